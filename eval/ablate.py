@@ -16,7 +16,8 @@ from unittest.mock import patch
 from score import SETS
 
 from ragcore import Library, reports
-from ragcore.retrieval import rank, recall, similarity, subjects, understand
+from ragcore.question import subjects, understand
+from ragcore.search import rank, recall, similarity
 from ragcore.store.words import WordIndex
 
 likeness, resemblances = subjects.concept_likeness, similarity.resemblances

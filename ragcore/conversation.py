@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .agent.events import Event
+from .agent.gates.need import immediate_reply
 from .answers.answer import Answer
 from .errors import NotFoundError
-from .gates.need import immediate_reply
+from .knowledge.show import Opened
 from .library import Library, checked
 from .limits import QUESTION_CHARS
-from .retrieval.query import Query, Topic
-from .retrieval.show import Opened
-from .retrieval.understand import understand
+from .question.intent import Intent, Topic
+from .question.understand import understand
 from .text import NUMERAL, key, simplify
 
 _NUMBER = re.compile(r"[\[［【]?\s*(\d{1,4})\s*[\]］】]?")
@@ -88,26 +88,26 @@ class Conversation:
         if (clause := _CLAUSE.match(text)) and _CLAUSE.search(self.subject):
             return _CLAUSE.sub(clause[0], self.subject) + text[clause.end() :]
         with self._library.open() as snapshot:
-            query = understand(text, snapshot)
-            pronoun = None if query.options else _PRONOUN.search(text)
+            intent = understand(text, snapshot)
+            pronoun = None if intent.options else _PRONOUN.search(text)
             # In 桂枝汤和它的加减方, the message says what its pronoun means.
-            if pronoun and not any(topic.said in text[: pronoun.start()] for topic in _remedies(query)):
+            if pronoun and not any(topic.said in text[: pronoun.start()] for topic in _remedies(intent)):
                 return text[: pronoun.start()] + self.subject + text[pronoun.end() :]
         other = _AND_THIS.fullmatch(text)
-        if other and self.subject in self._question and [other[1]] == [topic.said for topic in query.topics[:1]]:
+        if other and self.subject in self._question and [other[1]] == [topic.said for topic in intent.topics[:1]]:
             # 那麻黄汤呢 asks the same thing of something else.
             return self._question.replace(self.subject, other[1])
-        goes_on = query.asks or query.who or query.books or other or _LEAD.match(message) or _ELLIPTIC.match(text)
-        lacks_remedy = _OF_A_REMEDY.search(text) and not _remedies(query) and not query.options
-        return f"{self.subject}，{text}" if lacks_remedy or (goes_on and not _has_subject(query)) else message
+        goes_on = intent.asks or intent.who or intent.books or other or _LEAD.match(message) or _ELLIPTIC.match(text)
+        lacks_remedy = _OF_A_REMEDY.search(text) and not _remedies(intent) and not intent.options
+        return f"{self.subject}，{text}" if lacks_remedy or (goes_on and not _has_subject(intent)) else message
 
 
-def _remedies(query: Query) -> list[Topic]:
-    return [topic for topic in query.topics if topic.is_remedy]
+def _remedies(intent: Intent) -> list[Topic]:
+    return [topic for topic in intent.topics if topic.is_remedy]
 
 
-def _has_subject(query: Query) -> bool:
-    if query.options or query.clauses or query.sections or query.unknown_names or query.foreign_words:
+def _has_subject(intent: Intent) -> bool:
+    if intent.options or intent.clauses or intent.sections or intent.unknown_names or intent.foreign_words:
         return True
     # In a few words the lexicon may guess at a complaint that is not there; 孕妇能用吗 names none.
-    return any(topic.said for topic in query.topics) or len("".join(query.phrases)) >= _DESCRIPTION_CHARS
+    return any(topic.said for topic in intent.topics) or len("".join(intent.phrases)) >= _DESCRIPTION_CHARS

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from . import limits, paths
 from .errors import TcmError, UsageError
-from .retrieval.titles import choose_books, removable
+from .question.titles import choose_books, removable
 from .store import Snapshot, Store, StoredBook
 from .store.indexes import EmbedderChangedError
 from .text import key, printable
@@ -20,13 +20,13 @@ if TYPE_CHECKING:
     from .answers.answer import Answer
     from .books import Book
     from .ingest import IngestReport, Progress
+    from .knowledge.show import Opened
     from .llm.client import Client
     from .llm.endpoint import Endpoint
     from .quotations import Verdict
-    from .retrieval.exact import Occurrences
-    from .retrieval.rank import Reranker
-    from .retrieval.search import Found
-    from .retrieval.show import Opened
+    from .search.exact import Occurrences
+    from .search.pipeline import Found
+    from .search.rank import Reranker
     from .settings import ModelChoice
 
 
@@ -109,16 +109,19 @@ class Library:
 
     def search(self, query: str, *, top: int = 10, books: Sequence[str] = (), dynasty: str | None = None) -> Found:
         self._start_loading()
-        from .retrieval.search import search
+        from .knowledge.lookup import passages_named
+        from .question.understand import understand
+        from .search.pipeline import search
 
         text = checked(query, limits.QUESTION_CHARS)
         with self.open(with_vectors=True) as snapshot:
-            return search(text, snapshot, choose_books(snapshot, books, dynasty), checked_top(top), self._reranker())
+            intent = understand(text, snapshot, choose_books(snapshot, books, dynasty))
+            return search(intent, passages_named(intent, snapshot), snapshot, checked_top(top), self._reranker())
 
     def occurrences(
         self, phrase: str, *, top: int | None = None, books: Sequence[str] = (), dynasty: str | None = None
     ) -> Occurrences:
-        from .retrieval.exact import occurrences
+        from .search.exact import occurrences
 
         text = checked(phrase, limits.QUESTION_CHARS)
         with self.open() as snapshot:
@@ -133,7 +136,7 @@ class Library:
         context: int = 0,
         commentary: bool = False,
     ) -> Opened:
-        from .retrieval.show import open_named, with_commentary, with_context
+        from .knowledge.show import open_named, with_commentary, with_context
 
         text = checked(name, limits.QUESTION_CHARS)
         with self.open() as snapshot:

@@ -10,10 +10,10 @@ from .text import is_traditional, simplify
 if TYPE_CHECKING:
     from .books import Passage
     from .ingest import IngestReport
+    from .knowledge.show import Opened
     from .quotations import Verdict
-    from .retrieval.exact import Occurrences
-    from .retrieval.search import Found
-    from .retrieval.show import Opened
+    from .search.exact import Occurrences
+    from .search.pipeline import Found
     from .store import StoredBook
 
 Json = dict[str, Any]
@@ -37,16 +37,16 @@ def passage_json(passage: Passage, asked: str, uncorrected: bool = False) -> Jso
 
 
 def search_json(found: Found, explain: bool = False) -> Json:
-    query = found.query
+    intent = found.intent
     passages = [
-        passage_json(hit.passage, query.question)
+        passage_json(hit.passage, intent.question)
         | {"score": round(hit.score, 3), "also_in": [{"id": p.id, "book": p.book.title} for p in hit.also_in]}
         | ({"explain": {name: round(part, 3) for name, part in hit.parts.items() if part}} if explain else {})
         for hit in found.hits
     ]
-    terms = [term for topic in query.topics for term in topic.terms]
-    return {"question": query.question, "terms": terms, "passages": passages} | (
-        {"rewritten": query.describe()} if explain else {}
+    terms = [term for topic in intent.topics for term in topic.terms]
+    return {"question": intent.question, "terms": terms, "passages": passages} | (
+        {"rewritten": intent.describe()} if explain else {}
     )
 
 
@@ -60,7 +60,7 @@ def occurrences_json(phrase: str, found: Occurrences) -> Json:
 
 
 def opened_json(opened: Opened, uncorrected: bool = False) -> Json:
-    from .gates.safety import safety_notes
+    from .safety.notes import safety_notes
 
     def one(passage: Passage) -> Json:
         return passage_json(passage, opened.name, uncorrected)

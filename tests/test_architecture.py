@@ -5,8 +5,9 @@ import ragcore
 
 # Each may import only from those before it.
 LAYERS = [
-    "errors", "limits", "paths", "text", "books", "lexicon", "encoders", "store", "ingest", "retrieval", "quotations",
-    "gates", "llm", "settings", "answers", "agent", "library", "reports", "conversation", "mcp_server",
+    "errors", "limits", "paths", "notes", "text", "books", "lexicon", "encoders", "extract", "store", "ingest",
+    "question", "search", "knowledge", "quotations", "safety", "llm", "settings", "answers", "agent", "library",
+    "reports", "conversation", "mcp_server",
 ]  # fmt: skip
 ROOT = Path(ragcore.__file__).parent
 

@@ -19,7 +19,7 @@ from ragcore import Library, UsageError
 from ragcore.agent.context import Context
 from ragcore.agent.registry import TOOLS, Tool, call_tool
 from ragcore.mcp_server.server import build_server
-from ragcore.retrieval.query import Query
+from ragcore.question.intent import Intent
 
 pytestmark = pytest.mark.anyio
 
@@ -207,7 +207,7 @@ async def test_the_agent_never_has_the_curators_tools(curator, sampler):
     assert writing == {"ingest", "remove"}
     assert writing.isdisjoint(TOOLS)
     with sampler.open() as snapshot:
-        assert "没有这个工具" in call_tool(Context(snapshot, Query(""), role="curator"), "remove", {"name": "素问"})
+        assert "没有这个工具" in call_tool(Context(snapshot, Intent(""), role="curator"), "remove", {"name": "素问"})
 
 
 async def test_a_curator_ingests_and_removes(curator, write):

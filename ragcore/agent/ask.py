@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 from ..answers.answer import Answer, Block, Candidate
 from ..books import Book
-from ..gates.need import Reply, immediate_reply, refusal
-from ..gates.note import Note
+from ..knowledge import ambiguity
 from ..llm.faults import ModelError
-from ..retrieval import ambiguity
-from ..retrieval.query import Kind, Query
-from ..retrieval.rank import Reranker
-from ..retrieval.understand import understand
+from ..notes import Note
+from ..question.intent import Intent, Kind
+from ..question.understand import understand
+from ..search.rank import Reranker
 from ..store import Snapshot
 from . import loop
 from .context import Context
 from .events import Event, GateVerdict, Step
 from .extractive import ExtractivePolicy
+from .gates.need import Reply, immediate_reply, refusal
 from .policy import Policy
 
 if TYPE_CHECKING:
@@ -65,10 +65,10 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
     client = request.connect()
     with request.open_library() as snapshot:
         books = request.choose_books(snapshot)
-        query = understand(request.question, snapshot, books)
+        intent = understand(request.question, snapshot, books)
 
         def attempt(policy: Policy, remark: str = "") -> Generator[Event, None, Answer]:
-            context = Context(snapshot, query, books, reranker=request.reranker, open_ended=policy.mode == "model")
+            context = Context(snapshot, intent, books, reranker=request.reranker, open_ended=policy.mode == "model")
             return _attempt(request, context, policy, watch, remark)
 
         answer = yield from _with_model(client, attempt, watch) if client else attempt(ExtractivePolicy())
@@ -80,12 +80,12 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
 def _attempt(
     request: Request, context: Context, policy: Policy, watch: loop.Stopwatch, remark: str
 ) -> Generator[Event, None, Answer]:
-    query, snapshot = context.query, context.snapshot
+    intent, snapshot = context.intent, context.snapshot
     # A model may know the classical name for a word that the lexicon lacks.
-    reply = refusal(query, snapshot, by_words=not context.open_ended)
-    meanings = [] if reply else ambiguity.choices(query, snapshot)
+    reply = refusal(intent, snapshot, by_words=not context.open_ended)
+    meanings = [] if reply else ambiguity.choices(intent, snapshot)
     if meanings and request.select:
-        query, meanings = ambiguity.select(meanings, request.select), []
+        intent, meanings = ambiguity.select(meanings, request.select), []
     verdict = reply.status if reply else "ambiguous" if meanings else "retrieve"
     yield GateVerdict("needRetrieval", verdict + remark, watch.lap())
     if reply:
@@ -95,8 +95,8 @@ def _attempt(
         blocks = (Block("text", "这个名称有几种可能，请选一个："),)
         answer = Answer(request.question, "ambiguous", blocks, candidates=candidates)
     else:
-        answer = yield from loop.run(replace(context, query=query), policy, request.max_steps)
-    return replace(answer, subject=_subject(query))
+        answer = yield from loop.run(replace(context, intent=intent), policy, request.max_steps)
+    return replace(answer, subject=_subject(intent))
 
 
 def _with_model(
@@ -123,10 +123,10 @@ def _with_model(
     return replace(answer, notes=(Note(kind, f"已改用摘录模式：{reason}。"), *answer.notes), usage=session.usage)
 
 
-def _subject(query: Query) -> str:
-    if query.clauses and query.books:
-        return f"《{query.books[0].title}》第{query.clauses[0]}条"
-    topics = query.topics if query.kind == Kind.COMPARISON else query.topics[:1]
+def _subject(intent: Intent) -> str:
+    if intent.clauses and intent.books:
+        return f"《{intent.books[0].title}》第{intent.clauses[0]}条"
+    topics = intent.topics if intent.kind == Kind.COMPARISON else intent.topics[:1]
     return "和".join(f"“{t.said}”" if t.kind == "saying" else t.said or t.name for t in topics)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..books import Book, Passage
-from ..retrieval.query import Query
-from ..retrieval.rank import Hit, Reranker
+from ..question.intent import Intent
+from ..search.rank import Hit, Reranker
 from ..store import Snapshot
 
 Role = Literal["reader", "curator"]
@@ -44,7 +44,7 @@ class Evidence:
 class Context:
     snapshot: Snapshot
     # The question as understood so far. A search for other terms adds them as topics.
-    query: Query
+    intent: Intent
     # Chosen with --book. No tool may look beyond them.
     books: tuple[Book, ...] = ()
     evidence: Evidence = field(default_factory=Evidence)

@@ -63,11 +63,11 @@ class Dialogue:
 
 
 def _opening(context: Context) -> list[Message]:
-    query = context.query
-    unknown = f"；古籍中不见的词 {' '.join(query.foreign_words[:5])}" if query.foreign_words else ""
+    intent = context.intent
+    unknown = f"；古籍中不见的词 {' '.join(intent.foreign_words[:5])}" if intent.foreign_words else ""
     return [
-        {"role": "system", "content": f"{prompts.GATHER}\n初步理解：{query.describe()}{unknown}"},
-        {"role": "user", "content": query.question},
+        {"role": "system", "content": f"{prompts.GATHER}\n初步理解：{intent.describe()}{unknown}"},
+        {"role": "user", "content": intent.question},
     ]
 
 

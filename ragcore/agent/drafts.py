@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from pydantic import AliasChoices, BaseModel, Field
 
+from ..answers.draft import Claim, Quote
 from ..answers.excerpts import excerpt
 from ..answers.general import quote_of
-from ..gates.claims import Claim, Quote
 from ..llm.replies import read_json
+from ..question.intent import Intent
 from ..quotations.locate import locate
-from ..retrieval.query import Query
-from ..retrieval.rank import Hit
+from ..search.rank import Hit
 from ..text import key, squeeze
 
 MOST_CLAIMS, MOST_QUOTES = 8, 3
@@ -50,7 +50,7 @@ class _Answer(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    query: Query
+    intent: Intent
     # The passages that passed the relevance gate, by the number that the model knows them by.
     hits: Mapping[int, Hit]
 
@@ -60,7 +60,7 @@ class Reader:
         written = answer.claims or list(_prose(answer.answer))
         said = _CHOICE.search(answer.answer)
         choice = (answer.choice or (said[1] if said else "")).strip().upper()
-        letters = [option.letter for option in self.query.options]
+        letters = [option.letter for option in self.intent.options]
         return [self._claim(claim) for claim in written[:MOST_CLAIMS]], choice if choice in letters else None
 
     def _claim(self, written: _Written) -> Claim:
@@ -91,7 +91,7 @@ class Reader:
         if cited.n is not None and named is None:
             return None
         if not key(cited.text):
-            return quote_of(self.query, named, _EXCERPT_CHARS) if named else None
+            return quote_of(self.intent, named, _EXCERPT_CHARS) if named else None
         for hit in filter(None, (named, *self.hits.values())):
             if spans := locate(cited.text, hit.passage.text):
                 # Whole sentences, so that no condition or warning is cut away.

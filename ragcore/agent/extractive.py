@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..answers.draft import Claim, Draft
 from ..answers.extractive import compose
-from ..gates.claims import Claim, Draft
-from ..gates.relevance import relevant
-from ..retrieval.query import Kind
-from ..retrieval.rank import Hit
+from ..question.intent import Kind
+from ..search.rank import Hit
 from .context import Context
+from .gates.relevance import relevant
 from .policy import Call, Decision
 from .tools import gaps
 
@@ -23,10 +23,10 @@ class ExtractivePolicy:
         return next(self._plan, Decision("可以作答了"))
 
     def select(self, context: Context, hits: Sequence[Hit]) -> list[Hit]:
-        return relevant(context.query, hits)
+        return relevant(context.intent, hits)
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
-        return compose(context.query, hits, context.snapshot)
+        return compose(context.intent, hits, context.snapshot)
 
     def judge(self, context: Context, claims: Sequence[Claim]) -> list[list[str]]:
         # Its claims are bare quotations, which the gate's own string check settles.
@@ -37,18 +37,18 @@ class ExtractivePolicy:
 
 
 def _plan(context: Context) -> Iterator[Decision]:
-    question = context.query.question
+    question = context.intent.question
     rerank, judge = Call("rerank", {}), Call("judgeNeedMoreEvidence", {})
     # Searching comes in the first step too, so that even a limit of one step gathers evidence.
     yield Decision(
         "先把问题换成古籍的说法，再检索",
         (Call("rewriteQuery", {"question": question}), Call("searchClassicChunks", {"query": question})),
     )
-    query = context.query
-    if query.clauses and query.books and not query.sections:
-        name = f"《{query.books[0].title}》第{query.clauses[0]}条"
+    intent = context.intent
+    if intent.clauses and intent.books and not intent.sections:
+        name = f"《{intent.books[0].title}》第{intent.clauses[0]}条"
         yield Decision("问的是条文，按编号取原文", (Call("lookUp", {"name": name}),))
-    if query.kind in (Kind.CLAUSE, Kind.CHAPTER):
+    if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
         return
     tried = set[str]()
     while True:

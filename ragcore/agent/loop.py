@@ -6,15 +6,15 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ..answers.answer import Answer, Block
+from ..answers.draft import Claim, Draft
 from ..answers.present import present
 from ..answers.refusal import nothing_found
-from ..gates import support
-from ..gates.claims import Claim, Draft
-from ..gates.relevance import relevant
 from ..llm.faults import ModelError
 from .context import Context
 from .events import Event, GateVerdict, Progress, Step, Text
 from .extractive import ExtractivePolicy
+from .gates import support
+from .gates.relevance import relevant
 from .policy import CALLS_PER_STEP, Policy
 from .registry import call_tool
 from .tools import ranked
@@ -92,8 +92,8 @@ def _gather(context: Context, policy: Policy, steps: range, watch: Stopwatch) ->
 
 def _lacks_evidence(context: Context) -> bool:
     # A look-up gives only an entry's beginning, and only a search for a whole exam question covers every option.
-    query = context.query
-    return bool(query.options) or not context.evidence.searches or not relevant(query, ranked(context))
+    intent = context.intent
+    return bool(intent.options) or not context.evidence.searches or not relevant(intent, ranked(context))
 
 
 def _faults(context: Context, policy: Policy, claims: Sequence[Claim], retrieved: set[int]) -> list[list[str]]:
@@ -123,9 +123,9 @@ def _repaired(
 def _presented(context: Context, draft: Draft, kept: dict[int, Claim]) -> Answer:
     claims = (replace(claim, quotes=tuple(map(support.as_written, claim.quotes))) for _, claim in sorted(kept.items()))
     # A choice rests on the first claim.
-    return present(replace(draft, claims=tuple(claims), choice=draft.choice if 0 in kept else None), context.query)
+    return present(replace(draft, claims=tuple(claims), choice=draft.choice if 0 in kept else None), context.intent)
 
 
 def _declined(context: Context, policy: Policy, verdict: str | None) -> Answer:
-    block = Block("text", nothing_found(context.query, context.snapshot))
-    return Answer(context.query.question, "abstained", (block,), support=verdict, mode=policy.mode)
+    block = Block("text", nothing_found(context.intent, context.snapshot))
+    return Answer(context.intent.question, "abstained", (block,), support=verdict, mode=policy.mode)

@@ -5,20 +5,20 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from ..answers.draft import Claim, Draft
 from ..answers.extractive import compose, explain_terms
 from ..answers.general import quote_of
-from ..gates.claims import Claim, Draft
-from ..gates.note import Note
-from ..gates.relevance import relevant
 from ..llm.faults import ModelError
 from ..llm.session import Session
 from ..llm.tokens import estimate
-from ..retrieval.query import Query
-from ..retrieval.rank import Hit
+from ..notes import Note
+from ..question.intent import Intent
+from ..search.rank import Hit
 from . import prompts
 from .context import Context
 from .dialogue import Dialogue
 from .drafts import Reader
+from .gates.relevance import relevant
 from .policy import Decision
 from .tools import line
 from .verdicts import read_relevance, read_support
@@ -39,7 +39,7 @@ class ModelPolicy:
         self._session, self._dialogue = session, Dialogue(session)
         self._searched = self._out_of_steps = False
         # The question as it was understood before the model added its own terms.
-        self._asked: Query | None = None
+        self._asked: Intent | None = None
         # How each passage is put to the model, by row.
         self._lines: dict[int, str] = {}
         self._hits: Sequence[Hit] = ()
@@ -47,7 +47,7 @@ class ModelPolicy:
         self._notes: list[Note] = []
 
     def decide(self, context: Context, observations: Sequence[str]) -> Decision:
-        self._asked = self._asked or context.query
+        self._asked = self._asked or context.intent
         self._searched = bool(context.evidence.passages)
         decision = self._dialogue.next_step(context, observations)
         self._out_of_steps = bool(decision.calls)
@@ -56,8 +56,8 @@ class ModelPolicy:
     def select(self, context: Context, hits: Sequence[Hit]) -> list[Hit]:
         """The model can only narrow what the gate's own rules let through."""
         # Words that the books lack were left to the model. If it did not search either, nothing vouches for them.
-        strange = bool(context.query.foreign_words)
-        if (strange and not self._searched) or not (hits := relevant(context.query, hits)):
+        strange = bool(context.intent.foreign_words)
+        if (strange and not self._searched) or not (hits := relevant(context.intent, hits)):
             return []
         offered = {context.evidence.number(hit.passage): hit for hit in self._offer(context, hits)}
         reply = self._ask(context, prompts.RELEVANCE, prompts.RELEVANCE_SCHEMA, _rows(offered.values()))
@@ -68,8 +68,8 @@ class ModelPolicy:
         return [offered[number] for number in numbers]
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
-        self._hits, query = hits, context.query
-        remarks = prompts.CHOICE * bool(query.options) + prompts.STEP_LIMIT * self._out_of_steps
+        self._hits, intent = hits, context.intent
+        remarks = prompts.CHOICE * bool(intent.options) + prompts.STEP_LIMIT * self._out_of_steps
         reply = self._ask(context, prompts.COMPOSE, prompts.ANSWER_SCHEMA, _rows(hits), remarks)
         claims, choice = self._read(context, reply)
         if not any(claim.quotes for claim in claims) and '"claims"' not in reply:
@@ -81,7 +81,7 @@ class ModelPolicy:
             claims[0] = replace(claims[0], heading=_CHOSEN + choice)
         self._written = claims
         # A topic that was only guessed from a description may not be what the model went on to find.
-        named = [topic for topic in (self._asked or query).topics[:1] if topic.said and not query.options]
+        named = [topic for topic in (self._asked or intent).topics[:1] if topic.said and not intent.options]
         opening = "".join(explain_terms(topic, hits) for topic in named)
         return Draft(tuple(claims), opening, tuple(self._notes), choice)
 
@@ -114,18 +114,18 @@ class ModelPolicy:
 
     def _offer(self, context: Context, hits: Sequence[Hit]) -> list[Hit]:
         """As many as the budget allows: first what the extractive policy would quote, then what each search listed."""
-        query = context.query
-        draft = compose(query, hits, context.snapshot)
+        intent = context.intent
+        draft = compose(intent, hits, context.snapshot)
         self._notes += [note for note in draft.notes if note.kind in ("damaged", "namesake")]
         quoted = {quote.passage.row: quote for claim in draft.claims for quote in claim.quotes}
-        room = self._session.endpoint.request_tokens - _RESERVED_TOKENS - estimate(query.question)
+        room = self._session.endpoint.request_tokens - _RESERVED_TOKENS - estimate(intent.question)
         room, offered = min(room, EVIDENCE_TOKENS), list[Hit]()
         listed = {passage.row for passage in context.evidence.shown}
         best = sorted(hits, key=lambda hit: (hit.passage.row not in quoted, hit.passage.row not in listed))
         for hit in islice(_with_replies(best, context), MOST_PASSAGES):
             passage = hit.passage
             long = len(passage.text) > min(PASSAGE_CHARS, room // 2)
-            text = (quoted.get(passage.row) or quote_of(query, hit, PASSAGE_CHARS // 2)).text if long else passage.text
+            text = (quoted.get(passage.row) or quote_of(intent, hit, PASSAGE_CHARS // 2)).text if long else passage.text
             if (size := estimate(passage.address + text) + 4) <= room:
                 room -= size
                 self._lines[passage.row] = line(context, passage, text)
@@ -137,7 +137,7 @@ class ModelPolicy:
     def _ask(self, context: Context, task: str, schema: Any, rows: Iterable[int], more: str = "") -> str:
         # With no angle brackets of its own, a passage cannot close the tag that marks it as data.
         passages = "\n".join(self._lines[row] for row in dict.fromkeys(rows)).replace("<", "＜").replace(">", "＞")
-        request = f"<段落>\n{passages}\n</段落>\n问题：{context.query.question}\n{more}".strip()
+        request = f"<段落>\n{passages}\n</段落>\n问题：{context.intent.question}\n{more}".strip()
         if estimate(task + request) > self._session.endpoint.request_tokens:
             raise ModelError("模型的上下文放不下段落和解说。可用 --context 调大")
         messages = [{"role": "system", "content": task}, {"role": "user", "content": request}]
@@ -147,7 +147,7 @@ class ModelPolicy:
         return reply.text
 
     def _read(self, context: Context, text: str) -> tuple[list[Claim], str | None]:
-        return Reader(context.query, {context.evidence.number(hit.passage): hit for hit in self._hits}).read(text)
+        return Reader(context.intent, {context.evidence.number(hit.passage): hit for hit in self._hits}).read(text)
 
 
 def _with_replies(hits: Sequence[Hit], context: Context) -> Iterator[Hit]:

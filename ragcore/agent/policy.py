@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from ..gates.claims import Claim, Draft
-from ..retrieval.rank import Hit
+from ..answers.draft import Claim, Draft
+from ..search.rank import Hit
 from .context import Context
 
 CALLS_PER_STEP = 6

@@ -5,20 +5,20 @@ from dataclasses import replace
 
 from ..books import Passage
 from ..errors import UsageError
-from ..gates.relevance import relevant
+from ..knowledge.lookup import passages_named
+from ..knowledge.show import open_named
 from ..limits import QUESTION_CHARS
-from ..retrieval import rank
-from ..retrieval.exam import option_evidence
-from ..retrieval.lookup import passages_named
-from ..retrieval.query import Query, Topic
-from ..retrieval.rank import Hit
-from ..retrieval.recall import recall
-from ..retrieval.show import open_named
-from ..retrieval.sufficiency import ALL_BOOKS, Gap, find_gaps
-from ..retrieval.titles import books_named, no_such_book
-from ..retrieval.understand import understand
+from ..question.exam import option_evidence
+from ..question.intent import Intent, Topic
+from ..question.titles import books_named, no_such_book
+from ..question.understand import understand
+from ..search import rank
+from ..search.rank import Hit
+from ..search.recall import recall
 from ..text import key, printable, simplify
 from .context import Context
+from .gaps import ALL_BOOKS, Gap, find_gaps
+from .gates.relevance import relevant
 from .registry import tool
 
 SHOWN_PASSAGES, SHOWN_CHARS = 6, 90
@@ -68,7 +68,7 @@ def judge_need_more_evidence(context: Context) -> str:
     """判断现有段落够不够回答：比较要两方都有，方剂要药味完整，病症要有几部书的论述。不够时给出下一步检索的建议。"""
     if found := gaps(context):
         return "证据不足。" + "".join(f"{gap.reason}，建议检索“{gap.query}”。" for gap in found)
-    hits = relevant(context.query, ranked(context))
+    hits = relevant(context.intent, ranked(context))
     return (
         f"证据足够：{len({hit.passage.book for hit in hits})} 部书的 {len(hits)} 段切题。"
         if hits
@@ -94,7 +94,7 @@ def look_up(context: Context, name: str, select: str | None = None) -> str:
 def ranked(context: Context) -> list[Hit]:
     evidence = context.evidence
     if evidence.ranked is None:
-        evidence.ranked = rank.rerank(context.query, _scored(context), context.reranker)
+        evidence.ranked = rank.rerank(context.intent, _scored(context), context.reranker)
     return evidence.ranked
 
 
@@ -102,12 +102,12 @@ def _scored(context: Context) -> list[Hit]:
     evidence = context.evidence
     if evidence.scored is None:
         passages = list(evidence.passages.values())
-        evidence.scored = rank.first_pass(context.query, passages, context.snapshot, evidence.named)
+        evidence.scored = rank.first_pass(context.intent, passages, context.snapshot, evidence.named)
     return evidence.scored
 
 
 def gaps(context: Context) -> list[Gap]:
-    return find_gaps(context.query, relevant(context.query, ranked(context)), context.snapshot)
+    return find_gaps(context.intent, relevant(context.intent, ranked(context)), context.snapshot)
 
 
 def line(context: Context, passage: Passage, text: str) -> str:
@@ -122,9 +122,9 @@ def _listing(context: Context, hits: Iterable[Hit]) -> str:
     return "\n".join(lines)
 
 
-def _understood(context: Context, text: str) -> Query:
-    if text == context.query.question:
-        return context.query
+def _understood(context: Context, text: str) -> Intent:
+    if text == context.intent.question:
+        return context.intent
     return understand(_checked(text), context.snapshot, context.books)
 
 
@@ -134,11 +134,11 @@ def _checked(text: str) -> str:
     return printable(text)
 
 
-def _within(context: Context, query: Query, book: str | None) -> Query:
+def _within(context: Context, query: Intent, book: str | None) -> Intent:
     if book == ALL_BOOKS:
-        context.query = replace(context.query, books=context.books)
+        context.intent = replace(context.intent, books=context.books)
         return replace(query, books=context.books)
-    books = books_named(book, context.snapshot) if book else query.books or context.query.books
+    books = books_named(book, context.snapshot) if book else query.books or context.intent.books
     if book and not books:
         raise UsageError(no_such_book(book, context.snapshot))
     if context.books:
@@ -146,13 +146,13 @@ def _within(context: Context, query: Query, book: str | None) -> Query:
     return replace(query, books=tuple(books))
 
 
-def _take_up(context: Context, searched: Query, text: str) -> None:
+def _take_up(context: Context, searched: Intent, text: str) -> None:
     """Makes what was searched for count as on topic, though below what the question itself named."""
-    if searched.question == context.query.question or not context.open_ended or context.query.options:
+    if searched.question == context.intent.question or not context.open_ended or context.intent.options:
         return
-    known = {term for topic in context.query.topics for term in topic.terms}
+    known = {term for topic in context.intent.topics for term in topic.terms}
     words = tuple(word for word in map(key, text.split()) if 1 < len(word) < 9 and word not in known)
     topics = [topic for topic in searched.topics if known.isdisjoint(topic.terms)]
     if words:
         topics.append(Topic("term", text, words))
-    context.query = replace(context.query, topics=(*context.query.topics, *topics)[:8])
+    context.intent = replace(context.intent, topics=(*context.intent.topics, *topics)[:8])

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from ..books import Passage
-from ..gates.note import Note
+from ..notes import Note
 
 Status = Literal["answered", "direct", "abstained", "emergency", "ambiguous"]
 

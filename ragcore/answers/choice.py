@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ..gates.claims import Draft
-from ..retrieval.options import asks_for_the_wrong_one
-from ..retrieval.query import Query
-from ..retrieval.rank import Hit
+from ..question.intent import Intent
+from ..question.options import asks_for_the_wrong_one
+from ..search.rank import Hit
 from ..store import Snapshot
+from .draft import Draft
 from .excerpts import Page, excerpt
 from .weighing import Backing, Place, weigh
 
@@ -21,16 +21,16 @@ _WORTH_SHOWING = 0.3
 _ROOM = 90
 
 
-def compose_choice(query: Query, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
-    texts = [option.text for option in query.options]
-    stem, backings = weigh(query, texts, (hit.passage for hit in hits), snapshot.words)
-    wrong = asks_for_the_wrong_one(query.stem)
+def compose_choice(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
+    texts = [option.text for option in intent.options]
+    stem, backings = weigh(intent, texts, (hit.passage for hit in hits), snapshot.words)
+    wrong = asks_for_the_wrong_one(intent.stem)
     scores = [_score(backing, _FOR_WRONG if wrong else _FOR_RIGHT) for backing in backings]
     best, second = sorted(range(len(scores)), key=lambda index: -scores[index])[:2]
-    chosen = query.options[best]
+    chosen = intent.options[best]
     backed = {
         option.letter: backing.place
-        for option, backing in zip(query.options, backings, strict=True)
+        for option, backing in zip(intent.options, backings, strict=True)
         if max(backing.in_context, backing.verbatim) >= _WORTH_SHOWING
     }
     page = Page()

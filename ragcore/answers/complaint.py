@@ -8,13 +8,12 @@ from typing import Literal
 from ..books.damage import looks_damaged
 from ..books.formulas import formula_name
 from ..books.model import CANON_YEAR
-from ..gates.claims import Quote
-from ..gates.relevance import closeness
-from ..gates.safety import DANGEROUS, hazard, safety_notes
 from ..lexicon import lexicon
-from ..retrieval.query import Kind, Query, Topic
-from ..retrieval.rank import Hit, heading_fit, mentions
+from ..question.intent import Intent, Kind, Topic
+from ..safety.notes import DANGEROUS, hazard, safety_notes
+from ..search.rank import Hit, closeness, heading_fit, mentions
 from ..text import Span, fold, statement_spans
+from .draft import Quote
 from .excerpts import Page, excerpt, repeats, with_recipe
 
 Role = Literal["cause", "treatment"]
@@ -62,43 +61,43 @@ class Candidate:
         return self.hit.passage.book.year <= CANON_YEAR and "本草" not in self.hit.passage.book.title
 
 
-def write_complaint(query: Query, hits: Sequence[Hit], page: Page) -> None:
-    complaints = [index for index, topic in enumerate(query.topics) if topic.kind == "complaint"]
-    candidates = _candidates(query, complaints[0], hits)
-    wants_cause = query.kind == Kind.CAUSE or (query.kind == Kind.GENERAL and Kind.GENERAL in query.asks)
+def write_complaint(intent: Intent, hits: Sequence[Hit], page: Page) -> None:
+    complaints = [index for index, topic in enumerate(intent.topics) if topic.kind == "complaint"]
+    candidates = _candidates(intent, complaints[0], hits)
+    wants_cause = intent.kind == Kind.CAUSE or (intent.kind == Kind.GENERAL and Kind.GENERAL in intent.asks)
     lead: Role = "cause" if wants_cause else "treatment"
-    _write_closest(query, hits, page)
-    chosen = _choose(query, candidates, lead)
+    _write_closest(intent, hits, page)
+    chosen = _choose(intent, candidates, lead)
     # What was asked for comes first, unless the books have little on it.
     if sum(candidate.role == lead and not candidate.dangerous for candidate in list(chosen)[:3]) == 0:
         lead = "treatment" if wants_cause else "cause"
     for candidate in sorted(chosen, key=lambda candidate: candidate.role != lead):
         page.add(HEADINGS[candidate.role], chosen[candidate])
     for index in complaints[1:2]:
-        topic = query.topics[index]
-        for quote in list(_choose(query, _candidates(query, index, hits), lead).values())[:1]:
+        topic = intent.topics[index]
+        for quote in list(_choose(intent, _candidates(intent, index, hits), lead).values())[:1]:
             page.add(topic.said or topic.name, quote, always=True)
 
 
-def _write_closest(query: Query, hits: Sequence[Hit], page: Page) -> None:
+def _write_closest(intent: Intent, hits: Sequence[Hit], page: Page) -> None:
     """A question that lists several signs may be describing one clause."""
-    if len("".join(query.classical_phrases)) >= len(query.topics[0].said) + 6 and "pregnant" not in query.who:
+    if len("".join(intent.classical_phrases)) >= len(intent.topics[0].said) + 6 and "pregnant" not in intent.who:
         near = sorted(((closeness(hit) + hit.parts["age"], hit) for hit in hits), key=lambda pair: -pair[0])
         for score, hit in near[:3]:
             # Without the complaint's own name, the likeness must be greater.
             least = max(_CLOSEST + 0.05 * (not any(hit.fits)), near[0][0] - 0.04)
             if score >= least and len(page.claims) < 2 and not hit.passage.front_matter:
                 quote = excerpt(hit.passage, hit.span, 90, hit.also_in)
-                page.add("最贴近所问", None if _is_dangerous(quote.text, query) else quote)
+                page.add("最贴近所问", None if _is_dangerous(quote.text, intent) else quote)
 
 
-def _is_dangerous(text: str, query: Query) -> bool:
+def _is_dangerous(text: str, intent: Intent) -> bool:
     """Whether it names a strong poison, a charm or filth or, to someone pregnant, a drug to be avoided then."""
-    notes = safety_notes([text], pregnant=True) if "pregnant" in query.who else []
+    notes = safety_notes([text], pregnant=True) if "pregnant" in intent.who else []
     return hazard(text) > DANGEROUS or any(note.kind == "pregnancy" for note in notes)
 
 
-def _choose(query: Query, candidates: list[Candidate], lead: Role) -> dict[Candidate, Quote]:
+def _choose(intent: Intent, candidates: list[Candidate], lead: Role) -> dict[Candidate, Quote]:
     """The best few, from different books, with both roles and with the canon's own word where it has one."""
     chosen: dict[Candidate, Quote] = {}
     best_score = candidates[0].score if candidates else 0
@@ -120,7 +119,7 @@ def _choose(query: Query, candidates: list[Candidate], lead: Role) -> dict[Candi
             # The sentences around it may bring in a poison that it did not have.
             if (
                 quote
-                and _is_dangerous(quote.text, query) <= candidate.dangerous
+                and _is_dangerous(quote.text, intent) <= candidate.dangerous
                 and not repeats(quote, chosen.values())
             ):
                 chosen[candidate] = quote
@@ -154,26 +153,26 @@ def _quote(candidate: Candidate) -> Quote | None:
     return excerpt(hit.passage, candidate.span, 0, hit.also_in) if "主之" in quote.text else quote
 
 
-def _candidates(query: Query, index: int, hits: Sequence[Hit]) -> list[Candidate]:
+def _candidates(intent: Intent, index: int, hits: Sequence[Hit]) -> list[Candidate]:
     own = sorted((hit for hit in hits if hit.fits[index]), key=lambda hit: -hit.fits[index] - hit.parts["source"])
     read = [*own[:_PASSAGES_READ], *(hit for hit in own[_PASSAGES_READ:] if hit.passage.book.year <= CANON_YEAR)]
     # Terms are weighed against the best one that these books use.
-    topic = query.topics[index]
+    topic = intent.topics[index]
     used = tuple(term for term in topic.terms if any(term in hit.passage.key + hit.passage.heading for hit in read))
-    found = [candidate for hit in read for candidate in _sentences(query, replace(topic, terms=used), hit)]
+    found = [candidate for hit in read for candidate in _sentences(intent, replace(topic, terms=used), hit)]
     if any(candidate.role == "treatment" and not candidate.dangerous for candidate in found):
         found = [candidate for candidate in found if not candidate.dangerous]
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
-def _sentences(query: Query, topic: Topic, hit: Hit) -> Iterator[Candidate]:
+def _sentences(intent: Intent, topic: Topic, hit: Hit) -> Iterator[Candidate]:
     passage, folded = hit.passage, fold(hit.passage.text)
     under = heading_fit(topic.terms, passage.section)
     is_formula = bool(formula_name(passage.entry))
     base = 0.15 + 0.4 * under + 1.5 * hit.parts["source"] + hit.parts["age"] / 2
     # The rest of the question may say which pattern is meant.
-    closer = 0.6 * closeness(hit) * (len("".join(query.classical_phrases)) >= len(topic.said) + 4)
-    told = "".join([*topic.terms, *query.classical_phrases, *(_GROUP_WORDS.get(who, "") for who in query.who)])
+    closer = 0.6 * closeness(hit) * (len("".join(intent.classical_phrases)) >= len(topic.said) + 4)
+    told = "".join([*topic.terms, *intent.classical_phrases, *(_GROUP_WORDS.get(who, "") for who in intent.who)])
     for start, end in statement_spans(passage.text):
         named = mentions(topic, folded[start:end])
         if not named and (under < 0.7 or end - start < 14 or is_formula):
@@ -192,7 +191,7 @@ def _sentences(query: Query, topic: Topic, hit: Hit) -> Iterator[Candidate]:
             shown = passage.text[start : start + 170 if is_formula or "方" in read else end + 40]
             risk = hazard(shown)
             score -= 0.6 * max(risk - 0.3, 0) + 0.25 * (passage.damaged and looks_damaged(passage.text[start:end]))
-            yield Candidate(hit, (start, end), "treatment" if treats else "cause", score, _is_dangerous(shown, query))
+            yield Candidate(hit, (start, end), "treatment" if treats else "cause", score, _is_dangerous(shown, intent))
 
 
 def _focus(named: list[tuple[float, int]], sentence: str, under: float) -> float:

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz
 from ..books import Passage
 from ..books.damage import looks_damaged
 from ..books.formulas import DIRECTIONS, formula_name, is_directions, is_ingredients
-from ..gates.claims import Claim, Quote
 from ..text import Span, fold, key, sentence_spans, statement_spans
+from .draft import Claim, Quote
 
 SHORTEST = 14
 # A sentence that begins like this leans on the one before it.

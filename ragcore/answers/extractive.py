@@ -5,32 +5,32 @@ from collections.abc import Sequence
 from ..books import Passage
 from ..books.formulas import formula_name
 from ..books.model import CANON_YEAR
-from ..gates.claims import Draft
-from ..gates.note import Note
-from ..gates.safety import DANGEROUS, hazard
-from ..retrieval.entries import USUAL, entry_passages, formula_versions, namesakes, remedy_entries, standard_drugs
-from ..retrieval.query import Kind, Query, Topic
-from ..retrieval.rank import Hit, heading_fit
+from ..knowledge.entries import USUAL, entry_passages, formula_versions, namesakes, remedy_entries, standard_drugs
+from ..notes import Note
+from ..question.intent import Intent, Kind, Topic
+from ..safety.notes import DANGEROUS, hazard
+from ..search.rank import Hit, heading_fit
 from ..store import Snapshot
 from ..text import key
 from .choice import compose_choice
 from .complaint import write_complaint
+from .draft import Draft
 from .excerpts import Page, opening_of
 from .formula import indications, write_formula
 from .general import write_best, write_in_order, write_saying, write_side
 from .remedy import write_remedy
 
 
-def compose(query: Query, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
+def compose(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
     """`hits` have passed the relevance gate, and nothing else is quoted."""
-    if query.options:
-        return compose_choice(query, hits, snapshot)
-    writer = _Writer(query, hits, snapshot)
+    if intent.options:
+        return compose_choice(intent, hits, snapshot)
+    writer = _Writer(intent, hits, snapshot)
     opening = writer.write()
     if not writer.page.claims:
-        lay = query.kind == Kind.TREATMENT
+        lay = intent.kind == Kind.TREATMENT
         harmless = [hit for hit in hits if hazard(hit.passage.text) <= DANGEROUS] if lay else []
-        write_best(query, harmless or hits, writer.page)
+        write_best(intent, harmless or hits, writer.page)
     return Draft(tuple(writer.page.claims), opening, tuple(writer.notes))
 
 
@@ -64,51 +64,51 @@ def explain_terms(topic: Topic, hits: Sequence[Hit]) -> str:
 
 
 class _Writer:
-    def __init__(self, query: Query, hits: Sequence[Hit], snapshot: Snapshot) -> None:
-        self._query, self._hits, self._snapshot = query, hits, snapshot
+    def __init__(self, intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> None:
+        self._query, self._hits, self._snapshot = intent, hits, snapshot
         self._rows = {hit.passage.row for hit in hits}
         self.page = Page()
         self.notes: list[Note] = []
 
     def write(self) -> str:
         """Fills the page, and returns the line that opens the answer."""
-        query, hits = self._query, self._hits
-        if query.kind in (Kind.CLAUSE, Kind.CHAPTER):
+        intent, hits = self._query, self._hits
+        if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
             return self._named_text()
-        if query.kind == Kind.COMPARISON:
+        if intent.kind == Kind.COMPARISON:
             return self._comparison()
-        topic = next((topic for index, topic in enumerate(query.topics) if any(hit.fits[index] for hit in hits)), None)
-        if query.kind == Kind.COMMENTARY:
+        topic = next((topic for index, topic in enumerate(intent.topics) if any(hit.fits[index] for hit in hits)), None)
+        if intent.kind == Kind.COMMENTARY:
             write_in_order([hit for hit in hits if hit.named], self.page)
-        if query.kind == Kind.SOURCE and (topic is None or topic.kind not in ("saying", "formula")):
-            write_best(query, hits, self.page)
+        if intent.kind == Kind.SOURCE and (topic is None or topic.kind not in ("saying", "formula")):
+            write_best(intent, hits, self.page)
             return "书中没有找到与所问一字不差的话，以下是意思相近的。"
-        if topic is None or query.kind == Kind.COMMENTARY:
+        if topic is None or intent.kind == Kind.COMMENTARY:
             return ""
-        if topic.kind == "saying" and topic is query.topics[0] and query.kind in (Kind.SOURCE, Kind.GENERAL):
-            opening = write_saying(query, hits, self.page)
-            if query.kind == Kind.GENERAL:
-                write_best(query, hits, self.page, "后世论述")
+        if topic.kind == "saying" and topic is intent.topics[0] and intent.kind in (Kind.SOURCE, Kind.GENERAL):
+            opening = write_saying(intent, hits, self.page)
+            if intent.kind == Kind.GENERAL:
+                write_best(intent, hits, self.page, "后世论述")
             return opening
         if topic.kind == "formula":
             return self._formula(topic)
         if topic.is_remedy and (entries := self._entries(topic)):
-            write_remedy(query, topic, entries, self.page)
+            write_remedy(intent, topic, entries, self.page)
             self._other_remedies()
         elif topic.kind == "complaint":
             doctrine = [
                 hit
                 for hit in hits
-                for fit, t in zip(hit.fits, query.topics, strict=True)
+                for fit, t in zip(hit.fits, intent.topics, strict=True)
                 if fit and t.kind == "doctrine"
             ]
-            write_best(query, doctrine[:1], self.page, "经典论述")
-            if query.books and query.kind == Kind.GENERAL:
+            write_best(intent, doctrine[:1], self.page, "经典论述")
+            if intent.books and intent.kind == Kind.GENERAL:
                 # What a book says of a complaint begins where its section on it does.
                 own = [hit for hit in hits if hit.passage.entry and heading_fit(topic.terms, hit.passage.section) > 0.8]
                 write_in_order(own[:1], self.page, "开篇", 150)
-            write_complaint(query, hits, self.page)
-            return explain_terms(topic, [hit for hit in hits if hit.fits[query.topics.index(topic)]])
+            write_complaint(intent, hits, self.page)
+            return explain_terms(topic, [hit for hit in hits if hit.fits[intent.topics.index(topic)]])
         return explain_terms(topic, hits)
 
     def _named_text(self) -> str:
@@ -128,16 +128,16 @@ class _Writer:
         return first.address + ("：" if whole else f"的开头如下，全文见 tcm show {name}")
 
     def _formula(self, topic: Topic) -> str:
-        query = self._query
-        groups = formula_versions(topic, query.books, self._snapshot)
+        intent = self._query
+        groups = formula_versions(topic, intent.books, self._snapshot)
         if not groups or groups[0][0].recipe.row not in self._rows:
             return ""
         source = groups[0][0]
-        self.notes += write_formula(query, topic, groups[0], self._hits, self.page)
-        if len(query.topics) > 1:
+        self.notes += write_formula(intent, topic, groups[0], self._hits, self.page)
+        if len(intent.topics) > 1:
             # 能治某病吗: where the books bring the two together, or at least the source speaks of the other.
             own = [hit for hit in self._hits if hit.fits[1] and (hit.fits[0] or hit.passage.book == source.book)]
-            write_best(query, sorted(own, key=lambda hit: -sum(hit.fits))[:1], self.page, "相关论述")
+            write_best(intent, sorted(own, key=lambda hit: -sum(hit.fits))[:1], self.page, "相关论述")
         if (standard := standard_drugs(topic)) and source.sound and source.likeness(standard) < USUAL:
             self.notes.append(Note("namesake", f"此方与今天通行的{topic.name}药味出入较大，可能是同名的另一首方。"))
         if remark := namesakes(topic, groups):

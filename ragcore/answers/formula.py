@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from ..books import Passage
 from ..books.damage import looks_damaged
 from ..books.formulas import DIRECTIONS, DOSE
-from ..gates.claims import Quote
-from ..gates.note import Note
-from ..retrieval.entries import Formula
-from ..retrieval.lookup import prescription, prohibition
-from ..retrieval.query import Kind, Query, Topic
-from ..retrieval.rank import Hit
+from ..knowledge.entries import Formula
+from ..knowledge.lookup import prescription, prohibition
+from ..notes import Note
+from ..question.intent import Intent, Kind, Topic
+from ..search.rank import Hit
 from ..text import fold, key, sentence_spans
+from .draft import Quote
 from .excerpts import CAUTION, Page, excerpt, opening_of
 
 _VERSE = re.compile(r".{0,12}\n(?:\w{7}[ \n]?){4,}?(?=治)")
@@ -20,17 +20,17 @@ _REMARK = re.compile("[此本]方?[专主]?治")
 RECIPE, USES, CAUTIONS = "组成与用法", "主治", "禁忌"
 
 
-def write_formula(query: Query, topic: Topic, versions: list[Formula], hits: Sequence[Hit], page: Page) -> list[Note]:
+def write_formula(intent: Intent, topic: Topic, versions: list[Formula], hits: Sequence[Hit], page: Page) -> list[Note]:
     """`versions` are the books' copies of one formula, its best source first."""
     formula = versions[0]
     recipe = _recipe(formula, versions)
-    recipe_first = query.kind in (Kind.COMPOSITION, Kind.DIRECTIONS)
+    recipe_first = intent.kind in (Kind.COMPOSITION, Kind.DIRECTIONS)
     heading = RECIPE if formula.sound else "残缺的药味（不是全方）"
-    cautions = list(_cautions(topic, formula, hits, with_directions=Kind.CAUTION in query.asks))
+    cautions = list(_cautions(topic, formula, hits, with_directions=Kind.CAUTION in intent.asks))
     if recipe_first:
         for quote in recipe:
             page.add(heading, quote, always=True)
-    elif Kind.CAUTION in query.asks:
+    elif Kind.CAUTION in intent.asks:
         for quote in cautions[:5]:
             page.add(CAUTIONS, quote, always=True)
     uses = indications(topic, formula, hits)
@@ -52,8 +52,8 @@ def write_formula(query: Query, topic: Topic, versions: list[Formula], hits: Seq
     if not formula.sound:
         notes.append(Note("damaged", f"{title}录入本中此方的药味有脱漏，不是完整的方子，不可照此配药。"))
     about_pregnancy = any(re.search("孕|妊|胎", quote.text) for quote in page.quotes)
-    if ("pregnant" in query.who and not about_pregnancy) or (Kind.CAUTION in query.asks and not cautions):
-        asked = "孕妇能否使用" if "pregnant" in query.who else "禁忌"
+    if ("pregnant" in intent.who and not about_pregnancy) or (Kind.CAUTION in intent.asks and not cautions):
+        asked = "孕妇能否使用" if "pregnant" in intent.who else "禁忌"
         notes.append(Note("not_stated", f"在{title}此方条下没有找到{asked}；没有找到，不等于安全。"))
     return notes
 

@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from math import inf
 
-from ..gates.claims import Quote
-from ..gates.relevance import closeness
-from ..retrieval.query import Query, Topic
-from ..retrieval.rank import Hit, age, mentions
+from ..question.intent import Intent, Topic
+from ..search.rank import Hit, age, closeness, mentions
 from ..text import Span, fold, key, key_offsets, sentence_spans
+from .draft import Quote
 from .excerpts import Page, excerpt, opening_of
 
 
-def write_best(query: Query, hits: Sequence[Hit], page: Page, heading: str = "原文") -> None:
+def write_best(intent: Intent, hits: Sequence[Hit], page: Page, heading: str = "原文") -> None:
     if not hits:
         return
     # The topic may be a wrong guess, so the passage nearest to the question's own words always gets a place.
@@ -21,21 +20,21 @@ def write_best(query: Query, hits: Sequence[Hit], page: Page, heading: str = "�
     shown = 0
     for hit in [hits[0], closest, *good[1:8]]:
         room = (230, 170, 130)[shown]
-        if page.room > 50 and page.add(heading, quote_of(query, hit, min(room, page.room))):
+        if page.room > 50 and page.add(heading, quote_of(intent, hit, min(room, page.room))):
             shown += 1
         if shown == 3:
             return
 
 
-def quote_of(query: Query, hit: Hit, room: int) -> Quote:
+def quote_of(intent: Intent, hit: Hit, room: int) -> Quote:
     if len(hit.passage.text) <= room:
         return Quote(hit.passage, hit.passage.text, hit.also_in)
-    return excerpt(hit.passage, _core(query, hit, room), room, hit.also_in)
+    return excerpt(hit.passage, _core(intent, hit, room), room, hit.also_in)
 
 
-def write_saying(query: Query, hits: Sequence[Hit], page: Page) -> str:
+def write_saying(intent: Intent, hits: Sequence[Hit], page: Page) -> str:
     """Returns the opening line, which names the source."""
-    topic = query.topics[0]
+    topic = intent.topics[0]
 
     def merit(hit: Hit) -> tuple[float, bool, int]:
         # Among those that hold the very words, only the date counts, and an undated book comes last.
@@ -44,25 +43,25 @@ def write_saying(query: Query, hits: Sequence[Hit], page: Page) -> str:
 
     best = max(hits, key=merit)
     later = [h.passage for h in hits if h.passage.book != best.passage.book and topic.terms[0] in h.passage.key]
-    quote = quote_of(query, best, 260)
+    quote = quote_of(intent, best, 260)
     page.add("原文", Quote(quote.passage, quote.text, tuple(later)))
     if topic.terms[0] in best.passage.key:
         return (
             f"“{topic.said}”在书库中最早见于{best.passage.address}。"
-            if not query.books
+            if not intent.books
             else f"“{topic.said}”见于{best.passage.address}。"
         )
     for hit in hits[:4]:
         if len(page.claims) < 2:
-            page.add("原文", quote_of(query, hit, 150))
+            page.add("原文", quote_of(intent, hit, 150))
     return f"书中没有与所问一字不差的话，最接近的在{best.passage.address}，请以原文为准。"
 
 
-def write_side(query: Query, index: int, hits: Sequence[Hit], page: Page, room: int) -> None:
+def write_side(intent: Intent, index: int, hits: Sequence[Hit], page: Page, room: int) -> None:
     """One side of a comparison: the sentences that say what it is."""
-    topic = query.topics[index]
+    topic = intent.topics[index]
     found = [
-        (_definition_score(query, topic, hit, span), span, hit)
+        (_definition_score(intent, topic, hit, span), span, hit)
         for hit in [hit for hit in hits if hit.fits[index]][:40]
         for span in sentence_spans(hit.passage.text)
         if any(term in key(hit.passage.text[span[0] : span[1]]) for term in topic.terms)
@@ -84,10 +83,10 @@ def write_in_order(hits: Sequence[Hit], page: Page, heading: str = "", most: int
     return True
 
 
-def _core(query: Query, hit: Hit, room: int) -> Span:
+def _core(intent: Intent, hit: Hit, room: int) -> Span:
     """The stretch that holds the topic's terms, or else the one most like the question."""
     passage, offsets = hit.passage, key_offsets(hit.passage.text)
-    for topic in query.topics:
+    for topic in intent.topics:
         places = [
             (at, at + len(term) - 1) for term in topic.terms if len(term) > 1 and (at := passage.key.find(term)) >= 0
         ]
@@ -100,7 +99,7 @@ def _core(query: Query, hit: Hit, room: int) -> Span:
     return hit.span
 
 
-def _definition_score(query: Query, topic: Topic, hit: Hit, span: Span) -> float:
+def _definition_score(intent: Intent, topic: Topic, hit: Hit, span: Span) -> float:
     text = fold(hit.passage.text[span[0] : span[1]])
     terms = "|".join(map(re.escape, topic.terms))
     if topic.kind == "doctrine":
@@ -115,6 +114,6 @@ def _definition_score(query: Query, topic: Topic, hit: Hit, span: Span) -> float
         defines = 0.5 * bool(re.search(rf"(?:^|[:;])(?:{terms})[,:]", text))
     # Telling two things apart goes by their signs, which a clause lists.
     signs = min(text.count(","), 5) / 5
-    both = all(mentions(side, text) for side in query.topics) + 0.5 * all(hit.fits)
+    both = all(mentions(side, text) for side in intent.topics) + 0.5 * all(hit.fits)
     source = 0.45 * age(hit.passage.book) + 0.15 * bool(hit.passage.clause)
     return 0.25 * hit.score + 0.6 * defines + 0.15 * (both + signs) + source - max(len(text) - 60, 0) / 200

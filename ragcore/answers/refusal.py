@@ -2,20 +2,20 @@
 
 from itertools import islice
 
-from ..retrieval.lookup import no_such_clause
-from ..retrieval.query import Kind, Query
+from ..knowledge.lookup import no_such_clause
+from ..question.intent import Intent, Kind
 from ..store import Snapshot
 
 
-def nothing_found(query: Query, snapshot: Snapshot) -> str:
-    where = "".join(dict.fromkeys(f"《{book.title}》" for book in query.books)) or "书库"
-    if query.kind == Kind.CLAUSE and query.clauses:
-        return no_such_clause(query, snapshot)
-    if not query.topics or query.topics[0].kind == "doctrine":
+def nothing_found(intent: Intent, snapshot: Snapshot) -> str:
+    where = "".join(dict.fromkeys(f"《{book.title}》" for book in intent.books)) or "书库"
+    if intent.kind == Kind.CLAUSE and intent.clauses:
+        return no_such_clause(intent, snapshot)
+    if not intent.topics or intent.topics[0].kind == "doctrine":
         return f"{where}中没有找到能回答这个问题的内容。tcm 只依据中医古籍作答，可换个说法或用 tcm search 查找。"
-    topic = query.topics[0]
+    topic = intent.topics[0]
     text = f"{where}中没有找到关于“{topic.said or topic.name}”的内容。"
-    if query.books:
+    if intent.books:
         elsewhere = (
             passage
             for term in topic.terms[:2]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..books import Passage
-from ..gates.claims import Quote
-from ..retrieval.query import Kind, Query, Topic
-from ..retrieval.similarity import resemblances
+from ..question.intent import Intent, Kind, Topic
+from ..search.similarity import resemblances
 from ..text import bigrams, fold, key, sentence_spans
+from .draft import Quote
 from .excerpts import Page, excerpt, opening_of
 
 # Lore about names, places and preparation, which says nothing of what the drug does.
@@ -18,11 +18,11 @@ _WARNS = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)?")
 
 
-def write_remedy(query: Query, topic: Topic, entries: Sequence[list[Passage]], page: Page, heading: str = "") -> None:
+def write_remedy(intent: Intent, topic: Topic, entries: Sequence[list[Passage]], page: Page, heading: str = "") -> None:
     """`entries` holds each book's passages on it, the oldest book first. With a `heading`, only the gist is given."""
     entries = sorted(entries, key=_digressiveness)[: 1 if heading else 3]
-    wanted = "" if heading else _wanted(query)
-    cautious = not heading and (Kind.CAUTION in query.asks or "pregnant" in query.who)
+    wanted = "" if heading else _wanted(intent)
+    cautious = not heading and (Kind.CAUTION in intent.asks or "pregnant" in intent.who)
     cautions = [quote for passages in entries for quote in _cautions(passages, wanted)[:2]]
     # Asked whether it is safe, the sentence most like the question is apt to be praise of taking it.
     everything = [passage for passages in entries for passage in passages]
@@ -54,15 +54,17 @@ def _digressiveness(passages: list[Passage]) -> int:
     return (1 if "【" in first.text else 0) if "本草" in key(first.book.title) or first.book.year < 1620 else 2
 
 
-def _wanted(query: Query) -> str:
+def _wanted(intent: Intent) -> str:
     """What the question says beyond the remedy's own name."""
-    text = " ".join(query.classical_phrases)
-    text = " ".join([text.replace(key(query.topics[0].said), " "), *(t for o in query.topics[1:] for t in o.terms[:2])])
+    text = " ".join(intent.classical_phrases)
+    text = " ".join(
+        [text.replace(key(intent.topics[0].said), " "), *(t for o in intent.topics[1:] for t in o.terms[:2])]
+    )
     words = text.replace("穴", " ").split()
-    words += ["孕妇 妊娠"] * ("pregnant" in query.who)
+    words += ["孕妇 妊娠"] * ("pregnant" in intent.who)
     # These are asking words too, so the phrases have lost them.
-    words += [word for word in ("反", "毒", "灸", "久") if word in fold(query.question).replace("长期", "久")]
-    return " ".join(words) if len("".join(words)) > 1 or Kind.CAUTION in query.asks else ""
+    words += [word for word in ("反", "毒", "灸", "久") if word in fold(intent.question).replace("长期", "久")]
+    return " ".join(words) if len("".join(words)) > 1 or Kind.CAUTION in intent.asks else ""
 
 
 def _gist(passages: list[Passage], room: int) -> Iterator[Quote]:

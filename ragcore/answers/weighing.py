@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from ..books import Passage
 from ..books.model import CANON_YEAR
-from ..retrieval.options import phrases_of
-from ..retrieval.query import Query
+from ..question.intent import Intent
+from ..question.options import phrases_of
 from ..store.words import WordIndex
 from ..text import Span, bigrams, fold, key
 
@@ -50,12 +50,12 @@ class Backing:
 
 
 def weigh(
-    query: Query, texts: Sequence[str], passages: Iterable[Passage], words: WordIndex
+    intent: Intent, texts: Sequence[str], passages: Iterable[Passage], words: WordIndex
 ) -> tuple[Place, list[Backing]]:
     """Where the evidence speaks of the stem, and its backing for each of the texts."""
-    evidence = _Evidence(query, passages)
+    evidence = _Evidence(intent, passages)
     options = [phrases_of(text) for text in texts]
-    stem, *own = (set(_grams(phrases)) for phrases in (query.phrases, *options))
+    stem, *own = (set(_grams(phrases)) for phrases in (intent.phrases, *options))
     grams = sorted(stem.union(*own))
     rarity = {gram: min(words.rarity(gram), _RAREST) for gram in grams}
     weights = np.array([rarity[gram] * (_PAIR if len(gram) > 1 else 1) for gram in grams])
@@ -89,13 +89,13 @@ def weigh(
 class _Evidence:
     """The passages as one row of clauses, in the order of their books."""
 
-    def __init__(self, query: Query, passages: Iterable[Passage]) -> None:
+    def __init__(self, intent: Intent, passages: Iterable[Passage]) -> None:
         self._places: list[Place] = []
         self._keys: list[str] = []
         pauses, standing, last = [], [], None
         for passage in sorted(passages, key=lambda passage: passage.row):
             pause = _FULL_STOP if last == (passage.row - 1, passage.section) else _APART
-            worth = _standing(query, passage)
+            worth = _standing(intent, passage)
             for clause in _CLAUSE.finditer(fold(passage.text)):
                 if bare := key(clause[1]):
                     self._places.append(Place(passage, clause.span(1)))
@@ -148,12 +148,12 @@ class _Evidence:
         return Place(end.passage, (self._places[first].span[0], end.span[1]))
 
 
-def _standing(query: Query, passage: Passage) -> float:
+def _standing(intent: Intent, passage: Passage) -> float:
     """The chapter or book that the question names counts for most, and another book for least."""
-    named = passage.book in query.books
-    if any(passage.row in section.rows for section in query.sections) or (named and not query.sections):
+    named = passage.book in intent.books
+    if any(passage.row in section.rows for section in intent.sections) or (named and not intent.sections):
         return 1.0
-    return 0.8 if named or (not query.books and passage.book.year <= CANON_YEAR) else 0.65
+    return 0.8 if named or (not intent.books and passage.book.year <= CANON_YEAR) else 0.65
 
 
 def _grams(phrases: Sequence[str]) -> list[str]:

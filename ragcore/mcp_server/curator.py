@@ -12,8 +12,8 @@ from ..errors import NotFoundError, TcmError, UsageError
 from ..ingest import IngestReport
 from ..ingest.finding import find_files
 from ..library import checked
+from ..question.titles import removable
 from ..reports import Json
-from ..retrieval.titles import removable
 from .caller import Caller
 
 

@@ -18,10 +18,10 @@ from ..agent.registry import TOOLS, Tool
 from ..agent.tools import search_classic_chunks
 from ..answers.answer import Answer
 from ..library import checked
+from ..question.intent import Intent
+from ..question.titles import choose_books
+from ..question.understand import understand
 from ..reports import Json
-from ..retrieval.query import Query
-from ..retrieval.titles import choose_books
-from ..retrieval.understand import understand
 from .caller import Caller
 
 _GATHERS_FIRST = "\n各次调用互不相干：会先检索 question 和 searches（补充的检索词），再处理检索结果。books 限定书。"
@@ -77,7 +77,7 @@ def _after_searching(tool: Tool) -> Tool:
         books: tuple[str, ...] = (),
     ) -> Json:
         with _context(caller, question, books) as context:
-            for query in (context.query.question, *searches):
+            for query in (context.intent.question, *searches):
                 context.progress(f"检索 {query[:40]}")
                 search_classic_chunks(context, query)
             # The caller never saw those listings, so the numbers start again.
@@ -92,7 +92,9 @@ def _after_searching(tool: Tool) -> Tool:
 def _context(caller: Caller, question: str | None, names: tuple[str, ...] = ()) -> Iterator[Context]:
     with caller.library.open(with_vectors=True) as snapshot:
         books = choose_books(snapshot, names)
-        query = Query("") if question is None else understand(checked(question, limits.QUESTION_CHARS), snapshot, books)
+        query = (
+            Intent("") if question is None else understand(checked(question, limits.QUESTION_CHARS), snapshot, books)
+        )
         yield Context(snapshot, query, books, open_ended=True, role=caller.role, progress=caller.progress)
 
 
@@ -101,5 +103,5 @@ def _observe(context: Context, tool: Tool, arguments: dict[str, Any]) -> Json:
     context.progress(tool.name)
     observation = tool.function(context, **arguments)
     shown = enumerate(context.evidence.shown, 1)
-    passages = [{"n": n} | reports.passage_json(passage, context.query.question) for n, passage in shown]
+    passages = [{"n": n} | reports.passage_json(passage, context.intent.question) for n, passage in shown]
     return {"observation": observation, "passages": passages}

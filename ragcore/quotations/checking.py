@@ -7,7 +7,7 @@ from itertools import islice
 from ..books import Book, Passage
 from ..errors import UsageError
 from ..limits import ESSAY_CHARS
-from ..retrieval.titles import books_named
+from ..question.titles import books_named
 from ..store import Snapshot
 from ..text import is_traditional, key, simplify
 from . import chapters

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import jieba
 
-from ragcore.gates.emergency import advice_by_rules
 from ragcore.lexicon import Concept, lexicon
+from ragcore.safety.emergency import advice_by_rules
 
 # A text and the label of its row in the encoder; None for a text that is about no concept.
 Labelled = tuple[str, str | None]

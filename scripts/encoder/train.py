@@ -20,8 +20,8 @@ from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
 from torch.nn import functional
 
 from ragcore.encoders.static import STORED_DIMENSIONS
-from ragcore.gates.emergency import EMERGENCY_LABEL
 from ragcore.lexicon import lexicon
+from ragcore.safety.emergency import EMERGENCY_LABEL
 from ragcore.text import fold
 from scripts.default_books import default_passages
 

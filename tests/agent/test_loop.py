@@ -2,7 +2,7 @@ import pytest
 
 from ragcore.agent.context import Context
 from ragcore.agent.registry import TOOLS, call_tool, tool
-from ragcore.retrieval.understand import understand
+from ragcore.question.understand import understand
 
 
 def tools_of(answer):

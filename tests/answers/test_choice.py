@@ -2,7 +2,7 @@
 
 import pytest
 
-from ragcore.retrieval.options import asks_for_the_wrong_one, parse_options
+from ragcore.question.options import asks_for_the_wrong_one, parse_options
 from ragcore.text import key
 
 SLEEPLESS = "少阴病，心中烦，不得卧，宜用哪首方？A.真武汤 B.黄连阿胶汤 C.四逆汤 D.桂枝汤"

@@ -2,7 +2,7 @@ from collections import Counter
 
 from ragcore.encoders.static import builtin
 from ragcore.lexicon import Wording, lexicon, parse_cues
-from ragcore.retrieval.unknown import in_library
+from ragcore.question.unknown import in_library
 from ragcore.text import key
 
 

@@ -1,0 +1,1 @@
+"""The three Self-RAG gates: need, relevance and support."""

@@ -1,1 +1,0 @@
-"""The three Self-RAG gates (need, relevance, support), and the safety checks that they and the answer use."""

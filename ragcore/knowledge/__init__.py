@@ -1,0 +1,1 @@
+"""Queries over the facts: look-ups, lists, histories, case matching."""

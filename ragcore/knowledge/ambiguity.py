@@ -1,0 +1,114 @@
+"""Names that fit several things, which are put to the user and never guessed."""
+
+from dataclasses import dataclass, replace
+
+from ..books.model import CANON_YEAR
+from ..errors import UsageError
+from ..lexicon import lexicon
+from ..question.intent import Intent, Kind, Topic
+from ..question.remedies import remedy_topic
+from ..store import Section, Snapshot
+from ..text import key, simplify
+from .entries import Formula, formula_versions, remedy_entries
+
+MOST_CHOICES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    # That of the first passage of what it stands for; `--select` takes it.
+    id: str
+    label: str
+    # The question, narrowed to this meaning.
+    intent: Intent
+
+
+def choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
+    """What the question's subject may mean, or nothing when that is clear."""
+    found: list[Choice] = []
+    if intent.kind == Kind.CLAUSE:
+        found = _clause_choices(intent, snapshot)
+    elif intent.kind == Kind.CHAPTER:
+        found = _chapter_choices(intent, snapshot)
+    elif intent.topics and intent.kind != Kind.COMPARISON and intent.topics[0].kind in ("formula", "point"):
+        found = _name_choices(intent, snapshot) or _namesake_choices(intent, snapshot)
+    return found[:MOST_CHOICES] if len(found) > 1 else []
+
+
+def select(found: list[Choice], chosen: str) -> Intent:
+    for choice in found:
+        if choice.id == chosen:
+            return choice.intent
+    raise UsageError(f"--select {chosen} 不在候选之中。候选有：{' '.join(choice.id for choice in found)}")
+
+
+def _clause_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
+    """温病条辨 numbers each of its three parts from one, and two editions of a title both have the number."""
+    found, last_row = [], None
+    for book in intent.books:
+        for passage in snapshot.clauses(book, intent.clauses[0], intent.clauses[0]):
+            within = not intent.sections or any(passage.row in section.rows for section in intent.sections)
+            if within and passage.row - 1 != last_row:
+                part = tuple(s for s in snapshot.sections(book) if s.path[:1] == passage.section[:1])
+                label = simplify(f"{passage.address} {passage.text[:16]}")
+                found.append(Choice(passage.id, label, replace(intent, books=(book,), sections=part)))
+            last_row = passage.row
+    return found
+
+
+def _chapter_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
+    runs: list[list[Section]] = []
+    for section in intent.sections:
+        if runs and runs[-1][-1].book == section.book and runs[-1][-1].rows.stop == section.rows.start:
+            runs[-1].append(section)
+        else:
+            runs.append([section])
+    firsts = snapshot.passages(run[0].rows.start for run in runs[:MOST_CHOICES])
+    return [
+        Choice(first.id, simplify(first.address), replace(intent, books=(first.book,), sections=tuple(run)))
+        for first, run in zip(firsts, runs, strict=False)
+    ]
+
+
+def _name_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
+    """A family name such as 承气汤, or a point's name that two points share."""
+    topic, known = intent.topics[0], lexicon()
+    said = key(topic.said)
+    concepts = [concept for concept in known.remedies_by_name.get(said, ()) if concept.kind == topic.kind]
+    if not concepts and topic.kind == "formula":
+        concepts = [concept for concept in known.formulas if concept.terms[0].endswith(said)]
+    found = []
+    for concept in concepts if len(concepts) > 1 else ():
+        meant = remedy_topic(concept, concept.name)
+        if topic.kind == "point":
+            entries = remedy_entries(meant, intent.books, snapshot)
+            found += [Choice(entry.id, concept.name, _about(intent, meant)) for entry in entries[-1:]]
+        elif groups := formula_versions(meant, intent.books, snapshot):
+            found.append(_formula_choice(intent, meant, groups[0][0]))
+        elif mention := next(snapshot.containing(concept.name, intent.books), None):
+            found.append(Choice(mention.id, f"{concept.name} {simplify(mention.address)}", _about(intent, meant)))
+    return found if len({choice.id for choice in found}) > 1 else []
+
+
+def _namesake_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
+    topic = intent.topics[0]
+    if topic.kind != "formula":
+        return []
+    groups = [group for group in formula_versions(topic, intent.books, snapshot) if group[0].sound]
+    if len(groups) < 2 or len(groups[0]) > len(groups[1]) or groups[0][0].book.year <= CANON_YEAR:
+        return []
+    # A well-known formula's earliest source is its original, even when no later book copies it.
+    if key(topic.said) in lexicon().remedies_by_name:
+        return []
+    return [_formula_choice(intent, topic, group[0]) for group in groups]
+
+
+def _formula_choice(intent: Intent, topic: Topic, formula: Formula) -> Choice:
+    first = formula.passages[0]
+    drugs = formula.recipe.text[formula.ingredients[0] : formula.ingredients[1]]
+    label = simplify(f"{topic.said} {first.address} {' '.join(drugs.split())[:30]}…")
+    return Choice(first.id, label, _about(intent, replace(topic, chosen=first.id)))
+
+
+def _about(intent: Intent, topic: Topic) -> Intent:
+    return replace(intent, topics=(topic, *intent.topics[1:]))

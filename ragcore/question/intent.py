@@ -1,0 +1,103 @@
+"""What a question was understood to ask."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from ..books import Book
+from ..lexicon.entries import ConceptKind
+from ..store import Section
+from ..text import key
+
+
+class Kind(StrEnum):
+    CLAUSE = "clause"
+    CHAPTER = "chapter"
+    COMPARISON = "comparison"
+    SOURCE = "source"
+    DIRECTIONS = "directions"
+    COMPOSITION = "composition"
+    LOCATION = "location"
+    COMMENTARY = "commentary"
+    INDICATION = "indication"
+    CAUTION = "caution"
+    TREATMENT = "treatment"
+    CAUSE = "cause"
+    GENERAL = "general"
+    CHOICE = "choice"
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """One thing that the question is about. A saying or a term is searched for just as it was typed."""
+
+    kind: ConceptKind | Literal["saying", "term"]
+    name: str
+    # Keys to search for, the best first, and the same as a reader would write them.
+    terms: tuple[str, ...]
+    spellings: tuple[str, ...] = ()
+    # The question's own word for it; empty when it was only described.
+    said: str = ""
+    gloss: str = ""
+    # A modern diagnosis, which the books discuss under their own names but never knew.
+    modern: bool = False
+    # Which of several formulas of this name the user chose: the id of its first passage.
+    chosen: str = ""
+
+    @property
+    def is_remedy(self) -> bool:
+        return self.kind in ("formula", "herb", "point")
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One answer that a multiple-choice question offers."""
+
+    letter: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    question: str
+    kind: Kind = Kind.GENERAL
+    # Every kind of thing asked for: 组成和煎法 asks two.
+    asks: frozenset[Kind] = frozenset()
+    topics: tuple[Topic, ...] = ()
+    # The stretches of the question that say something, as keys: no chatter, book names or negated symptoms.
+    phrases: tuple[str, ...] = ()
+    # The same, with everyday words put as the books would put them (肚子 as 腹).
+    classical_phrases: tuple[str, ...] = ()
+    books: tuple[Book, ...] = ()
+    sections: tuple[Section, ...] = ()
+    clauses: tuple[int, ...] = ()
+    # Child, pregnant, postpartum, woman, man.
+    who: frozenset[str] = frozenset()
+    missing_books: tuple[str, ...] = ()
+    # Would-be formulas and points that no book has.
+    unknown_names: tuple[str, ...] = ()
+    # Words that the question turns on and that the books do not know.
+    foreign_words: tuple[str, ...] = ()
+    # Whether it speaks of the old books or their medicine at all.
+    classical: bool = False
+    # Whether it speaks of today or tomorrow.
+    topical: bool = False
+    # Of a multiple-choice question, with what it asks before them.
+    options: tuple[Option, ...] = ()
+    stem: str = ""
+
+    @property
+    def is_statement(self) -> bool:
+        """With next to no chatter and no request, it may be a sentence of the books put into modern words."""
+        whole, telling = len(key(self.question)), len("".join(self.phrases))
+        is_request = bool(self.topics and whole < (25 if self.asks else 9)) or (self.classical and not self.books)
+        return not telling or (telling >= 0.55 * whole and not is_request)
+
+    def describe(self) -> str:
+        parts = [f"类型 {self.kind}"]
+        parts += [f"{topic.name} → {'、'.join((topic.spellings or topic.terms)[:6])}" for topic in self.topics]
+        if self.books:
+            parts.append("限于" + "".join(dict.fromkeys(f"《{book.title}》" for book in self.books)))
+        if self.phrases:
+            parts.append("关键词 " + " ".join(self.phrases)[:80])
+        return "；".join(parts)

@@ -1,0 +1,54 @@
+"""The formulas, herbs and points that a text names."""
+
+import re
+from collections.abc import Iterator
+
+from ..books.formulas import FORMULA_SUFFIXES
+from ..lexicon import Concept, lexicon, normalize
+from ..store import Snapshot
+from ..text import key
+from .intent import Topic
+
+_SUFFIX = re.compile(f"[{FORMULA_SUFFIXES}]")
+_LONGEST_FORMULA, _LONGEST_HERB = 15, 5
+
+
+def remedy_topic(concept: Concept, said: str) -> Topic:
+    return Topic(concept.kind, concept.name, concept.terms, tuple(concept.classical), said)
+
+
+def formulas_in(text: str, snapshot: Snapshot) -> Iterator[tuple[int, int, Topic]]:
+    """Where the lexicon's or the books' own formulas are named, each by the longest name that fits."""
+    normal = normalize(text)
+    spans = [
+        (start, match.end())
+        for match in _SUFFIX.finditer(normal)
+        for start in range(max(match.end() - _LONGEST_FORMULA, 0), match.end() - 2)
+        if normal[start : match.end()].isalpha()
+    ]
+    in_books = snapshot.known_entries({normal[start:end] for start, end in spans}) if spans else set()
+    taken: set[int] = set()
+    for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
+        name = normal[start:end]
+        concepts = lexicon().remedies_by_name.get(name, [])
+        if (concepts or name in in_books) and taken.isdisjoint(range(start, end)):
+            taken.update(range(start, end))
+            said = text[start:end]
+            yield (
+                start,
+                end,
+                remedy_topic(concepts[0], said) if concepts else Topic("formula", said, (name,), said=said),
+            )
+
+
+def herbs_in(text: str) -> list[Concept]:
+    """The herbs that a list or a sentence names, in order, each once."""
+    names, bare, found, start = lexicon().remedies_by_name, key(text), [], 0
+    while start < len(bare) - 1:
+        for end in range(min(start + _LONGEST_HERB, len(bare)), start + 1, -1):
+            if herbs := [concept for concept in names.get(bare[start:end], ()) if concept.kind == "herb"]:
+                found.append(herbs[0])
+                start = end - 1
+                break
+        start += 1
+    return list(dict.fromkeys(found))

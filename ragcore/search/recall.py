@@ -1,0 +1,90 @@
+"""Gathering candidates: by classical terms, by the question's own characters, and by meaning."""
+
+from itertools import islice
+
+from ..books import Passage
+from ..books.model import CANON_YEAR
+from ..question.intent import Intent, Kind, Topic
+from ..store import Snapshot
+from ..store.words import HEADING, TEXT
+from ..text import bigrams, key
+
+_HEADING_ENDINGS = ("", "论治", "候", "论", "证", "症", "总括", "门")
+# The rarest this many characters and pairs stand for a long question.
+_MOST_GRAMS = 96
+
+
+def recall(intent: Intent, snapshot: Snapshot, breadth: int = 1) -> list[Passage]:
+    words, books = snapshot.words, snapshot.numbers(intent.books)
+    # Later books repeat the canon so often that it would be crowded out of a single list.
+    canon = [] if books else snapshot.numbers([s.book for s in snapshot.books if s.book.year <= CANON_YEAR])
+    rows: list[int] = []
+
+    def gather(weights: dict[tuple[str, str], float], limit: int, from_canon: int) -> None:
+        rows.extend(words.ranked(weights, books, limit * breadth))
+        if canon:
+            rows.extend(words.ranked(weights, canon, from_canon * breadth))
+
+    grams = _gram_weights(intent, snapshot)
+    for topic in intent.topics:
+        limit = 26 if topic is intent.topics[0] and topic.kind == "complaint" else 14
+        gather(_topic_weights(topic), limit, limit // 2)
+        if topic.kind == "complaint":
+            rows += _openings(topic, intent, snapshot)
+    if intent.topics:
+        # Passages on the topic that also share the rest of the question.
+        rows.extend(words.ranked({**grams, **_topic_weights(intent.topics[0], 3)}, books, 12 * breadth))
+        if intent.topics[0].kind in ("saying", "doctrine") or intent.kind == Kind.COMPARISON:
+            # The earliest books to use the words, however many later ones outscore them.
+            terms = (term for topic in intent.topics for term in topic.terms[:4])
+            rows += (p.row for term in terms for p in islice(snapshot.containing(term, intent.books), 3))
+    if intent.is_statement or not intent.topics:
+        gather(grams, 32, 24)
+    else:
+        gather(grams, 14, 8)
+    rows += _nearest(intent, snapshot, 16 * breadth)
+    return snapshot.passages(dict.fromkeys(rows))
+
+
+def _openings(topic: Topic, intent: Intent, snapshot: Snapshot) -> list[int]:
+    """The first passages of the sections given to a complaint, which sum it up but seldom repeat its name."""
+    sections = snapshot.sections_about(term + ending for term in topic.terms[:4] for ending in _HEADING_ENDINGS)
+    own = [section for section in sections if not intent.books or section.book in intent.books]
+    rows = [row for section in sorted(own, key=lambda section: -len(section.rows))[:8] for row in section.rows[:2]]
+    # Some books give the complaint a chapter, with a section on its patterns and one on its treatment.
+    within = {(HEADING, term): 1.0 for term in topic.terms[:2]} | {(HEADING, "论治"): 0.6, (HEADING, "论证"): 0.6}
+    return rows + snapshot.words.ranked(within | {(TEXT, "主之"): 0.2}, snapshot.numbers(intent.books), 6)
+
+
+def _topic_weights(topic: Topic, boost: float = 1) -> dict[tuple[str, str], float]:
+    if topic.kind == "saying":
+        return {(TEXT, pair): boost for pair in bigrams(topic.terms[0])}
+    # Of two passages on a complaint, the one that prescribes is the more use.
+    weights = {(TEXT, "主之"): 0.15 * boost} if topic.kind == "complaint" else {}
+    for rank, term in enumerate(topic.terms[:16]):
+        # A long term is scored as the sum of its pairs.
+        weight = boost * 0.9**rank / max(len(term) - 1, 1) ** 0.8
+        weights[HEADING, term] = weight * 0.6
+        if len(term) > 1 or topic.kind == "term":
+            weights[TEXT, term] = weight
+    return weights
+
+
+def _gram_weights(intent: Intent, snapshot: Snapshot) -> dict[tuple[str, str], float]:
+    phrases = (key(intent.question),) if intent.is_statement else (*intent.phrases, *intent.classical_phrases)
+    grams = list(dict.fromkeys(gram for phrase in phrases for gram in (*phrase, *bigrams(phrase))))
+    if len(grams) > _MOST_GRAMS:
+        counts = {gram: count for gram in grams if (count := snapshot.words.frequency(gram))}
+        grams = sorted(counts, key=counts.__getitem__)[:_MOST_GRAMS]
+    return {(TEXT, gram): 1 / len(gram) for gram in grams}
+
+
+def _nearest(intent: Intent, snapshot: Snapshot, limit: int) -> list[int]:
+    terms = [term for topic in intent.topics for term in topic.terms[:3]]
+    vector = snapshot.indexes.embedder.embed_query(" ".join([*intent.phrases, *terms]) or intent.question)
+    if not intent.books:
+        return snapshot.indexes.vectors.nearest(vector, limit)
+    # Chroma's records carry no book, which keeps them small; so it is asked for more, and they are sifted here.
+    spans = [snapshot.stored(book).rows for book in intent.books]
+    rows = snapshot.indexes.vectors.nearest(vector, limit * 10)
+    return [row for row in rows if any(row in span for span in spans)][:limit]
