@@ -1,18 +1,22 @@
-"""Recognising the parts of a formula: its name, its ingredients, its directions."""
+"""Telling a list of drugs from directions, so that a book is not cut between them. Passage ids depend on this."""
 
 import re
 from functools import lru_cache
 
-from ..text import fold
+from ..text.doses import DOSE_SIGN as DOSE
+from ..text.formula_names import FORMULA_SUFFIXES, formula_name
 
-FORMULA_SUFFIXES = "汤丸散饮丹膏煎"
-_DIGITS = "一二三四五六七八九十百半两"
-_COUNT = f"[{_DIGITS}]"
-# A pattern that opens with one set of characters is searched for several times faster than a list of choices.
-DOSE = re.compile(
-    rf"[{_DIGITS}等\d](?:(?<={_COUNT}){_COUNT}*[两兩钱錢分斤升合枚铢銖个個箇片斗厘握把条條茎莖粒具尺杯匙]"
-    rf"|(?<=等)分|(?<=\d)\d*(?:\.\d+)?\s?[克g])"
-)
+__all__ = [
+    "DIRECTIONS",
+    "DOSE",
+    "FORMULA_SUFFIXES",
+    "directions_start",
+    "formula_name",
+    "is_directions",
+    "is_ingredients",
+]
+
+_COUNT = "[一二三四五六七八九十百半两]"
 _ASIDE = re.compile(r"（[^（）]*）?")
 # Today's prescriptions part their drugs with commas.
 _AFTER_DOSE = re.compile(r"(?<=\d[g克])[，,；;]")
@@ -23,8 +27,6 @@ DIRECTIONS = re.compile(
 )
 # The first character of a match of DIRECTIONS, for the same reason.
 _DIRECTIONS_START = re.compile(rf"[上右以已用加长白水共各为研每炼蜜](?<=(?={DIRECTIONS.pattern}).)")
-_NAME = re.compile(rf"[^\W\d]{{1,14}}(?:[{FORMULA_SUFFIXES}]|饮子)")
-_NOT_A_NAME = re.compile(r"^[治疗又右上]|[者之宜]")
 
 
 @lru_cache(maxsize=1024)
@@ -51,9 +53,3 @@ def directions_start(text: str) -> int | None:
 
 def is_directions(text: str) -> bool:
     return bool(DIRECTIONS.match(text))
-
-
-def formula_name(title: str) -> str | None:
-    """The formula that a title such as 桂枝汤方 names."""
-    name = fold(title).strip(" 。,.:").removesuffix("方")
-    return name if _NAME.fullmatch(name) and not _NOT_A_NAME.search(name) else None

@@ -1,0 +1,75 @@
+"""The grammar of formulas' names."""
+
+import re
+from functools import cache
+
+from .script import fold, key
+from .sentences import Span
+
+# The usual endings. Books are cut into passages by these, so passage ids depend on them.
+FORMULA_SUFFIXES = "汤丸散饮丹膏煎"
+ENDING = f"(?:饮子|[{FORMULA_SUFFIXES}])"
+_RARE_ENDINGS = "酒饼锭珠胶粥浆粉油雪露霜"
+LONGEST_NAME = 20
+
+_TITLE = re.compile(rf"[^\W\d]{{1,14}}(?:[{FORMULA_SUFFIXES}]|饮子)")
+_NOT_A_TITLE = re.compile(r"^[治疗又右上]|[者之宜]")
+# How drugs are cooked or swallowed, and what ails, also end like names.
+_NOT_A_NAME = (
+    "^[治疗又右如若为每共同或再先后以用即此其各不无皆俱则而并]|^上[为件药]|[者之宜曰云也矣的是]|主治"
+    "|^(?:水|蜜|炼蜜|糊|酒|醋|面糊|米|姜|生姜|盐|白|温|热|沸|滚|百沸|淡盐|淡姜|清|浓|煎|作|成|痰|发|消|解|表|疏|辛|温酒|前|本|原|一|二|三)"
+    "(?:水|酒)?[汤丸散饮煎膏]$|[糊为作成][丸散膏]$|[水同酒]煎$|煎汤$"
+)
+_LEADS_IN = "用服以予与宜投的属进即名作是如较合"
+_SPELLINGS = {
+    "栝楼": "瓜蒌",
+    "栝蒌": "瓜蒌",
+    "旋复": "旋覆",
+    "芒消": "芒硝",
+    "防已": "防己",
+    "养营": "养荣",
+}
+
+
+def formula_name(title: str) -> str | None:
+    """The formula that a title such as 桂枝汤方 names."""
+    name = fold(title).strip(" 。,.:").removesuffix("方")
+    return name if _TITLE.fullmatch(name) and not _NOT_A_TITLE.search(name) else None
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    letter = rf"(?:(?![{_LEADS_IN}者])[^\W\d])"
+    in_prose = (
+        rf"(?:(?<=[{_LEADS_IN}者])|(?<!\w))({letter}{{2,{LONGEST_NAME - 1}}}?{ENDING})"
+        r"(?=\W|$|主之|[治方证则以加去下]|和之|[亦可与及或])"
+    )
+    return (
+        re.compile(rf"[^\W\d]{{1,{LONGEST_NAME}}}(?:{ENDING}|[{_RARE_ENDINGS}])"),
+        re.compile(_NOT_A_NAME),
+        re.compile(in_prose),
+    )
+
+
+def is_formula_name(word: str, rare: bool = False) -> bool:
+    """Whether a folded word has the shape of a name. `rare` allows 大定风珠, for where a name is expected."""
+    shape, not_a_name, _ = _patterns()
+    return bool(shape.fullmatch(word)) and (rare or word[-1] not in _RARE_ENDINGS) and not not_a_name.search(word)
+
+
+def formula_spans(text: str) -> list[Span]:
+    """Where running text of any script names a formula (宜桂枝汤，…小柴胡汤主之), known to the lexicon or not."""
+    return [match.span(1) for match in _patterns()[2].finditer(fold(text)) if is_formula_name(match[1])]
+
+
+def name_key(name: str) -> str:
+    """One spelling of a name, for looking it up: 黃耆建中湯方 gives 黄芪建中汤, and 四神圆 gives 四神丸."""
+    name = re.sub(f"(?<=[{FORMULA_SUFFIXES}子])方$", "", key(name))
+    for spelling, usual in _SPELLINGS.items():
+        name = name.replace(spelling, usual)
+    return name
+
+
+def name_stem(name: str) -> str:
+    """A name without its form, which books change freely: 理中丸 and 理中汤 both give 理中."""
+    return re.sub(f"(?<=..){ENDING}$", "", name_key(name))
