@@ -62,11 +62,10 @@ class Library:
         self, *sources: Path | str, encoding: str | None = None, rebuild: bool = False, progress: Progress = _quiet
     ) -> IngestReport:
         """Reads files, folders and catalogs; with none, the default library. `rebuild` remakes the indexes first."""
-        from .books.catalog import packaged_corpus
         from .ingest import Ingest
 
         ingest = Ingest(self.store, paths.mirror(), encoding, progress)
-        for source in sources or ([] if rebuild and self.books() else [packaged_corpus()]):
+        for source in sources or ([] if rebuild and self.books() else [paths.packaged_corpus()]):
             ingest.add_path(Path(source))
         return ingest.run(rebuild)
 
@@ -160,12 +159,12 @@ class Library:
             if not empty and not (with_vectors and _has_outdated_vectors(snapshot)):
                 yield snapshot
                 return
-        from .books.catalog import packaged_corpus, read_catalog
+        from .books.catalog import read_catalog
         from .ingest import Ingest
 
         ingest = Ingest(self.store, None, None, _quiet)
         if empty:
-            catalog = read_catalog(packaged_corpus())
+            catalog = read_catalog(paths.packaged_corpus())
             ingest.add_sampler(catalog, catalog.listings)
         ingest.run()
         with self.store.read() as snapshot:

@@ -1,7 +1,10 @@
 """Where things are, and the variables that move them."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
+
+from .errors import TcmError
 
 
 def home() -> Path:
@@ -10,6 +13,13 @@ def home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("tcm", appauthor=False)
+
+
+def packaged_corpus() -> Path:
+    spec = find_spec("tcm_corpus")
+    if spec is None or spec.origin is None:
+        raise TcmError("安装不完整：缺少内置书目，请重新安装 tcm")
+    return Path(spec.origin).parent
 
 
 def mirror() -> str | None:

@@ -151,7 +151,7 @@ async def test_a_new_tool_is_offered_and_its_progress_comes_while_it_runs(sample
     def wait(context: Context, seconds: int) -> str:
         """等到进度被听到。"""
         context.progress("等待")
-        return f"{context.role} {heard.wait(seconds)}"
+        return f"heard {heard.wait(seconds)}"
 
     async def note(progress, total, message):
         if message == "等待":
@@ -161,7 +161,7 @@ async def test_a_new_tool_is_offered_and_its_progress_comes_while_it_runs(sample
     async with Client(build_server(sampler), mode="legacy") as client:
         described = (await offered(client))["wait"]
         assert (described.description, described.input_schema["required"]) == ("等到进度被听到。", ["seconds"])
-        assert (await call(client, "wait", note, seconds=30))["observation"] == "reader True"
+        assert (await call(client, "wait", note, seconds=30))["observation"] == "heard True"
 
 
 async def test_every_numbered_passage_can_be_opened(reader):

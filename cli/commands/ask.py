@@ -18,6 +18,7 @@ EXIT_CODES = {"answered": 0, "direct": 0, "abstained": 3, "ambiguous": 3, "emerg
 class Format(StrEnum):
     text = "text"
     markdown = "markdown"
+    csv = "csv"
 
 
 def ask(
@@ -25,7 +26,7 @@ def ask(
     book: options.Books = None,
     select: options.Select = None,
     trace: options.Trace = False,
-    format: Annotated[Format, typer.Option(help="markdown 带脚注，便于放进笔记")] = Format.text,
+    format: Annotated[Format, typer.Option(help="markdown 带脚注，便于放进笔记；csv 可用 Excel 打开")] = Format.text,
     as_json: options.Json = False,
     batch: options.Batch = None,
     max_steps: Annotated[int | None, typer.Option(min=1, max=50, metavar="N", help="最多几步（默认 8）")] = None,
@@ -66,7 +67,14 @@ def ask(
         if as_text:
             return screen.finish(answer)
         screen.warn_of_setup(answer)
-        output.write_json(answer.to_json()) if as_json else output.write(view.markdown(answer))
+        if as_json:
+            return output.write_json(answer.to_json())
+        if format == Format.markdown:
+            return output.write(view.markdown(answer))
+        # A warning, or the reason for an empty table, has no cell to stand in.
+        for text in view.beside_table(answer):
+            output.warn(text)
+        output.write(view.csv(answer))
 
     if batch and library.endpoint:
         # Each question's events are kept until its turn, so that traces do not interleave.

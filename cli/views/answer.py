@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ragcore.answers.answer import Answer, Block, Citation
+from ragcore.answers.tables import ShownTable
 
 from ..output import Line, line
 from .passages import candidate_lines, note_lines
@@ -34,6 +35,8 @@ def markdown(answer: Answer) -> str:
         text = _escaped(block.text)
         if block.kind == "quote":
             text = "> " + text.replace("\n", "  \n> ") + f"[^{block.n}]"
+        elif block.kind == "table" and answer.table:
+            text = _markdown_table(answer.table)
         parts.append(f"### {text}" if block.kind == "heading" else text)
     parts.append("\n".join(f"- `{candidate.id}` {_escaped(candidate.label)}" for candidate in answer.candidates))
     parts.append("\n".join(f"- 注：{_escaped(note.text)}" for note in answer.notes))
@@ -47,10 +50,32 @@ def block_lines(block: Block, index: int, mode: str, style: str = "") -> Iterato
     elif block.kind == "heading":
         yield from [line()] * bool(index)
         yield line(block.text, "bold")
-    elif block.kind == "statement":
+    elif block.kind == "warning":
+        yield line(block.text, "bold red")
+    elif block.kind == "table":
+        yield from [line()] * bool(index)
+        yield line(block.text)
+    elif block.kind in ("statement", "remark"):
         yield line(block.text, "green", 2)
     else:
         yield line(block.text, style)
+
+
+def _markdown_table(table: ShownTable) -> str:
+    grid = [table.columns.values(), ["---"] * len(table.columns), *map(table.cells, table.rows)]
+    return "\n".join(f"| {' | '.join(map(_escaped, cells))} |" for cells in grid)
+
+
+def csv(answer: Answer) -> str:
+    """The answer's table or, where it has none, its citations."""
+    columns = {"n": "编号", "book": "书名", "section": "篇章", "quote": "引文"}
+    rows = [citation.to_json() for citation in answer.citations]
+    return (answer.table or ShownTable(columns, rows, len(rows))).to_csv()
+
+
+def beside_table(answer: Answer) -> list[str]:
+    opening = [block.text for block in answer.blocks if block.kind in ("warning", "text")]
+    return [*opening, *(f"注：{note.text}" for note in answer.notes)]
 
 
 def _titles(citation: Citation) -> str:

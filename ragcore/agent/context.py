@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal
 
+from ..answers.draft import Draft
 from ..books import Book, Passage
+from ..errors import UsageError
 from ..question.intent import Intent
+from ..question.titles import books_named, no_such_book
 from ..search.rank import Hit, Reranker
 from ..store import Snapshot
-
-Role = Literal["reader", "curator"]
+from ..text import simplify
 
 
 @dataclass(slots=True)
@@ -23,6 +24,8 @@ class Evidence:
     scored: list[Hit] | None = None
     ranked: list[Hit] | None = None
     searches: int = 0
+    # What the fact tools have returned.
+    drafts: list[Draft] = field(default_factory=list)
     # Passages in the order in which they were first shown; [1] is the first.
     shown: list[Passage] = field(default_factory=list)
 
@@ -51,5 +54,17 @@ class Context:
     reranker: Reranker | None = None
     # Whether the searcher brings terms of its own, as a model does, beyond those that the lexicon gave.
     open_ended: bool = False
-    role: Role = "reader"
     progress: Callable[[str], None] = lambda message: None
+
+    def books_named(self, name: str | None) -> tuple[Book, ...]:
+        """The books that a tool's `book` argument allows; with none, those that the question names."""
+        books = books_named(name, self.snapshot) if name else self.intent.books
+        if name and not books:
+            raise UsageError(no_such_book(name, self.snapshot))
+        return tuple(book for book in books if not self.books or book in self.books) or self.books
+
+    def line(self, passage: Passage, text: str) -> str:
+        """Words of a passage as a model is shown them, under the number by which it may cite them."""
+        book = passage.book
+        credit = simplify(f"{book.dynasty}·{book.author}".strip("·") + passage.address)
+        return f"[{self.evidence.number(passage)}] {credit}: {' '.join(simplify(text).split())}"

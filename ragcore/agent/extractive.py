@@ -9,7 +9,8 @@ from ..search.rank import Hit
 from .context import Context
 from .gates.relevance import relevant
 from .policy import Call, Decision
-from .tools import gaps
+from .registry import TOOLS
+from .tools.passages import gaps
 
 
 class ExtractivePolicy:
@@ -38,6 +39,11 @@ class ExtractivePolicy:
 
 def _plan(context: Context) -> Iterator[Decision]:
     question = context.intent.question
+    planned = ((name, tool.plan(context.intent)) for name, tool in TOOLS.items() if tool.plan)
+    if calls := tuple(Call(name, arguments) for name, arguments in planned if arguments is not None):
+        yield Decision("书中读出的事实可以回答这类问题", calls)
+        if context.evidence.drafts:
+            return
     rerank, judge = Call("rerank", {}), Call("judgeNeedMoreEvidence", {})
     # Searching comes in the first step too, so that even a limit of one step gathers evidence.
     yield Decision(
@@ -58,5 +64,5 @@ def _plan(context: Context) -> Iterator[Decision]:
         if not untried:
             return
         tried.update(gap.query for gap in untried)
-        calls = (Call("searchClassicChunks", {"query": gap.query, "book": gap.book}) for gap in untried)
-        yield Decision("；".join(gap.reason for gap in untried), tuple(calls))
+        calls = tuple(Call("searchClassicChunks", {"query": gap.query, "book": gap.book}) for gap in untried)
+        yield Decision("；".join(f"缺少{gap.missing}" for gap in untried), tuple(calls))

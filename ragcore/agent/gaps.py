@@ -1,21 +1,12 @@
 """Whether the evidence is enough for the kind of question, and what to search for if it is not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..knowledge.entries import formula_versions
 from ..question.intent import Intent, Kind
+from ..search.gaps import ALL_BOOKS, Gap
 from ..search.rank import Hit
 from ..store import Snapshot
-
-ALL_BOOKS = "全部"
-
-
-@dataclass(frozen=True, slots=True)
-class Gap:
-    reason: str
-    query: str
-    book: str | None = None
 
 
 def find_gaps(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> list[Gap]:
@@ -25,19 +16,19 @@ def find_gaps(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> list[G
         own = [hit for hit in hits if hit.fits[index]]
         name = topic.said or topic.name
         if intent.kind == Kind.COMPARISON and not own:
-            gaps.append(Gap(f"比较的一方“{name}”还没有材料", name))
+            gaps.append(Gap(name, name))
         elif index > 0:
             continue
         elif topic.kind == "saying" and intent.books and not own:
-            gaps.append(Gap("所指的书里没有这句话，可能出自别的书", f"“{name}”", ALL_BOOKS))
+            gaps.append(Gap("这句话的出处", f"“{name}”", ALL_BOOKS))
         elif topic.kind == "formula" and intent.kind in (Kind.COMPOSITION, Kind.DIRECTIONS):
             groups = formula_versions(topic, intent.books, snapshot)
             if not groups or not groups[0][0].sound:
-                gaps.append(Gap(f"还没有{name}完整的药味", f"{name} 两 钱 煎服"))
+                gaps.append(Gap(f"{name}完整的药味", f"{name} 两 钱 煎服"))
         elif topic.kind == "complaint" and (
             len(own) < 3 or (not intent.books and len({h.passage.book for h in own}) < 3)
         ):
-            gaps.append(Gap(f"论及{name}的段落太少，可试别的古名", " ".join(topic.terms[1:] or topic.terms)))
+            gaps.append(Gap(f"更多论及{name}的段落", " ".join(topic.terms[1:] or topic.terms)))
     if not hits and not gaps and intent.phrases:
-        gaps.append(Gap("没有切题的段落，可只用最要紧的词", max(intent.phrases, key=len)))
+        gaps.append(Gap("切题的段落", max(intent.phrases, key=len)))
     return gaps

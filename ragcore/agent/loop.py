@@ -17,7 +17,7 @@ from .gates import support
 from .gates.relevance import relevant
 from .policy import CALLS_PER_STEP, Policy
 from .registry import call_tool
-from .tools import ranked
+from .tools.passages import ranked
 
 MAX_STEPS = 8
 
@@ -42,16 +42,20 @@ def run(context: Context, policy: Policy, max_steps: int = MAX_STEPS) -> Generat
         yield from _gather(context, ExtractivePolicy(), rest, watch)
 
     yield Progress("筛选段落")
-    candidates = ranked(context)
-    hits = policy.select(context, candidates) if candidates else []
-    yield GateVerdict("relevance", f"{len(candidates)} 段中 {len(hits)} 段切题", watch.lap())
-    if not hits:
-        return _declined(context, policy, None)
-
-    yield Progress("组织回答")
-    draft = policy.compose(context, hits)
+    if context.evidence.drafts and not context.open_ended:
+        draft = context.evidence.drafts[0]
+        retrieved = set(context.evidence.named)
+        yield GateVerdict("relevance", f"{len(retrieved)} 段由事实直接选出", watch.lap())
+    else:
+        candidates = ranked(context)
+        hits = policy.select(context, candidates) if candidates else []
+        yield GateVerdict("relevance", f"{len(candidates)} 段中 {len(hits)} 段切题", watch.lap())
+        if not hits:
+            return _declined(context, policy, None)
+        yield Progress("组织回答")
+        draft = policy.compose(context, hits)
+        retrieved = {hit.passage.row for hit in hits}
     yield Progress("核对引文")
-    retrieved = {hit.passage.row for hit in hits}
     faults = _faults(context, policy, draft.claims, retrieved)
     kept = {index: claim for index, claim in enumerate(draft.claims) if not faults[index]}
     shown = 0
@@ -63,14 +67,15 @@ def run(context: Context, policy: Policy, max_steps: int = MAX_STEPS) -> Generat
             shown = len(blocks)
         yield Progress("改写未通过核对的内容")
         kept |= _repaired(context, policy, draft.claims, faults, retrieved)
-    verdict = support.verdict(len(kept), len(draft.claims))
+    stands = bool(kept or draft.table or draft.is_final)
+    verdict = support.verdict(len(kept), len(draft.claims)) if draft.claims or not stands else "full"
     yield GateVerdict("support", verdict, watch.lap())
-    if not kept:
+    if not stands:
         return _declined(context, policy, verdict)
 
     answer = _presented(context, draft, kept)
     yield from (Text(block, policy.mode) for block in answer.blocks[shown:])
-    return replace(answer, support=verdict, mode=policy.mode)
+    return replace(answer, support=verdict if answer.citations else None, mode=policy.mode)
 
 
 def _gather(context: Context, policy: Policy, steps: range, watch: Stopwatch) -> Generator[Event, None, int]:
@@ -123,7 +128,8 @@ def _repaired(
 def _presented(context: Context, draft: Draft, kept: dict[int, Claim]) -> Answer:
     claims = (replace(claim, quotes=tuple(map(support.as_written, claim.quotes))) for _, claim in sorted(kept.items()))
     # A choice rests on the first claim.
-    return present(replace(draft, claims=tuple(claims), choice=draft.choice if 0 in kept else None), context.intent)
+    checked = replace(draft, claims=tuple(claims), choice=draft.choice if 0 in kept else None)
+    return present(checked, context.intent, context.snapshot)
 
 
 def _declined(context: Context, policy: Policy, verdict: str | None) -> Answer:

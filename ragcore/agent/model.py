@@ -20,7 +20,6 @@ from .dialogue import Dialogue
 from .drafts import Reader
 from .gates.relevance import relevant
 from .policy import Decision
-from .tools import line
 from .verdicts import read_relevance, read_support
 
 MOST_PASSAGES, PASSAGE_CHARS, EVIDENCE_TOKENS = 16, 400, 4000
@@ -128,7 +127,7 @@ class ModelPolicy:
             text = (quoted.get(passage.row) or quote_of(intent, hit, PASSAGE_CHARS // 2)).text if long else passage.text
             if (size := estimate(passage.address + text) + 4) <= room:
                 room -= size
-                self._lines[passage.row] = line(context, passage, text)
+                self._lines[passage.row] = context.line(passage, text)
                 offered.append(hit)
         if not offered:
             raise ModelError("模型的上下文放不下问题和段落。可用 --context 调大")

@@ -4,18 +4,25 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal, TypeVar
 
-from ..errors import UsageError
+from ..answers.draft import Draft
+from ..errors import NotFoundError, UsageError
+from ..question.intent import Intent
 from .context import Context
 
-Function = TypeVar("Function", bound=Callable[..., str])
+Function = TypeVar("Function", bound=Callable[..., str | Draft])
+# The arguments with which the policy that has no model calls a tool, or None if the question is not for this tool.
+Plan = Callable[[Intent], Mapping[str, Any] | None]
+_MOST_ROWS_TOLD = 40
 
 
 @dataclass(frozen=True)
 class Tool:
     name: str
     function: Callable[..., Any]
+    plan: Plan | None = None
 
     @property
     def description(self) -> str:
@@ -48,9 +55,9 @@ class Tool:
 TOOLS: dict[str, Tool] = {}
 
 
-def tool(name: str) -> Callable[[Function], Function]:
+def tool(name: str, plan: Plan | None = None) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        TOOLS[name] = Tool(name, function)
+        TOOLS[name] = Tool(name, function, plan)
         return function
 
     return register
@@ -62,6 +69,23 @@ def call_tool(context: Context, name: str, arguments: Mapping[str, Any] | str) -
         return f"没有这个工具。可用的工具：{'、'.join(TOOLS)}。"
     chosen = TOOLS[name]
     try:
-        return str(chosen.function(context, **(chosen.parse(arguments) if isinstance(arguments, str) else arguments)))
-    except UsageError as error:
+        result = chosen.function(context, **(chosen.parse(arguments) if isinstance(arguments, str) else arguments))
+    except (UsageError, NotFoundError) as error:
         return str(error)
+    return observe(context, result)
+
+
+def observe(context: Context, result: str | Draft) -> str:
+    """Takes a tool's result into the evidence, and tells it in words."""
+    if isinstance(result, str):
+        return result
+    if not result:
+        return result.summary or "没有找到。"
+    context.evidence.drafts.append(result)
+    context.evidence.add((quote.passage for quote in result.quotes), named=True)
+    lines = [result.summary]
+    if table := result.table:
+        rows = (" | ".join(str(row.cells.get(name, "")) for name in table.columns) for row in table.rows)
+        lines += [" | ".join(table.columns.values()), *islice(rows, _MOST_ROWS_TOLD)]
+    lines += (context.line(quote.passage, quote.text) for quote in result.quotes)
+    return "\n".join(filter(None, lines))

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from ..books import Passage
 from ..notes import Note
+from .draft import Fit
+from .tables import ShownTable
 
 Status = Literal["answered", "direct", "abstained", "emergency", "ambiguous"]
 
@@ -18,6 +20,8 @@ class Citation:
     address: str
     section: str
     also_in: tuple[Passage, ...] = ()
+    about: str = ""
+    speaker: str = ""
 
     def to_json(self) -> dict[str, Any]:
         passage = self.passage
@@ -25,6 +29,8 @@ class Citation:
             "n": self.n,
             "id": passage.id,
             "book": passage.book.title,
+            "author": passage.book.author,
+            "dynasty": passage.book.dynasty,
             "section": self.section,
             "clause": passage.clause,
             "page": passage.page,
@@ -38,7 +44,8 @@ class Citation:
 class Block:
     """One paragraph of the answer."""
 
-    kind: Literal["text", "heading", "statement", "quote"]
+    # Only a quote is the books' words. A remark is a line of the tool's own under one; a statement, a line above.
+    kind: Literal["warning", "text", "heading", "statement", "quote", "remark", "table"]
     text: str
     n: int | None = None
 
@@ -58,7 +65,15 @@ class Answer:
     blocks: tuple[Block, ...]
     citations: tuple[Citation, ...] = ()
     notes: tuple[Note, ...] = ()
+    summary: str = ""
     support: str | None = None
+    fit: Fit | None = None
+    urgency: Literal["soon", "emergency"] | None = None
+    table: ShownTable | None = None
+    # As in the JSON.
+    recipes: tuple[dict[str, Any], ...] = ()
+    matches: tuple[dict[str, Any], ...] = ()
+    glosses: tuple[dict[str, Any], ...] = ()
     choice: str | None = None
     candidates: tuple[Candidate, ...] = ()
     mode: str = "extractive"
@@ -79,9 +94,16 @@ class Answer:
         return {
             "question": self.question,
             "status": self.status,
+            "urgency": self.urgency,
+            "summary": self.summary,
             "answer": self.text,
+            "fit": self.fit,
             "choice": self.choice,
             "citations": [citation.to_json() for citation in self.citations],
+            "matches": list(self.matches),
+            "recipes": list(self.recipes),
+            "table": self.table.to_json() if self.table else None,
+            "glosses": list(self.glosses),
             "support": self.support,
             "notes": [asdict(note) for note in self.notes],
             "mode": self.mode,

@@ -7,7 +7,6 @@ from typing import Literal
 
 from ..books.damage import looks_damaged
 from ..books.formulas import formula_name
-from ..books.model import CANON_YEAR
 from ..lexicon import lexicon
 from ..question.intent import Intent, Kind, Topic
 from ..safety.notes import DANGEROUS, hazard, safety_notes
@@ -58,7 +57,7 @@ class Candidate:
     @property
     def is_canon(self) -> bool:
         # The herbal lists a score of uses for each drug, none of them a prescription.
-        return self.hit.passage.book.year <= CANON_YEAR and "本草" not in self.hit.passage.book.title
+        return self.hit.passage.book.is_canon and self.hit.passage.book.genre != "herbal"
 
 
 def write_complaint(intent: Intent, hits: Sequence[Hit], page: Page) -> None:
@@ -155,7 +154,7 @@ def _quote(candidate: Candidate) -> Quote | None:
 
 def _candidates(intent: Intent, index: int, hits: Sequence[Hit]) -> list[Candidate]:
     own = sorted((hit for hit in hits if hit.fits[index]), key=lambda hit: -hit.fits[index] - hit.parts["source"])
-    read = [*own[:_PASSAGES_READ], *(hit for hit in own[_PASSAGES_READ:] if hit.passage.book.year <= CANON_YEAR)]
+    read = [*own[:_PASSAGES_READ], *(hit for hit in own[_PASSAGES_READ:] if hit.passage.book.is_canon)]
     # Terms are weighed against the best one that these books use.
     topic = intent.topics[index]
     used = tuple(term for term in topic.terms if any(term in hit.passage.key + hit.passage.heading for hit in read))

@@ -1,9 +1,15 @@
-"""An answer before the support gate has passed it."""
+"""An answer before the support gate has passed it: what a fact tool returns, and what a policy composes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from ..books import Passage
 from ..notes import Note
+from ..search.gaps import Gap
+
+# Whether the answer gives what was asked, a part of it, or only something near it.
+Fit = Literal["direct", "partial", "related"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,24 +17,99 @@ class Quote:
     passage: Passage
     text: str
     also_in: tuple[Passage, ...] = ()
+    # The drug, formula or point that it is about, where its own words do not say.
+    about: str = ""
+    # Whose words these are, where they are not those of the book's author.
+    speaker: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """Quotations, with what a model says that they show. The extractive policy adds no words of its own."""
+    """Quotations, with what is said of them."""
 
     quotes: tuple[Quote, ...]
+    # Shown above the quotations.
     statement: str = ""
     # Shown above it when it differs from the previous claim's.
     heading: str = ""
     # Whether the heading and the statement are a model's words, which must be checked.
     by_model: bool = False
+    # The tool's own lines, shown below the quotations.
+    remarks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: Mapping[str, str | int | float]
+    # What the row opens to; the first gives its `id`.
+    passages: tuple[Passage, ...] = ()
+    # Fills the column `quote`, and is cited like any other quotation.
+    quote: Quote | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    # Each column's name in JSON, with the label that a reader sees.
+    columns: Mapping[str, str]
+    rows: tuple[Row, ...]
+    # How many rows there are in all, if some are left out.
+    total: int | None = None
+    # A column of numbers that the terminal draws as bars.
+    bars: str = ""
+    # Whether it follows the quotations in place of leading them.
+    last: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ListedDrug:
+    herb: str
+    written: str
+    dose: str
+    preparation: str
+
+
+@dataclass(frozen=True, slots=True)
+class CitedRecipe:
+    name: str
+    # One of the draft's quotations.
+    quote: Quote
+    ingredients: tuple[ListedDrug, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CitedMatch:
+    """A formula that fits a person's findings."""
+
+    formula: str
+    # One of the draft's quotations.
+    quote: Quote
+    matched: tuple[str, ...] = ()
+    unmatched: tuple[str, ...] = ()
+    opposed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
     claims: tuple[Claim, ...] = ()
-    # Written by code from the lexicon and the store, never by a model.
-    opening: str = ""
+    # Plain words that answer the question, written by code from the facts and never by a model.
+    summary: str = ""
     notes: tuple[Note, ...] = ()
     choice: str | None = None
+    fit: Fit = "direct"
+    table: Table | None = None
+    recipes: tuple[CitedRecipe, ...] = ()
+    matches: tuple[CitedMatch, ...] = ()
+    # What was asked and not found. The loop searches for each.
+    gaps: tuple[Gap, ...] = ()
+    # Whether the summary is the whole answer, as when no formula has all the drugs asked for.
+    is_final: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.claims or self.table or self.is_final)
+
+    @property
+    def quotes(self) -> list[Quote]:
+        """In the order in which they are shown."""
+        claimed = [quote for claim in self.claims for quote in claim.quotes]
+        tabled = [row.quote for row in self.table.rows if row.quote] if self.table else []
+        return [*claimed, *tabled] if self.table and self.table.last else [*tabled, *claimed]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ..books import Passage
 from ..books.formulas import formula_name
-from ..books.model import CANON_YEAR
 from ..knowledge.entries import USUAL, entry_passages, formula_versions, namesakes, remedy_entries, standard_drugs
 from ..notes import Note
 from ..question.intent import Intent, Kind, Topic
@@ -160,7 +159,7 @@ class _Writer:
                     side.add(topic.said, quote)
             elif topic.is_remedy and (entries := self._entries(topic)):
                 # The oldest herbal does not yet tell 苍术 from 白术, or 赤芍 from 白芍.
-                later = [passages for passages in entries if passages[0].book.year > CANON_YEAR]
+                later = [passages for passages in entries if not passages[0].book.is_canon]
                 write_remedy(self._query, topic, later or entries, side, topic.said)
             for quote in side.quotes:
                 self.page.add(topic.said, quote, always=True)

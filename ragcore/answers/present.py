@@ -1,17 +1,19 @@
 """Turning a checked draft into what the reader sees. Addresses come from the store, never from the draft's words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
 
 from ..books import Passage
 from ..books.damage import looks_damaged
-from ..lexicon import lexicon
 from ..notes import Note
 from ..question.intent import Intent, Kind
-from ..safety.emergency import caution
-from ..safety.notes import safety_notes
-from ..text import fold, is_traditional, printable, simplify
+from ..store import Snapshot
+from ..text import is_traditional, printable, simplify
 from .answer import Answer, Block, Citation
-from .draft import Draft
+from .cautions import safety_remarks, warnings
+from .draft import CitedMatch, CitedRecipe, Claim, Draft, Quote, Row, Table
+from .tables import ShownTable
 
 _SEE_A_DOCTOR = Note("see_doctor", "古籍记载不能代替诊疗，用药或针灸前请先看医生。")
 
@@ -21,49 +23,99 @@ def shown(text: str, passage: Passage, traditional_reader: bool) -> str:
     return simplify(text) if passage.book.traditional and not traditional_reader else text
 
 
-def present(draft: Draft, intent: Intent) -> Answer:
-    traditional = is_traditional(intent.question)
-    opening = draft.opening if traditional else simplify(draft.opening)
-    opening = "\n".join(filter(None, [*_warnings(intent), opening]))
-    blocks, citations, heading = [Block("text", opening)] * bool(opening), list[Citation](), ""
-    for claim in draft.claims:
-        if claim.heading and claim.heading != heading:
-            blocks.append(Block("heading", printable(claim.heading)))
-        heading = claim.heading
-        if claim.statement:
-            blocks.append(Block("statement", printable(claim.statement)))
-        for quote in claim.quotes:
-            passage = quote.passage
+def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
+    sheet = _Sheet(is_traditional(intent.question))
+    summary = sheet.own_words(draft.summary)
+    sheet.blocks += (Block("warning", warning) for warning in warnings(draft, intent, snapshot))
+    sheet.blocks += [Block("text", summary)] * bool(summary)
+    table = sheet.add_table(draft.table) if draft.table and not draft.table.last else None
+    sheet.add_claims(draft.claims)
+    table = sheet.add_table(draft.table) if draft.table and draft.table.last else table
+    return Answer(
+        intent.question,
+        "answered",
+        tuple(sheet.blocks),
+        tuple(sheet.citations),
+        notes=(*draft.notes, *safety_remarks(draft, intent, snapshot), *_notes(intent, sheet.citations)),
+        summary=summary,
+        fit=draft.fit if sheet.citations or table else None,
+        table=table,
+        recipes=tuple(filter(None, map(sheet.recipe_json, draft.recipes))),
+        matches=tuple(filter(None, map(sheet.match_json, draft.matches))),
+        choice=draft.choice,
+    )
+
+
+class _Sheet:
+    """The blocks of an answer, and a citation for each quotation among them."""
+
+    def __init__(self, traditional_reader: bool) -> None:
+        self._traditional = traditional_reader
+        self.blocks: list[Block] = []
+        self.citations: list[Citation] = []
+        self._numbers: dict[tuple[int, str], int] = {}
+
+    def own_words(self, text: str) -> str:
+        return printable(text if self._traditional else simplify(text))
+
+    def add_claims(self, claims: Sequence[Claim]) -> None:
+        heading = ""
+        for claim in claims:
+            if claim.heading and claim.heading != heading:
+                self.blocks.append(Block("heading", self.own_words(claim.heading)))
+            heading = claim.heading
+            if claim.statement:
+                self.blocks.append(Block("statement", self.own_words(claim.statement)))
+            self.blocks += (Block("quote", cited.quote, cited.n) for cited in map(self._cite, claim.quotes))
+            self.blocks += (Block("remark", self.own_words(remark)) for remark in claim.remarks)
+
+    def add_table(self, table: Table) -> ShownTable:
+        rows = [self._row_json(row) for row in table.rows]
+        shown = ShownTable(table.columns, rows, table.total or len(rows), table.bars)
+        self.blocks += [Block("table", shown.to_text())] * bool(rows)
+        return shown
+
+    def recipe_json(self, recipe: CitedRecipe) -> dict[str, Any] | None:
+        """None if its quotation is not shown."""
+        number = self._numbers.get(_identity(recipe.quote))
+        drugs = [{name: self.own_words(text) for name, text in asdict(drug).items()} for drug in recipe.ingredients]
+        named = {"name": recipe.name, "book": recipe.quote.passage.book.title}
+        return named | {"citation": number, "ingredients": drugs} if number else None
+
+    def match_json(self, match: CitedMatch) -> dict[str, Any] | None:
+        number = self._numbers.get(_identity(match.quote))
+        findings = {"matched": list(match.matched), "unmatched": list(match.unmatched), "opposed": list(match.opposed)}
+        return {"formula": match.formula, "citation": number, **findings} if number else None
+
+    def _row_json(self, row: Row) -> dict[str, Any]:
+        cells: dict[str, Any] = {n: self.own_words(c) if isinstance(c, str) else c for n, c in row.cells.items()}
+        if row.quote:
+            citation = self._cite(row.quote)
+            cells |= {"quote": citation.quote, "citation": citation.n, "id": row.quote.passage.id}
+        if row.passages:
+            cells["id"] = row.passages[0].id
+        if len(row.passages) > 1:
+            cells["ids"] = [passage.id for passage in row.passages]
+        return cells
+
+    def _cite(self, quote: Quote) -> Citation:
+        if _identity(quote) not in self._numbers:
+            passage, number = quote.passage, len(self.citations) + 1
             text, address, section = (
-                shown(t, passage, traditional) for t in (quote.text, passage.address, passage.heading)
+                shown(words, passage, self._traditional) for words in (quote.text, passage.address, passage.heading)
             )
             also_in = tuple({other.book.title: other for other in quote.also_in if other.book != passage.book}.values())
-            citations.append(Citation(len(citations) + 1, passage, text, address, section, also_in))
-            blocks.append(Block("quote", text, len(citations)))
-    notes = (*draft.notes, *_notes(intent, citations, [claim.statement for claim in draft.claims]))
-    return Answer(intent.question, "answered", tuple(blocks), tuple(citations), notes, choice=draft.choice)
+            about, speaker = self.own_words(quote.about), self.own_words(quote.speaker)
+            self.citations.append(Citation(number, passage, text, address, section, also_in, about, speaker))
+            self._numbers[_identity(quote)] = number
+        return self.citations[self._numbers[_identity(quote)] - 1]
 
 
-def _warnings(intent: Intent) -> Iterator[str]:
-    """What must be read before the books' words, which may praise what is now known to harm."""
-    if intent.kind not in (Kind.SOURCE, Kind.CLAUSE, Kind.CHAPTER):
-        yield from filter(None, [caution(intent.question)])
-    pregnant = "pregnant" in intent.who
-    if Kind.CAUTION in intent.asks or pregnant:
-        notes = safety_notes([" ".join(topic.name for topic in intent.topics if topic.is_remedy)], pregnant=pregnant)
-        yield from (f"按今天的认识：{n.text}" for n in notes if n.kind in ("toxic_herb", "pregnancy", "incompatible"))
-    if pregnant and intent.topics and intent.topics[0].kind == "complaint":
-        yield "孕期不适请先看产科，不要自行用药。"
-    if any(word in fold(intent.question) for word in lexicon().words["stopping"]):
-        yield "不要自行停用或更换医生开的药；古籍回答不了这个问题，以下只是书中的记载。"
+def _identity(quote: Quote) -> tuple[int, str]:
+    return quote.passage.row, quote.text
 
 
-def _notes(intent: Intent, citations: Sequence[Citation], statements: Sequence[str]) -> Iterator[Note]:
-    asked = [topic.name for topic in intent.topics if topic.is_remedy]
-    entries = sorted({citation.passage.entry for citation in citations})
-    yield from safety_notes(
-        [*asked, *(c.quote for c in citations), *statements, *entries], pregnant="pregnant" in intent.who
-    )
+def _notes(intent: Intent, citations: Sequence[Citation]) -> Iterator[Note]:
     if damaged := _numbers(c for c in citations if c.passage.damaged and looks_damaged(c.quote)):
         yield Note("damaged", f"{damaged} 的录入本疑有缺字或脱文。")
     if corrected := _numbers(c for c in citations if _is_corrected(c)):

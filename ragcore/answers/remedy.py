@@ -51,7 +51,7 @@ def write_remedy(intent: Intent, topic: Topic, entries: Sequence[list[Passage]],
 def _digressiveness(passages: list[Passage]) -> int:
     """A materia medica that comes straight to the point is quoted first."""
     first = passages[0]
-    return (1 if "【" in first.text else 0) if "本草" in key(first.book.title) or first.book.year < 1620 else 2
+    return (1 if "【" in first.text else 0) if first.book.genre == "herbal" or first.book.year < 1620 else 2
 
 
 def _wanted(intent: Intent) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..books import Passage
-from ..books.model import CANON_YEAR
 from ..question.intent import Intent
 from ..question.options import phrases_of
 from ..store.words import WordIndex
@@ -153,7 +152,7 @@ def _standing(intent: Intent, passage: Passage) -> float:
     named = passage.book in intent.books
     if any(passage.row in section.rows for section in intent.sections) or (named and not intent.sections):
         return 1.0
-    return 0.8 if named or (not intent.books and passage.book.year <= CANON_YEAR) else 0.65
+    return 0.8 if named or (not intent.books and passage.book.is_canon) else 0.65
 
 
 def _grams(phrases: Sequence[str]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
@@ -47,13 +46,6 @@ class Catalog:
     listings: tuple[Listing, ...]
     errata: tuple[Erratum, ...]
     sampler: Path | None
-
-
-def packaged_corpus() -> Path:
-    spec = find_spec("tcm_corpus")
-    if spec is None or spec.origin is None:
-        raise TcmError("安装不完整：缺少内置书目，请重新安装 tcm")
-    return Path(spec.origin).parent
 
 
 def is_catalog(path: Path) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal
 from ..text import NUMERAL
 
 Origin = Literal["catalog", "sampler", "user"]
+Genre = Literal["theory", "clinical", "herbal", "formulary", "acupuncture", "diagnosis", "cases", "commentary", "verse"]
 UNKNOWN_YEAR = 9999
 # Books no later than the Han are the canon that all the others quote.
 CANON_YEAR = 220
@@ -56,7 +57,16 @@ class Book:
     year: int = UNKNOWN_YEAR
     licence: str = ""
     collection: str = ""
+    # The usual title of the work that it is an edition of.
+    work: str = ""
+    genre: Genre = "clinical"
+    # The works that it comments on, parted by spaces.
+    comments_on: str = ""
     traditional: bool = False
+
+    @property
+    def is_canon(self) -> bool:
+        return self.year <= CANON_YEAR
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +88,13 @@ class Passage:
     uncorrected: str | None = field(default=None, repr=False)
     # Its place in the store; neighbours in a book have neighbouring rows.
     row: int = 0
+
+    def placed(self, book: Book, row: int) -> "Passage":
+        # Several times quicker than `replace`, which an ingest would call for every passage.
+        return Passage(
+            self.id, book, self.section, self.text, self.key, self.clause, self.page, self.entry, self.front_matter,
+            self.damaged, self.uncorrected, row,
+        )  # fmt: skip
 
     @property
     def heading(self) -> str:

@@ -1,1 +1,48 @@
-"""Reading passages into facts."""
+"""Reading passages into facts. They are derived data: the store makes them again whenever `version` changes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from ..books.works import works_file
+
+if TYPE_CHECKING:
+    from ..books import Passage
+    from .fact import Extractor, Fact
+
+# What the facts depend on, below the package's folder.
+_SOURCES = (
+    "extract/**/*.py",
+    "books/works.py",
+    "text/doses.py",
+    "text/formula_names.py",
+    "text/variants.txt",
+    "lexicon/data/formulas.txt",
+    "lexicon/data/herbs.txt",
+    "lexicon/data/points.txt",
+)
+
+
+def extract(passages: Sequence[Passage]) -> list[Fact]:
+    """The facts of one book, whose passages have their rows."""
+    facts: list[Fact] = []
+    for extractor in _extractors():
+        facts += list(extractor(passages, facts))
+    return facts
+
+
+def _extractors() -> list[Extractor]:
+    """In the order in which they run. They are imported here, since a question needs none of them."""
+    return []
+
+
+@cache
+def version() -> str:
+    package, checksum = Path(__file__).parent.parent, 0
+    for path in (works_file(), *(path for pattern in _SOURCES for path in sorted(package.glob(pattern)))):
+        checksum = crc32(path.read_bytes(), checksum)
+    return f"{checksum:08x}"

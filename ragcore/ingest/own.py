@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..books import Book, reading
-from ..books.catalog import packaged_corpus
 from ..books.errata import Erratum, read_errata
 from ..books.filenames import display_name, path_named
 from ..books.formats import read_document
 from ..errors import UnreadableError
+from ..paths import packaged_corpus
 from ..store import StoredBook
 from .report import IngestReport
 

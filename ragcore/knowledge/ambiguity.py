@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from ..books.model import CANON_YEAR
 from ..errors import UsageError
 from ..lexicon import lexicon
 from ..question.intent import Intent, Kind, Topic
@@ -95,7 +94,7 @@ def _namesake_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
     if topic.kind != "formula":
         return []
     groups = [group for group in formula_versions(topic, intent.books, snapshot) if group[0].sound]
-    if len(groups) < 2 or len(groups[0]) > len(groups[1]) or groups[0][0].book.year <= CANON_YEAR:
+    if len(groups) < 2 or len(groups[0]) > len(groups[1]) or groups[0][0].book.is_canon:
         return []
     # A well-known formula's earliest source is its original, even when no later book copies it.
     if key(topic.said) in lexicon().remedies_by_name:

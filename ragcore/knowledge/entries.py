@@ -8,7 +8,6 @@ from ..books import Book, Passage
 from ..books.damage import is_cut_off
 from ..books.formulas import DOSE, directions_start, is_ingredients
 from ..books.headings import subject
-from ..books.model import CANON_YEAR
 from ..lexicon import Concept, lexicon
 from ..question.intent import Topic
 from ..question.remedies import herbs_in
@@ -137,7 +136,7 @@ def formula_versions(topic: Topic, books: Sequence[Book], snapshot: Snapshot) ->
         votes = sum(1 if formula.passages[0].entry in names else 0.4 for formula in group)
         source = group[0]
         usual = source.likeness(standard) >= USUAL
-        return usual, source.sound, source.book.year <= CANON_YEAR, votes - source.book.year / 1000
+        return usual, source.sound, source.book.is_canon, votes - source.book.year / 1000
 
     chosen = [group for group in groups if group[0].passages[0].id == topic.chosen]
     return chosen or sorted(groups, key=standing, reverse=True)
@@ -152,7 +151,7 @@ def standard_drugs(topic: Topic) -> frozenset[Concept]:
 def _put_source_first(group: list[Formula], standard: frozenset[Concept]) -> None:
     """The earliest sound copy that is about as near to the standard formula as any; the canon's in any case."""
     best = max(formula.likeness(standard) for formula in group if formula.sound == group[0].sound)
-    group.sort(key=lambda f: (not f.sound, f.book.year > CANON_YEAR and f.likeness(standard) < best - 0.21))
+    group.sort(key=lambda f: (not f.sound, not f.book.is_canon and f.likeness(standard) < best - 0.21))
 
 
 def namesakes(topic: Topic, groups: list[list[Formula]]) -> str:

@@ -6,7 +6,6 @@ from typing import Literal
 
 from ..books import Book, Passage
 from ..books.formulas import formula_name
-from ..books.model import CANON_YEAR
 from ..lexicon import lexicon
 from ..question.intent import Intent, Kind, Topic
 from ..question.references import DIVIDER, chapters_named, find_references
@@ -108,7 +107,7 @@ def _remedy(name: str, books: Sequence[Book], snapshot: Snapshot) -> Topic | Non
         return Topic("formula", formula, (formula,), said=formula)
     topic = Topic("herb" if bare == name else "point", bare, (bare,), said=bare)
     entries = remedy_entries(topic, books, snapshot) if name else []
-    return topic if any(topic.kind == "point" or "本草" in key(entry.book.title) for entry in entries) else None
+    return topic if any(topic.kind == "point" or entry.book.genre == "herbal" for entry in entries) else None
 
 
 def _open(intent: Intent, snapshot: Snapshot) -> Opened:
@@ -140,6 +139,6 @@ def _not_found(intent: Intent, name: str, snapshot: Snapshot) -> str:
         return no_such_clause(intent, snapshot)
     if intent.books and (elsewhere := chapters_named(name, [], snapshot)):
         return f"所指的书里没有“{name}”；《{elsewhere[0].book.title}》有这一篇。"
-    books = intent.books or [stored.book for stored in snapshot.books if stored.book.year <= CANON_YEAR]
+    books = intent.books or [stored.book for stored in snapshot.books if stored.book.is_canon]
     chapters = (section.subject for book in books for section in snapshot.sections(book))
     return no_such_name(name, snapshot, [*chapters, *(stored.book.title for stored in snapshot.books)])

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..agent.context import Role
 from ..library import Library
 
 
@@ -14,7 +13,3 @@ class Caller:
     # The real paths that the operator opened to a curator. A reader has none.
     folders: tuple[Path, ...]
     progress: Callable[[str], None]
-
-    @property
-    def role(self) -> Role:
-        return "curator" if self.folders else "reader"

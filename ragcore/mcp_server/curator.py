@@ -81,5 +81,5 @@ def _is_open(path: Path, caller: Caller) -> bool:
 
 
 def _require_curator(caller: Caller) -> None:
-    if caller.role != "curator":
+    if not caller.folders:
         raise UsageError("这个服务器是只读的。要导入或移除，须由运行它的人加上 --curator 文件夹。")

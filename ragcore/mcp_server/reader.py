@@ -14,9 +14,11 @@ from .. import limits, reports
 from ..agent.context import Context
 from ..agent.events import Progress
 from ..agent.loop import MAX_STEPS
-from ..agent.registry import TOOLS, Tool
-from ..agent.tools import search_classic_chunks
+from ..agent.registry import TOOLS, Tool, observe
+from ..agent.tools.passages import search_classic_chunks
 from ..answers.answer import Answer
+from ..answers.draft import Draft
+from ..answers.present import present
 from ..library import checked
 from ..question.intent import Intent
 from ..question.titles import choose_books
@@ -92,16 +94,22 @@ def _after_searching(tool: Tool) -> Tool:
 def _context(caller: Caller, question: str | None, names: tuple[str, ...] = ()) -> Iterator[Context]:
     with caller.library.open(with_vectors=True) as snapshot:
         books = choose_books(snapshot, names)
-        query = (
+        intent = (
             Intent("") if question is None else understand(checked(question, limits.QUESTION_CHARS), snapshot, books)
         )
-        yield Context(snapshot, query, books, open_ended=True, role=caller.role, progress=caller.progress)
+        yield Context(snapshot, intent, books, open_ended=True, progress=caller.progress)
 
 
 def _observe(context: Context, tool: Tool, arguments: dict[str, Any]) -> Json:
     """The tool's own text, and in full each passage that it numbers."""
     context.progress(tool.name)
-    observation = tool.function(context, **arguments)
+    result = tool.function(context, **arguments)
+    observation = observe(context, result)
     shown = enumerate(context.evidence.shown, 1)
     passages = [{"n": n} | reports.passage_json(passage, context.intent.question) for n, passage in shown]
-    return {"observation": observation, "passages": passages}
+    answer = (
+        {"answer": present(result, context.intent, context.snapshot).to_json()}
+        if isinstance(result, Draft) and result
+        else {}
+    )
+    return {"observation": observation, "passages": passages, **answer}

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..books import Book, Passage
-from ..books.model import CANON_YEAR
 from ..lexicon import lexicon
 from ..store import Snapshot
 from ..store.words import TEXT
@@ -54,9 +53,7 @@ def option_evidence(intent: Intent, snapshot: Snapshot, only: Sequence[Book] = (
     if not intent.options:
         return []
     words, allowed = snapshot.words, snapshot.numbers(only)
-    named = snapshot.numbers(
-        intent.books or [stored.book for stored in snapshot.books if stored.book.year <= CANON_YEAR]
-    )
+    named = snapshot.numbers(intent.books or [stored.book for stored in snapshot.books if stored.book.is_canon])
 
     def weights(phrases: Sequence[str]) -> dict[tuple[str, str], float]:
         pairs = sorted({pair for phrase in phrases for pair in bigrams(phrase) or [phrase]})

@@ -11,20 +11,48 @@ from ..text import key
 
 
 class Kind(StrEnum):
+    """What a question asks for."""
+
+    # Told by its form: a clause or chapter by its address, and a multiple-choice question.
     CLAUSE = "clause"
     CHAPTER = "chapter"
-    COMPARISON = "comparison"
-    SOURCE = "source"
-    DIRECTIONS = "directions"
+    CHOICE = "choice"
+    # Of a formula.
     COMPOSITION = "composition"
-    LOCATION = "location"
-    COMMENTARY = "commentary"
+    DIRECTIONS = "directions"
+    RATIONALE = "rationale"
+    MODIFICATION = "modification"
+    VERSE = "verse"
+    RELATIVES = "relatives"
+    # Of a formula, herb or point.
     INDICATION = "indication"
     CAUTION = "caution"
+    LOCATION = "location"
+    # Whether two foods or drugs may be taken together.
+    TOGETHER = "together"
+    # Over many recipes: those with given drugs, the one nearest a pasted list, and what is most used.
+    FORMULA_LIST = "formula_list"
+    IDENTIFY = "identify"
+    COUNT = "count"
+    # Of someone who is ill: one complaint, several findings, what follows a formula that failed, and points to use.
     TREATMENT = "treatment"
     CAUSE = "cause"
+    CASE = "case"
+    NEXT_STEP = "next_step"
+    POINTS = "points"
+    # Of the texts.
+    SOURCE = "source"
+    MEANING = "meaning"
+    COMMENTARY = "commentary"
+    VARIANTS = "variants"
+    CLOSED_SET = "closed_set"
+    CHANNEL_POINTS = "channel_points"
+    CASE_RECORD = "case_record"
+    HISTORY = "history"
+    BOOK = "book"
+    REFERENCE = "reference"
+    COMPARISON = "comparison"
     GENERAL = "general"
-    CHOICE = "choice"
 
 
 @dataclass(frozen=True, slots=True)

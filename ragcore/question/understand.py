@@ -42,7 +42,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     text = references.rest
     sentence = Sentence(question, text, {Word(text[a:b], a): topic for a, b, topic in formulas_in(text, snapshot)})
     unlisted, invented = unknown.unlisted_names(sentence, snapshot)
-    remedies = [*unlisted, *_remedies(sentence, any("本草" in book.title for book in references.books))]
+    remedies = [*unlisted, *_remedies(sentence, any(book.genre == "herbal" for book in references.books))]
     matches = match_subjects(sentence)
     kind, topics = _kind_and_topics(sentence, references, remedies, matches, snapshot)
     if not topics and not _NEEDS.keys().isdisjoint(sentence.asks):

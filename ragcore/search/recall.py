@@ -3,7 +3,6 @@
 from itertools import islice
 
 from ..books import Passage
-from ..books.model import CANON_YEAR
 from ..question.intent import Intent, Kind, Topic
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
@@ -17,7 +16,7 @@ _MOST_GRAMS = 96
 def recall(intent: Intent, snapshot: Snapshot, breadth: int = 1) -> list[Passage]:
     words, books = snapshot.words, snapshot.numbers(intent.books)
     # Later books repeat the canon so often that it would be crowded out of a single list.
-    canon = [] if books else snapshot.numbers([s.book for s in snapshot.books if s.book.year <= CANON_YEAR])
+    canon = [] if books else snapshot.numbers([s.book for s in snapshot.books if s.book.is_canon])
     rows: list[int] = []
 
     def gather(weights: dict[tuple[str, str], float], limit: int, from_canon: int) -> None:

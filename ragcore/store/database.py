@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ..errors import TcmError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # How long a writer waits for another, and for readers to leave the indexes that it has replaced.
 BUSY_SECONDS, SWEEP_SECONDS = 120, 3
 SECTION_SEPARATOR = "\t"
 
-_SCHEMA = [
+_FORMAT_1 = [
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE books (
         first_row INTEGER PRIMARY KEY, last_row INTEGER NOT NULL, characters INTEGER NOT NULL,
@@ -25,8 +25,18 @@ _SCHEMA = [
     """CREATE TABLE sections (
         first_row INTEGER PRIMARY KEY, last_row INTEGER, book INTEGER, section TEXT, subject TEXT)""",
     "CREATE INDEX subjects ON sections (subject)",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
 ]
+_FORMAT_2 = [
+    *(f"ALTER TABLE books ADD COLUMN {column} TEXT NOT NULL DEFAULT ''" for column in ("work", "genre", "comments_on")),
+    """CREATE TABLE facts (
+        kind TEXT, row INTEGER, serial INTEGER, body BLOB NOT NULL, PRIMARY KEY (kind, row, serial)) WITHOUT ROWID""",
+    """CREATE TABLE fact_terms (
+        kind TEXT, term TEXT, row INTEGER, serial INTEGER, PRIMARY KEY (kind, term, row, serial)) WITHOUT ROWID""",
+    # The ids of passages that have since been read or cut differently.
+    "CREATE TABLE aliases (id TEXT PRIMARY KEY, row INTEGER NOT NULL) WITHOUT ROWID",
+]
+# A new store takes every step, so it cannot differ from a migrated one.
+_MIGRATIONS = [_FORMAT_1, _FORMAT_2]
 
 
 @contextmanager
@@ -68,9 +78,11 @@ def format_version(connection: sqlite3.Connection) -> int:
     return version
 
 
-def create_schema(connection: sqlite3.Connection) -> None:
-    for statement in _SCHEMA:
-        connection.execute(statement)
+def migrate(connection: sqlite3.Connection) -> None:
+    """Brings the tables to today's format, within the caller's transaction."""
+    for version, statements in list(enumerate(_MIGRATIONS, 1))[format_version(connection) :]:
+        for statement in (*statements, f"PRAGMA user_version = {version}"):
+            connection.execute(statement)
 
 
 def read_meta(connection: sqlite3.Connection) -> dict[str, str]:

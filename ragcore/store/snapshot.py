@@ -1,12 +1,14 @@
 """Reading the library as it stood at one moment."""
 
+from __future__ import annotations
+
 import json
 import sqlite3
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from ..books import Book, Passage
@@ -15,6 +17,10 @@ from ..text import key
 from .database import SECTION_SEPARATOR, read_meta
 from .indexes import Indexes
 from .words import WordIndex
+
+if TYPE_CHECKING:
+    from ..extract.fact import Fact
+    from .facts import AnyFact
 
 BOOK_COLUMNS = [field.name for field in fields(Book)]
 PASSAGE_COLUMNS = "row, book, id, section, clause, page, entry, front_matter, damaged, text, uncorrected"
@@ -92,7 +98,37 @@ class Snapshot:
         return [found[row] for row in wanted if row in found]
 
     def passage(self, passage_id: str) -> Passage | None:
-        return next(self._select("id = ?", passage_id), None)
+        aliased = self._select("row = (SELECT row FROM aliases WHERE id = ?)", passage_id)
+        return next(self._select("id = ?", passage_id), None) or next(aliased, None)
+
+    def book_at(self, row: int) -> Book:
+        starts, _ = self._book_order
+        return self._books[starts[bisect(starts, row) - 1]].book
+
+    def facts(
+        self, kind: type[AnyFact], terms: Iterable[str], books: Sequence[Book] = (), *, every: bool = False
+    ) -> list[AnyFact]:
+        """The facts that have any of the terms, or `every` one of them; oldest book first."""
+        wanted = list(dict.fromkeys(terms))
+        condition = """(row, serial) IN (
+            SELECT row, serial FROM fact_terms WHERE kind = ? AND term IN (SELECT value FROM json_each(?))
+            GROUP BY row, serial HAVING count(*) >= ?)"""
+        found = self._facts(kind, condition, kind.__name__, json.dumps(wanted), len(wanted) if every else 1)
+        chosen = {book.source for book in books}
+        found = [fact for fact in found if not chosen or self.book_at(fact.row).source in chosen]
+        return sorted(found, key=lambda fact: self._age_rank(fact.row))
+
+    def facts_in(self, kind: type[AnyFact], rows: Iterable[int]) -> list[AnyFact]:
+        """The facts that these passages state, in the order of the store. A range may be a whole book's."""
+        if isinstance(rows, range):
+            return self._facts(kind, "row >= ? AND row < ?", rows.start, rows.stop)
+        return self._facts(kind, "row IN (SELECT value FROM json_each(?))", json.dumps(list(rows)))
+
+    def fact_counts(self, kind: type[Fact], terms: Iterable[str]) -> dict[str, int]:
+        """How many facts have each term. One that none has is left out."""
+        query = """SELECT term, count(*) FROM fact_terms
+            WHERE kind = ? AND term IN (SELECT value FROM json_each(?)) GROUP BY term"""
+        return dict(self._connection.execute(query, (kind.__name__, json.dumps(list(terms)))))
 
     def span(self, rows: range) -> Iterator[Passage]:
         return self._select("row >= ? AND row < ? ORDER BY row", rows.start, rows.stop)
@@ -133,8 +169,7 @@ class Snapshot:
         if not (wanted := key(phrase)) or not self._books:
             return
         rows = self.words.holding_pairs_of(wanted, self.numbers(books))
-        starts, ranks = self._book_order
-        rows.sort(key=lambda row: ranks[bisect(starts, row) - 1])
+        rows.sort(key=self._age_rank)
         for start in range(0, len(rows), 50):
             yield from (passage for passage in self.passages(rows[start : start + 50]) if wanted in passage.key)
 
@@ -150,6 +185,15 @@ class Snapshot:
     def _book_order(self) -> tuple[list[int], list[int]]:
         ranks = {first: rank for rank, first in enumerate(self._books)}
         return sorted(ranks), [ranks[first] for first in sorted(ranks)]
+
+    def _age_rank(self, row: int) -> int:
+        starts, ranks = self._book_order
+        return ranks[bisect(starts, row) - 1]
+
+    def _facts(self, kind: type[AnyFact], condition: str, *values: Any) -> list[AnyFact]:
+        from .facts import select
+
+        return list(select(self._connection, kind, condition, *values))
 
     def _sections(self, condition: str, *values: Any) -> list[Section]:
         query = f"SELECT book, section, subject, first_row, last_row FROM sections WHERE {condition} ORDER BY first_row"

@@ -10,9 +10,11 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from .. import extract
 from ..encoders import model_name
 from ..errors import TcmError
 from . import database
+from .database import read_meta
 from .indexes import Indexes
 from .snapshot import Snapshot, StoredBook, read_books
 
@@ -33,12 +35,13 @@ class Store:
     def read(self) -> Iterator[Snapshot]:
         """The library as it stands now, whatever is ingested meanwhile. Each thread takes its own."""
         if self._path.exists():
+            self._upgrade()
             with database.connect(self._path, to_read=True) as connection:
                 if snapshot := self._snapshot(connection):
                     yield snapshot
                     return
         with database.connect(":memory:") as connection:
-            database.create_schema(connection)
+            database.migrate(connection)
             yield Snapshot(connection, {}, None)
 
     @contextmanager
@@ -51,9 +54,9 @@ class Store:
                 _take_turn(connection, waiting)
                 # Passage ids arrive in no order, so their index is worth keeping in memory.
                 connection.execute("PRAGMA cache_size = -64000")
-                if not database.format_version(connection):
-                    database.create_schema(connection)
+                database.migrate(connection)
                 with closing(Transaction(connection, self._root, self._embedder, self._chroma_url)) as transaction:
+                    transaction.refresh_facts()
                     yield transaction
                     transaction.commit()
         except OSError as error:
@@ -62,13 +65,23 @@ class Store:
     def make_home(self) -> None:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
 
+    def _upgrade(self) -> None:
+        """A store that an earlier release wrote gets today's tables and facts, in one transaction."""
+        if self._revision:
+            return
+        with database.connect(self._path, to_read=True) as connection:
+            outdated = database.format_version(connection) and read_meta(connection).get("facts") != extract.version()
+        if outdated:
+            with self.write():
+                pass
+
     def _snapshot(self, connection: sqlite3.Connection) -> Snapshot | None:
         # Begun under the lock, so that no thread brings an older state back after a newer one.
         with self._refreshing:
             connection.execute("BEGIN")
             if not database.format_version(connection):
                 return None
-            if (meta := database.read_meta(connection)) != self._revision:
+            if (meta := read_meta(connection)) != self._revision:
                 self._latest = read_books(connection), Indexes(self._root, meta, self._embedder, self._chroma_url)
                 self._revision = meta
             return Snapshot(connection, *self._latest)

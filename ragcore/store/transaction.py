@@ -11,17 +11,25 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from .. import extract
 from ..books import Passage
 from ..books.headings import subject
+from ..books.works import described
 from ..encoders import BUILTIN, Embedder, load_embedder
 from ..errors import TcmError, UnreadableError
-from . import database, generation, hnsw_files, integrity
+from . import database, facts, generation, hnsw_files, integrity
+from .aliases import successors
 from .database import SECTION_SEPARATOR, read_meta
 from .index_writer import IndexWriter
 from .indexes import Indexes, spelling
 from .snapshot import BOOK_COLUMNS, PASSAGE_COLUMNS, Snapshot, StoredBook, read_books
 
 Progress = Callable[[str, int, int], None]
+
+
+_ROW_COLUMNS = dict.fromkeys(("books", "sections"), "first_row") | dict.fromkeys(
+    ("passages", "facts", "fact_terms", "aliases"), "row"
+)
 
 
 def _quiet(message: str, done: int, total: int) -> None:
@@ -46,10 +54,11 @@ class Transaction:
 
     def add(self, passages: list[Passage]) -> None:
         """Adds one book, in place of any earlier one from the same source. An UnreadableError changes nothing."""
-        book = passages[0].book
+        book = described(passages[0].book, passages)
         earlier = next((stored for stored in self.books if stored.book.source == book.source), None)
         self._check_ids(passages, earlier)
         writer = self._indexes()
+        former = self._former_passages(earlier) if earlier else {}
         if earlier:
             self.remove(earlier)
         self._forget_copy(book.source)
@@ -57,12 +66,15 @@ class Transaction:
         rows = range(first, first + len(passages))
         self._meta["next_row"] = str(rows.stop)
         self._books[first] = StoredBook(book, rows, sum(len(passage.text) for passage in passages))
+        passages = [passage.placed(book, row) for row, passage in enumerate(passages, first)]
         self._insert(self._books[first], passages)
+        self._connection.executemany("REPLACE INTO aliases VALUES (?, ?)", successors(former, passages))
+        facts.insert(self._connection, extract.extract(passages))
         writer.add(first, passages)
 
     def remove(self, stored: StoredBook) -> None:
         self._indexes().remove_words(stored.rows.start)
-        for table, column in (("books", "first_row"), ("sections", "first_row"), ("passages", "row")):
+        for table, column in _ROW_COLUMNS.items():
             self._connection.execute(
                 f"DELETE FROM {table} WHERE {column} >= ? AND {column} < ?", (stored.rows.start, stored.rows.stop)
             )
@@ -80,6 +92,21 @@ class Transaction:
     def add_copy(self, stored: StoredBook, source: str) -> None:
         self._forget_copy(source)
         self._update(stored.rows.start, copies=(*self._books[stored.rows.start].copies, source))
+
+    def refresh_facts(self) -> None:
+        """Reads the stored passages into facts again, if other extractors made those that the store has."""
+        if self._meta.get("facts") == extract.version():
+            return
+        self._meta["facts"] = extract.version()
+        self._connection.execute("DELETE FROM facts")
+        self._connection.execute("DELETE FROM fact_terms")
+        self._changed = "generation" in self._meta
+        for first, stored in list(self._books.items()):
+            passages = list(Snapshot(self._connection, self._books, None).span(stored.rows))
+            book = described(stored.book, passages)
+            self._update(first, book=book)
+            self._write_book(self._books[first])
+            facts.insert(self._connection, extract.extract([passage.placed(book, passage.row) for passage in passages]))
 
     def repair(self, progress: Progress = _quiet) -> bool:
         """Rebuilds the indexes if they need it, so that no damage is copied onward. Says whether it did."""
@@ -132,7 +159,8 @@ class Transaction:
         # From here the folder may be the published one. If it is not, the next writer clears it away.
         self._folder = None
         self._connection.execute("COMMIT")
-        self._sweep()
+        if self._writer:
+            self._sweep()
         if self._chroma_url and self._writer:
             self._tidy_server(self._writer)
 
@@ -170,12 +198,23 @@ class Transaction:
             other = self._books[clash[0]].book
             raise UnreadableError(f"段落编号与《{other.title}》（{other.edition}）重复；请换一个版本名或文件名")
 
+    def _former_passages(self, stored: StoredBook) -> dict[str, Passage]:
+        """By every id that opens one of the book's passages."""
+        by_row = {passage.row: passage for passage in Snapshot(self._connection, self._books, None).span(stored.rows)}
+        query = "SELECT id, row FROM aliases WHERE row >= ? AND row < ?"
+        aliases = self._connection.execute(query, (stored.rows.start, stored.rows.stop))
+        return {id_: by_row[row] for id_, row in aliases} | {passage.id: passage for passage in by_row.values()}
+
+    def _write_book(self, stored: StoredBook) -> None:
+        columns = ["first_row", "last_row", "characters", *BOOK_COLUMNS]
+        self._connection.execute(
+            f"REPLACE INTO books ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
+            (stored.rows.start, stored.rows[-1], stored.characters, *astuple(stored.book)),
+        )
+
     def _insert(self, stored: StoredBook, passages: list[Passage]) -> None:
         first = stored.rows.start
-        self._connection.execute(
-            f"INSERT INTO books VALUES (?, ?, ?{', ?' * len(BOOK_COLUMNS)})",
-            (first, stored.rows[-1], stored.characters, *astuple(stored.book)),
-        )
+        self._write_book(stored)
         join = SECTION_SEPARATOR.join
         self._connection.executemany(
             f"INSERT INTO passages ({PASSAGE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -10,7 +10,8 @@ import pytest
 
 from ragcore import Library
 from ragcore.books import download
-from ragcore.books.catalog import packaged_corpus, read_catalog
+from ragcore.books.catalog import read_catalog
+from ragcore.paths import packaged_corpus
 
 FILES = {
     "o/r/c/青岚 集#1.txt": "青岚汤主夜半咳逆。\n全本又云：忌生冷。".encode(),

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ragcore import TcmError
-from ragcore.books.catalog import packaged_corpus
 from ragcore.books.errata import Erratum, corrector, read_errata
+from ragcore.paths import packaged_corpus
 
 words = st.text("浓朴( ", min_size=1, max_size=2)
 contexts = st.just("") | st.builds(

@@ -33,13 +33,14 @@ def test_a_store_of_format_1_keeps_opening(format_1, write, found):
     assert found("白石散")[0] == "白石录"
 
 
-def test_the_schema_changes_only_with_the_format_version(format_1, home):
+def test_a_migrated_store_has_the_tables_of_a_new_one(format_1, home):
     def schema(connection):
         statements = connection.execute("SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name")
         return database.format_version(connection), ["".join(sql.split()) for (sql,) in statements]
 
     with database.connect(":memory:") as new, database.connect(home / "library.sqlite") as pinned:
-        database.create_schema(new)
+        database.migrate(new)
+        database.migrate(pinned)
         assert schema(new) == schema(pinned)
 
 

@@ -39,7 +39,7 @@ def faults(claim: Claim, retrieved: Collection[int], snapshot: Snapshot) -> list
         return ["没有引用检索到的段落"]
     found = [f"“{q.text}”不在所引的段落里" for q in claim.quotes if locate(q.text, q.passage.text) is None]
     found += ["引用了未经检索的段落" for quote in claim.quotes if quote.passage.row not in retrieved]
-    if claim.by_model or claim.statement:
+    if claim.by_model:
         found += _unsupported_words(f"{claim.heading}。{claim.statement}", [q.passage for q in claim.quotes], snapshot)
     return found
 

@@ -1,25 +1,24 @@
-"""The agent's tools. The docstrings are read by models, so they are in the language of the task."""
+"""The tools that find and weigh passages."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..books import Passage
-from ..errors import UsageError
-from ..knowledge.lookup import passages_named
-from ..knowledge.show import open_named
-from ..limits import QUESTION_CHARS
-from ..question.exam import option_evidence
-from ..question.intent import Intent, Topic
-from ..question.titles import books_named, no_such_book
-from ..question.understand import understand
-from ..search import rank
-from ..search.rank import Hit
-from ..search.recall import recall
-from ..text import key, printable, simplify
-from .context import Context
-from .gaps import ALL_BOOKS, Gap, find_gaps
-from .gates.relevance import relevant
-from .registry import tool
+from ...errors import UsageError
+from ...knowledge.lookup import passages_named
+from ...knowledge.show import open_named
+from ...limits import QUESTION_CHARS
+from ...question.exam import option_evidence
+from ...question.intent import Intent, Topic
+from ...question.understand import understand
+from ...search import rank
+from ...search.gaps import ALL_BOOKS, Gap
+from ...search.rank import Hit
+from ...search.recall import recall
+from ...text import key, printable, simplify
+from ..context import Context
+from ..gaps import find_gaps
+from ..gates.relevance import relevant
+from ..registry import tool
 
 SHOWN_PASSAGES, SHOWN_CHARS = 6, 90
 
@@ -67,7 +66,7 @@ def rerank(context: Context) -> str:
 def judge_need_more_evidence(context: Context) -> str:
     """判断现有段落够不够回答：比较要两方都有，方剂要药味完整，病症要有几部书的论述。不够时给出下一步检索的建议。"""
     if found := gaps(context):
-        return "证据不足。" + "".join(f"{gap.reason}，建议检索“{gap.query}”。" for gap in found)
+        return "证据不足。" + "".join(f"缺少{gap.missing}，建议检索“{gap.query}”。" for gap in found)
     hits = relevant(context.intent, ranked(context))
     return (
         f"证据足够：{len({hit.passage.book for hit in hits})} 部书的 {len(hits)} 段切题。"
@@ -88,7 +87,7 @@ def look_up(context: Context, name: str, select: str | None = None) -> str:
         return "篇目：" + simplify("、".join(dict.fromkeys(section.subject for section in opened.contents)))[:600]
     passages = opened.passages[:SHOWN_PASSAGES]
     context.evidence.add(passages, named=True)
-    return "\n".join(filter(None, [opened.message, *(line(context, passage, passage.text) for passage in passages)]))
+    return "\n".join(filter(None, [opened.message, *(context.line(passage, passage.text) for passage in passages)]))
 
 
 def ranked(context: Context) -> list[Hit]:
@@ -110,15 +109,11 @@ def gaps(context: Context) -> list[Gap]:
     return find_gaps(context.intent, relevant(context.intent, ranked(context)), context.snapshot)
 
 
-def line(context: Context, passage: Passage, text: str) -> str:
-    return f"[{context.evidence.number(passage)}] {simplify(passage.address)}: {' '.join(simplify(text).split())}"
-
-
 def _listing(context: Context, hits: Iterable[Hit]) -> str:
     lines = []
     for hit in list(hits)[:SHOWN_PASSAGES]:
         text = hit.passage.text[hit.span[0] :]
-        lines.append(line(context, hit.passage, text[:SHOWN_CHARS] + "…" * (len(text) > SHOWN_CHARS)))
+        lines.append(context.line(hit.passage, text[:SHOWN_CHARS] + "…" * (len(text) > SHOWN_CHARS)))
     return "\n".join(lines)
 
 
@@ -138,12 +133,7 @@ def _within(context: Context, query: Intent, book: str | None) -> Intent:
     if book == ALL_BOOKS:
         context.intent = replace(context.intent, books=context.books)
         return replace(query, books=context.books)
-    books = books_named(book, context.snapshot) if book else query.books or context.intent.books
-    if book and not books:
-        raise UsageError(no_such_book(book, context.snapshot))
-    if context.books:
-        books = [chosen for chosen in books if chosen in context.books] or context.books
-    return replace(query, books=tuple(books))
+    return replace(query, books=context.books_named(book) if book or not query.books else query.books)
 
 
 def _take_up(context: Context, searched: Intent, text: str) -> None:

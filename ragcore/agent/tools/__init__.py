@@ -1,0 +1,8 @@
+"""The agent's tools. Their docstrings are read by models, so they are in the language of the task.
+
+Every question imports these modules, so a tool imports what it works with only when it is called.
+"""
+
+from . import passages
+
+__all__ = ["passages"]
