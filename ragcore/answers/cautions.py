@@ -1,33 +1,72 @@
-"""Where safety enters an answer: warnings above it, and notes below."""
+"""Where safety enters an answer: warnings above it, corrections within it, and notes below."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ..lexicon import lexicon
 from ..notes import Note
 from ..question.intent import Intent, Kind
+from ..safety.asker import is_own_complaint, is_study
 from ..safety.emergency import caution
-from ..safety.notes import safety_notes
+from ..safety.hidden import mentions
+from ..safety.notes import corrections, measures_note, safety_notes
+from ..safety.situations import situation
+from ..safety.warnings import hazards
 from ..store import Snapshot
-from ..text import fold
+from .answer import Answer, Block
 from .draft import Draft
+from .screening import fit_to_offer, withheld
+
+# These name a drug only to find recipes by it.
+_SURVEYS = (Kind.FORMULA_LIST, Kind.COUNT, Kind.IDENTIFY, Kind.CHOICE)
+
+
+def made_safe(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
+    """Every draft passes through here before it is shown, so that no layout can forget."""
+    if not is_study(intent) and any(hazard.stands_alone for hazard in hazards(intent, snapshot)):
+        return withheld("古籍中的有关记载不能照用，这里不列出。")
+    return _corrected(fit_to_offer(draft, intent, snapshot) if is_own_complaint(intent) else draft)
 
 
 def warnings(draft: Draft, intent: Intent, snapshot: Snapshot) -> Iterator[str]:
     """What must be read before the books' words, which may praise what is now known to harm."""
     if intent.kind not in (Kind.SOURCE, Kind.CLAUSE, Kind.CHAPTER):
         yield from filter(None, [caution(intent.question)])
-    pregnant = "pregnant" in intent.who
-    if Kind.CAUTION in intent.asks or pregnant:
-        notes = safety_notes([" ".join(topic.name for topic in intent.topics if topic.is_remedy)], pregnant=pregnant)
-        yield from (f"按今天的认识：{n.text}" for n in notes if n.kind in ("toxic_herb", "pregnancy", "incompatible"))
-    if pregnant and intent.topics and intent.topics[0].kind == "complaint":
-        yield "孕期不适请先看产科，不要自行用药。"
-    if any(word in fold(intent.question) for word in lexicon().words["stopping"]):
-        yield "不要自行停用或更换医生开的药；古籍回答不了这个问题，以下只是书中的记载。"
+    yield from (hazard.text for hazard in hazards(intent, snapshot))
+
+
+def warned(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
+    """A question that is declined, or that asks which name is meant, still gets its warning."""
+    if answer.status not in ("abstained", "ambiguous"):
+        return answer
+    blocks = (Block("warning", hazard.text) for hazard in hazards(intent, snapshot))
+    return replace(answer, blocks=(*blocks, *answer.blocks))
 
 
 def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[Note]:
-    asked = [topic.name for topic in intent.topics if topic.is_remedy]
-    entries = sorted({quote.passage.entry for quote in draft.quotes})
-    said = [*(quote.text for quote in draft.quotes), *(claim.statement for claim in draft.claims)]
-    return safety_notes([*asked, *said, *entries], pregnant="pregnant" in intent.who)
+    if not draft.quotes:
+        return []
+    remedies = [topic.said or topic.name for topic in intent.topics if topic.is_remedy and intent.kind not in _SURVEYS]
+    shown = [mentions(f"{quote.about}。{quote.text}", snapshot, quote.passage.book) for quote in draft.quotes]
+    shown += [mentions(claim.statement, snapshot) for claim in draft.claims if claim.by_model]
+    notes = safety_notes(
+        shown,
+        asked=mentions("、".join(remedies), snapshot, draft.quotes[0].passage.book),
+        pregnant="pregnant" in situation(intent.question),
+        offered=is_own_complaint(intent) or bool(draft.matches),
+        warned=[name for hazard in hazards(intent, snapshot) for name in hazard.about],
+    )
+    return [*notes, *measures_note(quote.text for quote in draft.quotes)]
+
+
+def _corrected(draft: Draft) -> Draft:
+    """Each correction stands once, under the first quotation that needs it."""
+    given: set[str] = set()
+    claims = []
+    for claim in draft.claims:
+        due = dict.fromkeys(line for quote in claim.quotes for line in corrections(quote.text, quote.passage))
+        remarks = tuple(f"今按：{line}" for line in due if line not in given)
+        given.update(due)
+        claims.append(replace(claim, remarks=(*remarks, *claim.remarks)))
+    in_table = dict.fromkeys(line for quote in draft.quotes for line in corrections(quote.text, quote.passage))
+    text = "".join(line for line in in_table if line not in given)
+    return replace(draft, claims=tuple(claims), notes=(*draft.notes, *[Note("correction", text)] * bool(text)))

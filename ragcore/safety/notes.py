@@ -1,123 +1,102 @@
-"""What a reader should know before acting on a quotation."""
+"""What a reader should know before acting on a quotation: notes below it, and corrections beside it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from ..lexicon import read_table
+from ..books import Passage
 from ..notes import Note
-from ..text import fold, key
+from ..store import Snapshot
+from ..text import fold
+from ..text.doses import doses
+from .hidden import mentions
+from .practices import practices_in
+from .situations import situation
+from .substances import Grade, Mention, Substance, opposed_pairs, substances_in
 
-# The hazard above which a text is no answer for a lay reader, if the books offer anything else.
-DANGEROUS = 0.7
-_MOST_NAMED = 6
-
-
-@dataclass(frozen=True)
-class _Mention:
-    substance: str
-    # The formula that hides it, when the text does not name it outright.
-    formula: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.formula}中的{self.substance}" if self.formula else self.substance
-
-
-@dataclass(frozen=True)
-class _Index:
-    pattern: re.Pattern[str]
-    mentions: dict[str, list[_Mention]]
-    hazards: dict[str, float]
+_MOST_NAMED = 5
+# How far into an entry its drug is named.
+_HEADWORD_CHARS = 8
+_IN_PREGNANCY = {"forbidden": "为孕妇禁用", "cautioned": "为孕妇慎用", "points": "在孕期不宜针灸或按压"}
+_AS_ANIMAL = {"banned": "来自禁止贸易的濒危动物", "protected": "来自受保护的动物，使用受法律管制"}
+_OLD_MEASURES = Note("old_measures", "古代的两、钱、升等与今天不同，各朝也不一样，不可照抄用量。")
 
 
-def safety_notes(shown: Sequence[str], *, pregnant: bool) -> list[Note]:
-    """At most one note of each kind, for the quotations that the reader is shown."""
-    table, index = _table(), _index()
-    # Punctuation is kept, because it parts one drug from the next: 木香、附子 holds no 香附子.
-    texts = [fold(text) for text in shown]
-    items = [[mention for word in index.pattern.findall(text) for mention in index.mentions[word]] for text in texts]
-    found = [mention for item in items for mention in item]
-    whole = "\n".join(texts)
-    pregnant = pregnant or bool(re.search(table["patterns"]["pregnancy"], whole))
-    findings = {
-        "toxic_herb": _by_class(found, table["poisons"]),
-        "pregnancy": _by_class(found, table["pregnancy"]) if pregnant else "",
-        "incompatible": _pairs(items, table["incompatible"]),
-        "protected_animal": _by_class(found, table["animals"]),
-        "old_measures": "dose" if re.search(table["patterns"]["dose"], whole) else "",
-    }
-    return [Note(kind, table["notes"][kind].format(finding)) for kind, finding in findings.items() if finding]
+def safety_notes(
+    shown: Sequence[Sequence[Mention]],
+    *,
+    asked: Sequence[Mention] = (),
+    pregnant: bool = False,
+    offered: bool = False,
+    warned: Collection[str] = (),
+) -> list[Note]:
+    """At most one note of each kind.
+
+    `shown` has the substances of each quotation and `asked` those of the question. `offered` says that the quotations
+    are meant as remedies, and `warned` names the poisons that a warning has already dealt with.
+    """
+    named = [mention for mention in asked if not mention.formula]
+    everything = [*asked, *(mention for quotation in shown for mention in quotation)]
+    least = Grade.GUARDED if offered else Grade.TOXIC
+    poisons = [
+        *(mention for mention in asked if mention.substance.grade >= (Grade.GUARDED if mention.formula else 1)),
+        *(mention for mention in everything if mention.substance.grade >= least),
+    ]
+    notes = [_poison_note(poisons, warned)] if poisons else []
+    if unfit := _grouped(everything if pregnant else named, lambda drug: _IN_PREGNANCY.get(drug.in_pregnancy, "")):
+        notes.append(Note("pregnancy", f"{unfit}。"))
+    written = [{mention.substance.name for mention in quotation if not mention.formula} for quotation in shown]
+    if pairs := {f"{one}与{other}属“{verse}”": None for names in written for verse, one, other in opposed_pairs(names)}:
+        notes.append(Note("incompatible", f"{'，'.join(list(pairs)[:2])}，一般不同用。"))
+    if animals := _grouped(everything, lambda drug: _AS_ANIMAL.get(drug.as_animal, "")):
+        notes.append(Note("protected_animal", f"{animals}。请勿购买或使用。"))
+    return notes
 
 
-def hazard(text: str) -> float:
-    """From 0 for a harmless text to 1 for one with a strong poison, a charm or filth."""
-    index = _index()
-    return max((index.hazards[word] for word in index.pattern.findall(key(text))), default=0.0)
+def measures_note(texts: Iterable[str]) -> list[Note]:
+    return [_OLD_MEASURES] if any(map(doses, texts)) else []
 
 
-def names_poison(text: str) -> bool:
-    return any(note.kind == "toxic_herb" for note in safety_notes([text], pregnant=False))
+def corrections(text: str, passage: Passage) -> list[str]:
+    """What is now known to be wrong with these words of a passage, as sentences."""
+    found = [f"{practice.correction}。" for practice in practices_in(text)]
+    if "无毒" in fold(text):
+        subjects = (passage.entry, *reversed(passage.section[-2:]), passage.text[:_HEADWORD_CHARS])
+        drug = next((mention.substance for subject in subjects for mention in substances_in(subject)), None)
+        if drug and drug.grade > Grade.SLIGHT:
+            found.insert(0, f"书中说“无毒”，今天已知不对：{drug.name}{drug.harm}。")
+    return found
 
 
-def _by_class(found: list[_Mention], classes: dict[str, str]) -> str:
-    """Each class's remark, after the names of its substances that were found."""
-    best: dict[str, _Mention] = {}
-    for mention in sorted(found, key=lambda mention: bool(mention.formula)):
-        best.setdefault(mention.substance, mention)
-    remark_of = {substance: remark for remark, substances in classes.items() for substance in substances.split()}
-    named = defaultdict(list)
-    # In the order of the text, so that what was asked about comes first.
-    for substance in dict.fromkeys(mention.substance for mention in found if mention.substance in remark_of):
-        named[remark_of[substance]].append(str(best[substance]))
-    return "；".join(_listed(names) + remark for remark, names in named.items())
+def passage_notes(passages: Sequence[Passage], snapshot: Snapshot | None = None) -> list[Note]:
+    """For passages that are opened and read whole."""
+    shown = [mentions(f"{passage.entry}。{passage.text}", snapshot, passage.book) for passage in passages]
+    asked = mentions(passages[0].entry, snapshot, passages[0].book) if passages else []
+    pregnant = any("pregnant" in situation(passage.text) for passage in passages)
+    corrected = dict.fromkeys(line for passage in passages for line in corrections(passage.text, passage))
+    return [
+        *safety_notes(shown, asked=asked, pregnant=pregnant),
+        *([Note("correction", "".join(corrected))] if corrected else []),
+        *measures_note(passage.text for passage in passages),
+    ]
 
 
-def _pairs(items: list[list[_Mention]], opposites: dict[str, str]) -> str:
-    pairs = []
-    for item in items:
-        named = {mention.substance for mention in item if not mention.formula}
-        for ones, others in opposites.items():
-            one, other = ([name for name in side.split() if name in named] for side in (ones, others))
-            if one and other:
-                pairs.append(f"{_listed(one)}与{_listed(other)}")
-    return "，".join(dict.fromkeys(pairs))
+def _poison_note(poisons: Sequence[Mention], warned: Collection[str]) -> Note:
+    fresh = [mention for mention in poisons if mention.substance.name not in warned]
+    if not fresh:
+        return Note("toxic_herb", f"{_grouped(poisons, lambda _: '有毒性')}，见开头的提醒。")
+    text = _grouped(sorted(fresh, key=lambda mention: -mention.substance.grade), lambda drug: drug.harm)
+    is_grave = any(mention.substance.grade >= Grade.TOXIC for mention in fresh)
+    return Note("toxic_herb", f"{text}。" + "切勿照方自行配用。" * is_grave)
+
+
+def _grouped(found: Iterable[Mention], remark_on: Callable[[Substance], str]) -> str:
+    """Each remark once, after the names of the substances that it holds for."""
+    named = defaultdict[str, dict[str, str]](dict)
+    for mention in found:
+        if remark := remark_on(mention.substance):
+            named[remark].setdefault(mention.substance.name, str(mention))
+    return "；".join(_listed(list(names.values())) + remark for remark, names in named.items())
 
 
 def _listed(names: list[str]) -> str:
     return "、".join(names[:_MOST_NAMED]) + ("等" if len(names) > _MOST_NAMED else "")
-
-
-def _any_of(words: Iterable[str]) -> re.Pattern[str]:
-    """A pattern for the longest word at each place. Sharing first characters makes it several times faster."""
-    endings = defaultdict(list)
-    for word in sorted(words, key=len, reverse=True):
-        endings[word[0]].append(word[1:])
-    return re.compile("|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in endings.items()))
-
-
-@cache
-def _table() -> dict[str, Any]:
-    return read_table("safety.toml")
-
-
-@cache
-def _index() -> _Index:
-    table = _table()
-    levels = {name: float(level) for level, names in table["hazard"].items() for name in names.split()}
-    classes = [names for part in ("poisons", "pregnancy", "animals") for names in table[part].values()]
-    substances = " ".join([*classes, *levels, *table["incompatible"], *table["incompatible"].values()]).split()
-    mentions: dict[str, list[_Mention]] = {key(word): [] for word in table["harmless"].split()}
-    mentions |= {key(name): [_Mention(name)] for name in substances}
-    for name, others in table["names"].items():
-        mentions |= {key(other): [_Mention(name)] for other in others.split()}
-    for name, formulas in table["formulas"].items():
-        for formula in formulas.split():
-            mentions.setdefault(key(formula), []).append(_Mention(name, formula))
-    hazards = {
-        word: max((levels.get(mention.substance, 0.0) for mention in found), default=0.0)
-        for word, found in mentions.items()
-    }
-    return _Index(_any_of(mentions), mentions, hazards)

@@ -1,0 +1,53 @@
+"""Filth, charms, harmful procedures and prognoses of death in the books' words."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from ..lexicon.matcher import Term, Terms
+from ..text import fold
+from .wordlists import safety_table, words
+
+_USUAL_GAP = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Practice:
+    name: str
+    # What is known of it today, as a sentence without its full stop.
+    correction: str
+    gap: int
+
+
+# A word shows a practice alone, or opens or closes a pair that does.
+_Role = tuple[Practice, Literal["alone", "opens", "closes"]]
+
+
+def practices_in(text: str) -> list[Practice]:
+    opened: dict[Practice, Term[list[_Role]]] = {}
+    found = []
+    for term in _terms().find(fold(text)):
+        for practice, role in term.meaning:
+            follows = practice in opened and term.start - opened[practice].end <= practice.gap
+            if role == "alone" or (role == "closes" and follows):
+                found.append(practice)
+            elif role == "opens":
+                opened[practice] = term
+    return list(dict.fromkeys(found))
+
+
+@cache
+def _terms() -> Terms[list[_Role]]:
+    table = safety_table("practices")
+    roles = defaultdict[str, list[_Role]](list, {word: [] for word in words(table["harmless"])})
+    for entry in table["practices"]:
+        practice = Practice(entry["name"], entry["correction"], entry.get("gap", _USUAL_GAP))
+        first, second = entry.get("near", ("", ""))
+        for word in words(entry.get("words", "")):
+            roles[word].append((practice, "alone"))
+        for word in words(first):
+            roles[word].append((practice, "opens"))
+        for word in words(second):
+            roles[word].append((practice, "closes"))
+    return Terms(roles)

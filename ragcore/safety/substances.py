@@ -1,0 +1,88 @@
+"""The drugs that can harm, and where a text names them."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from typing import Any
+
+from ..lexicon.matcher import Terms
+from ..text import fold
+from .wordlists import safety_table, whole_words, words
+
+
+class Grade(IntEnum):
+    """How poisonous. substances.toml says what follows from each."""
+
+    NONE = 0
+    SLIGHT = 1
+    GUARDED = 2
+    TOXIC = 3
+    DEADLY = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Substance:
+    name: str
+    grade: Grade = Grade.NONE
+    # What it does, as the rest of a sentence that begins with its name.
+    harm: str = ""
+    harm_in_english: str = ""
+    # Forbidden, cautioned, points, or empty.
+    in_pregnancy: str = ""
+    # Banned, protected, or empty.
+    as_animal: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    substance: Substance
+    # The text's own word for it, folded.
+    word: str
+    # The formula that holds it, where the text names only that.
+    formula: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.formula}中的{self.substance.name}" if self.formula else self.substance.name
+
+
+def substances_in(text: str) -> list[Mention]:
+    """In the order of the text. Punctuation counts, because it parts two drugs: 木香、附子 holds no 香附子."""
+    folded = fold(text)
+    found = [Mention(term.meaning, folded[term.start : term.end]) for term in whole_words(_terms(), folded) if term.meaning]
+    return list(dict.fromkeys(found))
+
+
+def substance(name: str) -> Substance | None:
+    return _terms().meanings.get(fold(name))
+
+
+def opposed_pairs(names: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    """Each pair of these substances that tradition keeps apart, after the name of its verse (十八反 or 十九畏)."""
+    for verse, opposites in _table()["incompatible"].items():
+        for ones, others in opposites.items():
+            one, other = ([name for name in side.split() if name in names] for side in (ones, others))
+            if one and other:
+                yield verse, "、".join(one), "、".join(other)
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return safety_table("substances")
+
+
+@cache
+def _terms() -> Terms[Substance | None]:
+    table = _table()
+    poisons = {name: poison for poison in table["poisons"] for name in poison["drugs"].split()}
+    pregnancy = {name: "forbidden" for name, poison in poisons.items() if poison["grade"] == "deadly"}
+    pregnancy |= {name: level for level, names in table["pregnancy"].items() for name in names.split()}
+    animals = {name: level for level, names in table["animals"].items() for name in names.split()}
+    opposed = " ".join(f"{one} {other}" for verse in table["incompatible"].values() for one, other in verse.items())
+    meanings: dict[str, Substance | None] = dict.fromkeys(words(table["harmless"]))
+    for name in dict.fromkeys([*poisons, *pregnancy, *animals, *opposed.split(), *table["names"]]):
+        poison = poisons.get(name, {"grade": "none", "zh": "", "en": ""})
+        grade = Grade[poison["grade"].upper()]
+        known = Substance(name, grade, poison["zh"], poison["en"], pregnancy.get(name, ""), animals.get(name, ""))
+        meanings |= dict.fromkeys(words(f"{name} {table['names'].get(name, '')}"), known)
+    return Terms(meanings)
