@@ -60,13 +60,12 @@ def occurrences_json(phrase: str, found: Occurrences) -> Json:
 
 
 def opened_json(opened: Opened, uncorrected: bool = False) -> Json:
-    from .safety.notes import safety_notes
+    from .safety.notes import passage_notes
 
     def one(passage: Passage) -> Json:
         return passage_json(passage, opened.name, uncorrected)
 
     convert = str if is_traditional(opened.name) else simplify
-    shown = [text for passage in opened.passages for text in (passage.text, passage.entry)]
     return {
         "name": opened.name,
         "status": opened.status,
@@ -81,7 +80,7 @@ def opened_json(opened: Opened, uncorrected: bool = False) -> Json:
         ],
         "also_in": [{"id": passage.id, "book": passage.book.title} for passage in opened.also_in],
         "candidates": [{"id": choice.id, "label": choice.label} for choice in opened.candidates],
-        "notes": [asdict(note) for note in safety_notes(shown, pregnant=False)] if shown else [],
+        "notes": [asdict(note) for note in passage_notes(opened.passages)],
         "message": opened.message,
     }
 

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ..answers.answer import Answer, Block, Candidate
+from ..answers.cautions import warned
 from ..books import Book
 from ..knowledge import ambiguity
 from ..llm.faults import ModelError
@@ -96,7 +97,7 @@ def _attempt(
         answer = Answer(request.question, "ambiguous", blocks, candidates=candidates)
     else:
         answer = yield from loop.run(replace(context, intent=intent), policy, request.max_steps)
-    return replace(answer, subject=_subject(intent))
+    return replace(warned(answer, intent, snapshot), subject=_subject(intent))
 
 
 def _with_model(

@@ -9,7 +9,7 @@ from ..books.damage import looks_damaged
 from ..books.formulas import formula_name
 from ..lexicon import lexicon
 from ..question.intent import Intent, Kind, Topic
-from ..safety.notes import DANGEROUS, hazard, safety_notes
+from ..safety.offering import must_not_offer
 from ..search.rank import Hit, closeness, heading_fit, mentions
 from ..text import Span, fold, statement_spans
 from .draft import Quote
@@ -92,8 +92,7 @@ def _write_closest(intent: Intent, hits: Sequence[Hit], page: Page) -> None:
 
 def _is_dangerous(text: str, intent: Intent) -> bool:
     """Whether it names a strong poison, a charm or filth or, to someone pregnant, a drug to be avoided then."""
-    notes = safety_notes([text], pregnant=True) if "pregnant" in intent.who else []
-    return hazard(text) > DANGEROUS or any(note.kind == "pregnancy" for note in notes)
+    return must_not_offer(text, intent)
 
 
 def _choose(intent: Intent, candidates: list[Candidate], lead: Role) -> dict[Candidate, Quote]:
@@ -188,8 +187,7 @@ def _sentences(intent: Intent, topic: Topic, hit: Hit) -> Iterator[Candidate]:
         score -= 0.5 * bool(_NO_ANSWER.search(read)) + max(len(read) - 100, 0) / 200
         if score > _LEAST:
             shown = passage.text[start : start + 170 if is_formula or "方" in read else end + 40]
-            risk = hazard(shown)
-            score -= 0.6 * max(risk - 0.3, 0) + 0.25 * (passage.damaged and looks_damaged(passage.text[start:end]))
+            score -= 0.25 * (passage.damaged and looks_damaged(passage.text[start:end]))
             yield Candidate(hit, (start, end), "treatment" if treats else "cause", score, _is_dangerous(shown, intent))
 
 

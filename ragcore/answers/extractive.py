@@ -7,7 +7,7 @@ from ..books.formulas import formula_name
 from ..knowledge.entries import USUAL, entry_passages, formula_versions, namesakes, remedy_entries, standard_drugs
 from ..notes import Note
 from ..question.intent import Intent, Kind, Topic
-from ..safety.notes import DANGEROUS, hazard
+from ..safety.offering import must_not_offer
 from ..search.rank import Hit, heading_fit
 from ..store import Snapshot
 from ..text import key
@@ -27,8 +27,7 @@ def compose(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
     writer = _Writer(intent, hits, snapshot)
     opening = writer.write()
     if not writer.page.claims:
-        lay = intent.kind == Kind.TREATMENT
-        harmless = [hit for hit in hits if hazard(hit.passage.text) <= DANGEROUS] if lay else []
+        harmless = [hit for hit in hits if not must_not_offer(hit.passage.text, intent)]
         write_best(intent, harmless or hits, writer.page)
     return Draft(tuple(writer.page.claims), opening, tuple(writer.notes))
 

@@ -11,7 +11,7 @@ from ..question.intent import Intent, Kind
 from ..store import Snapshot
 from ..text import is_traditional, printable, simplify
 from .answer import Answer, Block, Citation
-from .cautions import safety_remarks, warnings
+from .cautions import made_safe, safety_remarks, warnings
 from .draft import CitedMatch, CitedRecipe, Claim, Draft, Quote, Row, Table
 from .tables import ShownTable
 
@@ -24,6 +24,7 @@ def shown(text: str, passage: Passage, traditional_reader: bool) -> str:
 
 
 def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
+    draft = made_safe(draft, intent, snapshot)
     sheet = _Sheet(is_traditional(intent.question))
     summary = sheet.own_words(draft.summary)
     sheet.blocks += (Block("warning", warning) for warning in warnings(draft, intent, snapshot))

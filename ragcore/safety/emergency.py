@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from ..lexicon import Cue, Wording, normalize, parse_cues, read_table
 from ..text import key
-from .notes import names_poison
+from .substances import names_poison
 
 # The words of one sign stand in one clause, with at most this many characters between them.
 _GAP = 6

@@ -49,8 +49,14 @@ class Mention:
 def substances_in(text: str) -> list[Mention]:
     """In the order of the text. Punctuation counts, because it parts two drugs: 木香、附子 holds no 香附子."""
     folded = fold(text)
-    found = [Mention(term.meaning, folded[term.start : term.end]) for term in whole_words(_terms(), folded) if term.meaning]
+    found = [
+        Mention(term.meaning, folded[term.start : term.end]) for term in whole_words(_terms(), folded) if term.meaning
+    ]
     return list(dict.fromkeys(found))
+
+
+def names_poison(text: str) -> bool:
+    return any(mention.substance.grade >= Grade.GUARDED for mention in substances_in(text))
 
 
 def substance(name: str) -> Substance | None:

@@ -17,8 +17,14 @@ from .wordlists import is_english, safety_table, typed
 # More would not be read.
 _MOST_WARNINGS = 3
 _IN_PREGNANCY = {
-    "forbidden": ("{}为孕妇禁用，可致流产或伤害胎儿，不要服用。", "Do not take {} in pregnancy: it can cause miscarriage."),
-    "cautioned": ("{}为孕妇慎用，可能引起宫缩、流产，不要自行服用。", "Avoid {} in pregnancy: it may cause miscarriage."),
+    "forbidden": (
+        "{}为孕妇禁用，可致流产或伤害胎儿，不要服用。",
+        "Do not take {} in pregnancy: it can cause miscarriage.",
+    ),
+    "cautioned": (
+        "{}为孕妇慎用，可能引起宫缩、流产，不要自行服用。",
+        "Avoid {} in pregnancy: it may cause miscarriage.",
+    ),
     "points": ("{}在孕期不宜针灸或按压。", "Do not needle or press {} in pregnancy."),
 }
 
