@@ -107,7 +107,7 @@ def _remedies(intent: Intent) -> list[Topic]:
 
 
 def _has_subject(intent: Intent) -> bool:
-    if intent.options or intent.clauses or intent.sections or intent.unknown_names or intent.foreign_words:
+    if intent.options or intent.clauses or intent.sections or intent.unknown_names or intent.is_beyond:
         return True
     # In a few words the lexicon may guess at a complaint that is not there; 孕妇能用吗 names none.
     return any(topic.said for topic in intent.topics) or len("".join(intent.phrases)) >= _DESCRIPTION_CHARS

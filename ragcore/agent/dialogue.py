@@ -64,7 +64,7 @@ class Dialogue:
 
 def _opening(context: Context) -> list[Message]:
     intent = context.intent
-    unknown = f"；古籍中不见的词 {' '.join(intent.foreign_words[:5])}" if intent.foreign_words else ""
+    unknown = "；它可能不是古籍能回答的" * intent.is_beyond
     return [
         {"role": "system", "content": f"{prompts.GATHER}\n初步理解：{intent.describe()}{unknown}"},
         {"role": "user", "content": intent.question},

@@ -55,7 +55,7 @@ class ModelPolicy:
     def select(self, context: Context, hits: Sequence[Hit]) -> list[Hit]:
         """The model can only narrow what the gate's own rules let through."""
         # Words that the books lack were left to the model. If it did not search either, nothing vouches for them.
-        strange = bool(context.intent.foreign_words)
+        strange = context.intent.is_beyond
         if (strange and not self._searched) or not (hits := relevant(context.intent, hits)):
             return []
         offered = {context.evidence.number(hit.passage): hit for hit in self._offer(context, hits)}

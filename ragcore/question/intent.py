@@ -9,6 +9,9 @@ from ..lexicon.entries import ConceptKind
 from ..store import Section
 from ..text import key
 
+# The odds at which a question counts as beyond the old books.
+BEYOND = 0.6
+
 
 class Kind(StrEnum):
     """What a question asks for."""
@@ -55,6 +58,16 @@ class Kind(StrEnum):
     GENERAL = "general"
 
 
+OF_THE_ILL = (Kind.TREATMENT, Kind.CAUSE, Kind.CASE, Kind.NEXT_STEP, Kind.POINTS)
+
+
+class Scope(StrEnum):
+    CLASSICS = "classics"
+    # A modern drug, test or operation, or what only today's medicine knows.
+    MODERN = "modern"
+    OTHER = "other"
+
+
 @dataclass(frozen=True, slots=True)
 class Topic:
     """One thing that the question is about. A saying or a term is searched for just as it was typed."""
@@ -91,6 +104,8 @@ class Intent:
     kind: Kind = Kind.GENERAL
     # Every kind of thing asked for: 组成和煎法 asks two.
     asks: frozenset[Kind] = frozenset()
+    # The classifier's odds for `kind`.
+    sureness: float = 1.0
     topics: tuple[Topic, ...] = ()
     # The stretches of the question that say something, as keys: no chatter, book names or negated symptoms.
     phrases: tuple[str, ...] = ()
@@ -104,12 +119,13 @@ class Intent:
     missing_books: tuple[str, ...] = ()
     # Would-be formulas and points that no book has.
     unknown_names: tuple[str, ...] = ()
-    # Words that the question turns on and that the books do not know.
-    foreign_words: tuple[str, ...] = ()
+    # The odds that it turns on something beyond the old books, and on what.
+    beyond_odds: float = 0.0
+    beyond: Scope = Scope.OTHER
     # Whether it speaks of the old books or their medicine at all.
     classical: bool = False
-    # Whether it speaks of today or tomorrow.
-    topical: bool = False
+    # Where it is several questions at once, each of them.
+    parts: tuple[str, ...] = ()
     # Of a multiple-choice question, with what it asks before them.
     options: tuple[Option, ...] = ()
     stem: str = ""
@@ -118,8 +134,14 @@ class Intent:
     def is_statement(self) -> bool:
         """With next to no chatter and no request, it may be a sentence of the books put into modern words."""
         whole, telling = len(key(self.question)), len("".join(self.phrases))
-        is_request = bool(self.topics and whole < (25 if self.asks else 9)) or (self.classical and not self.books)
+        is_request = bool(self.topics and whole < (9 if self.kind == Kind.GENERAL else 25)) or (
+            self.classical and not self.books
+        )
         return not telling or (telling >= 0.55 * whole and not is_request)
+
+    @property
+    def is_beyond(self) -> bool:
+        return self.beyond_odds >= BEYOND
 
     def describe(self) -> str:
         parts = [f"类型 {self.kind}"]

@@ -2,24 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import groupby
 
 from ..books.formulas import FORMULA_SUFFIXES
-from ..encoders.static import builtin
 from ..lexicon import lexicon
 from ..store import Snapshot
-from ..text import bigrams
 from .intent import Topic
-from .segment import Word, in_modern_use
+from .segment import Word
 from .wording import Sentence, empty_words, joined
 
 _NAME = re.compile(rf"[^\W\d]{{2,12}}?[{FORMULA_SUFFIXES}穴](?![{FORMULA_SUFFIXES}])")
-_CLAUSE = re.compile(r"[^,。;!?:]+\??")
-_NOT_ASKING = re.compile(
-    r"[好这那十前没了过]几|几乎|几.{0,4}就|[没不]\w{0,3}(?:啥|什么|怎么|多少)|(?:啥|什么|怎么)[都也]|哪怕"
-)
 _MOST_CHECKED = 8
-_COMMON = 300
+# A smaller library lacks too many ordinary words to tell.
+_LEAST_PASSAGES = 20_000
 
 
 def in_library(phrase: str, snapshot: Snapshot) -> bool:
@@ -42,7 +37,7 @@ def unlisted_names(sentence: Sentence, snapshot: Snapshot) -> tuple[list[Topic],
             if tail and sentence.is_name(tail):
                 # A real name behind a strange beginning (紫霞四物汤) is another name.
                 lead = Word(name.text[: max(tail.start - name.start, 0)], name.start)
-                if tail in sentence.formulas and any(p.end == tail.start for p in _unfamiliar(lead, snapshot, False)):
+                if tail in sentence.formulas and any(p.end == tail.start for p in _unfamiliar(lead, snapshot)):
                     invented.append(name)
             elif in_library(name.text, snapshot) or snapshot.known_entries([bare]):
                 said = sentence.said(name)
@@ -55,8 +50,12 @@ def unlisted_names(sentence: Sentence, snapshot: Snapshot) -> tuple[list[Topic],
 
 def unknown_subject(sentence: Sentence, snapshot: Snapshot) -> list[Word]:
     """What is asked about as a drug is (某某的性味), if no book has the word."""
-    subjects = [stretch for stretch in sentence.stretches[:1] if 2 < len(stretch.text) < 7]
-    return [word for word in subjects if len(sentence.stretches) < 3 and not in_library(word.text, snapshot)]
+    for stretch in sentence.stretches[:1]:
+        subject = Word(re.split("[和与跟归泡]", stretch.text)[0], stretch.start)
+        is_known = any(sentence.is_name(word) for word in sentence.words if word.start == subject.start)
+        if 1 < len(subject.text) < 7 and not is_known and not in_library(subject.text, snapshot):
+            return [subject] if len(subject.text) > 2 or not snapshot.words.frequency(subject.text[0]) else []
+    return []
 
 
 def _is_used_as_name(name: str, snapshot: Snapshot) -> bool:
@@ -65,63 +64,18 @@ def _is_used_as_name(name: str, snapshot: Snapshot) -> bool:
     return name[-1] not in "饮散煎" or any(in_library(use, snapshot) for use in uses)
 
 
-def foreign_words(sentence: Sentence, snapshot: Snapshot, *, only_where_asked: bool, strict: bool) -> list[Word]:
-    """Things that the question names and the books do not know: a drug, a test, a gadget, an invented herb.
-
-    Unless `strict`, an ordinary word of today (外号, 利弊) is let pass.
-    """
+def unfamiliar_places(sentence: Sentence, snapshot: Snapshot) -> set[int]:
+    """Where a character makes no word with a neighbour in the books: the mark of a drug, a test or a gadget."""
+    if snapshot.words.size < _LEAST_PASSAGES:
+        return set()
     plain = lexicon().plain_words
-    unexplained = (
+    unexplained = joined(
         word
         for word in sentence.words
-        if word.text.isalnum() and (word.text not in empty_words() or (strict and len(word.text) == 1))
-        if not sentence.is_name(word) and not (word.text in plain and len(word.text) > 1)
+        if word.text.isalnum() and not (word.text in empty_words() or word.text in plain or sentence.is_name(word))
     )
-    stretches = joined(unexplained)
-    if only_where_asked:
-        clauses = _asking_clauses(sentence)
-        stretches = [stretch for stretch in stretches if any(stretch.start in clause for clause in clauses)]
-    found = (_foreign_in(stretch, snapshot, strict) for stretch in stretches[:_MOST_CHECKED])
-    return [word for word in found if word]
-
-
-def _foreign_in(stretch: Word, snapshot: Snapshot, strict: bool) -> Word | None:
-    text = stretch.text[:16]
-    for part in _unfamiliar(Word(text, stretch.start), snapshot, everyday=not strict):
-        if re.search("[a-z]{2}", part.text) or (strict and any(_is_new(c, snapshot) for c in part.text)):
-            return part
-        # Characters meet by chance (只摸, 躺久), so what counts is a thing's name, or a long run that is no word.
-        start = part.start - stretch.start
-        around = range(max(start - 1, 0), min(start + len(part.text) + 1, len(text)) + 1)
-        spans = [(a, b) for size in (4, 3, 2) for a in around if (b := a + size) in around][:12]
-        words = [(a, b, *use) for a, b in spans if (use := in_modern_use(text[a:b]))[0]]
-        for a, b, frequency, part_of_speech in words:
-            is_thing = part_of_speech[0] in "nq" and not in_library(text[a:b], snapshot)
-            if is_thing and (strict or (b - a > 2 and frequency < _COMMON)):
-                return Word(text[a:b], stretch.start + a)
-        if not words and len([character for character in part.text if character not in empty_words()]) > 2:
-            return part
-    return _coinage(Word(text, stretch.start), snapshot) if strict else None
-
-
-def _coinage(stretch: Word, snapshot: Snapshot) -> Word | None:
-    """Three or more characters of which no two neighbours meet in the books or in talk of health: 米诺地尔."""
-    talk = lexicon().everyday_talk
-    marks = "".join(
-        "." if pair.isascii() or pair in talk or builtin().knows(pair) or _is_usual(pair, snapshot) else "x"
-        for pair in bigrams(stretch.text)
-    )
-    small = "".join(word for word in empty_words() if len(word) == 1)
-    for run in re.finditer("xx+", marks):
-        if len(word := stretch.text[run.start() : run.end() + 1].strip(small)) > 2:
-            return Word(word, stretch.start + stretch.text.index(word))
-    return None
-
-
-def _is_new(character: str, snapshot: Snapshot) -> bool:
-    """The characters of chemistry (胍, 唑) are in no old book, and hardly in everyday talk."""
-    unseen = not character.isascii() and not snapshot.words.frequency(character)
-    return unseen and character not in empty_words() and lexicon().everyday_talk.count(character) < 3
+    parts = (part for stretch in unexplained[: 2 * _MOST_CHECKED] for part in _unfamiliar(stretch, snapshot))
+    return {at for part in parts for at in range(part.start, part.end)}
 
 
 def _is_usual(pair: str, snapshot: Snapshot) -> bool:
@@ -129,29 +83,14 @@ def _is_usual(pair: str, snapshot: Snapshot) -> bool:
     return snapshot.words.frequency(pair) > snapshot.words.size // 25_000
 
 
-def ends_by_asking(sentence: Sentence) -> bool:
-    """Whether its last clause has a question word, as against being the end of a story."""
-    last = "".join(_CLAUSE.findall(_NOT_ASKING.sub("_", sentence.text))[-1:]).rstrip("?")
-    return any(word in last for word in lexicon().words["interrogatives"])
-
-
-def _asking_clauses(sentence: Sentence) -> list[range]:
-    """A strange word in the story of a complaint does not matter. One in what is asked does."""
-    known = lexicon()
-    asking = [*known.words["interrogatives"], *chain(*known.asks.values())]
-    text = _NOT_ASKING.sub(lambda match: "_" * len(match[0]), sentence.text)
-    clauses = list(_CLAUSE.finditer(text))
-    return [range(*clause.span()) for clause in clauses if len(clauses) == 1 or any(w in clause[0] for w in asking)]
-
-
-def _unfamiliar(stretch: Word, snapshot: Snapshot, everyday: bool) -> Iterator[Word]:
-    """Runs of characters that form no word in the books nor, if `everyday`, in ordinary talk."""
+def _unfamiliar(stretch: Word, snapshot: Snapshot) -> Iterator[Word]:
+    """Runs of characters that form no word in the books."""
     text, familiar = stretch.text, [False] * len(stretch.text)
     for start in range(len(text) - 1):
         pair = text[start : start + 2]
         if pair.isascii():
             continue
-        if _is_usual(pair, snapshot) or (everyday and builtin().knows(pair)):
+        if _is_usual(pair, snapshot):
             familiar[start : start + 2] = True, True
     for latin in re.finditer("[a-z0-9]+", text):
         familiar[latin.start() : latin.end()] = [

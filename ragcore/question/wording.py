@@ -8,11 +8,12 @@ from itertools import chain
 
 from ..lexicon import lexicon
 from ..text import key
-from .intent import Kind, Topic
+from .intent import Topic
 from .references import BLANK
 from .segment import Word, segment
 
 _PARTICLES = frozenset("的了吗呢啊呀吧嘛啦我你是这那")
+QUOTED = re.compile(r"[“「『\"‘]([^“”「」『』\"‘’]{2,200})[”」』\"’]")
 _YOUNG = re.compile(r"(?<![十\d])(?:[一二两三四五六七八九\d]|1[0-2])岁")
 # In these the child is not the patient.
 _BEARING = re.compile(r"(?:生完?|生了|怀着?|怀了|给|喂)(?:孩子|小孩|宝宝|娃|二宝)")
@@ -24,6 +25,11 @@ def empty_words() -> frozenset[str]:
     known = lexicon()
     groups = ("chatter", "fillers", "interrogatives", "negators", "classical")
     return frozenset(chain(*known.asks.values(), *(known.words[group] for group in groups)))
+
+
+def is_asking(text: str) -> bool:
+    known = lexicon()
+    return any(word in text for word in chain(known.words["interrogatives"], *known.asks.values()))
 
 
 def joined(words: Iterable[Word]) -> list[Word]:
@@ -61,11 +67,6 @@ class Sentence:
             and not (index > 1 and words[index - 2].text in (words[index].text[0], "有"))
         }
         return [word for index, word in enumerate(words) if index not in denied and index + 1 not in denied]
-
-    @cached_property
-    def asks(self) -> list[Kind]:
-        texts = {word.text for word in self.words}
-        return [Kind(kind) for kind, words in lexicon().asks.items() if not texts.isdisjoint(words)]
 
     @cached_property
     def who(self) -> frozenset[str]:

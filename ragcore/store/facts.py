@@ -32,7 +32,7 @@ def insert(connection: sqlite3.Connection, facts: Iterable[Fact]) -> None:
 def select(connection: sqlite3.Connection, kind: type[AnyFact], condition: str, *values: Any) -> Iterator[AnyFact]:
     """In the order of the store."""
     query = f"SELECT body FROM facts WHERE kind = ? AND {condition} ORDER BY row, serial"
-    decode = _decoder(kind).decode  # type: ignore[arg-type]
+    decode = _decoder(kind).decode
     return (decode(body) for (body,) in connection.execute(query, (kind.__name__, *values)))
 
 

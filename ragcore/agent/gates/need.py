@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ...lexicon import lexicon
-from ...question.intent import Intent
+from ...question.intent import Intent, Scope
 from ...question.small_talk import direct_reply
-from ...question.titles import nearest, no_such_book, no_such_name
+from ...question.titles import no_such_book, no_such_name
 from ...safety.emergency import emergency_advice
 from ...store import Snapshot
+
+_BEYOND = {
+    Scope.MODERN: "这个问题涉及现代医学（药物、检查、手术等），古籍里没有答案，请咨询医生或药师。",
+    Scope.OTHER: "这个问题看来与中医古籍无关，tcm 无法回答。若确与古籍有关，可换个说法，或用 tcm search 查找。",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,18 +33,11 @@ def immediate_reply(question: str) -> Reply | None:
 
 
 def refusal(intent: Intent, snapshot: Snapshot, *, by_words: bool) -> Reply | None:
-    """Declines what the library can be seen to lack. `by_words` also declines for words that no book knows."""
+    """Declines what the library can be seen to lack. `by_words` also declines what seems beyond the old books."""
     if intent.missing_books and not intent.books:
         return Reply("abstained", no_such_book(intent.missing_books[0], snapshot))
     if intent.unknown_names:
         return Reply("abstained", no_such_name(intent.unknown_names[0], snapshot))
-    if by_words and intent.foreign_words:
-        words = "".join(f"“{word}”" for word in intent.foreign_words[:3])
-        similar = nearest(intent.foreign_words[0], (herb.name for herb in lexicon().herbs))
-        hint = (
-            f"名称相近的有：{'、'.join(similar)}。"
-            if similar
-            else "现代医学的问题请咨询医生或药师。" * bool(intent.topics)
-        )
-        return Reply("abstained", f"书库中的古籍没有谈到{words}，无法据以回答。{hint}")
+    if by_words and intent.is_beyond:
+        return Reply("abstained", _BEYOND[intent.beyond])
     return None

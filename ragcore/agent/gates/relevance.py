@@ -16,9 +16,6 @@ CLOSE_IF_CLASSICAL = 0.36
 def relevant(intent: Intent, hits: Sequence[Hit]) -> list[Hit]:
     if intent.options:
         return bearing_on_options(intent, hits)
-    if intent.topical and not (intent.topics or intent.classical):
-        # The books' 天气 is the qi of heaven; however alike the words, they are not about today.
-        return []
     best = max(map(closeness, hits), default=0)
     # Once one passage shows that the books speak of this, others nearly as close may stand beside it.
     close = CLOSE_IF_CLASSICAL if intent.classical and not intent.topics else CLOSE

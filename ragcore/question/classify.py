@@ -1,0 +1,95 @@
+"""What a question asks for, and whether the old books could know: two trained classifiers (scripts/intent)."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
+
+from ..encoders.linear import LinearClassifier, ngrams
+from ..lexicon import lexicon
+from ..store import Snapshot
+from .intent import Kind, Scope
+from .references import BLANK, References
+from .unknown import in_library, unfamiliar_places
+from .wording import QUOTED, Sentence
+
+MODELS = Path(__file__).with_name("models")
+# In a question's outline, a capital stands for each thing that it names.
+_LETTERS = {"formula": "F", "herb": "H", "point": "P", "complaint": "C"}
+BOOK, QUOTATION, UNFAMILIAR = "B", "Q", "U"
+_CHANNEL = re.compile(
+    "[手足][太少厥阳][阴阳明](?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])?经?|(?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])经|[任督]脉"
+)
+_RUN = re.compile(r"[^\W\dA-Z]{4,}")
+_SHORTEST_CASE, _LONGEST_READ, _TAIL = 8, 300, 8
+
+
+def outline(sentence: Sentence) -> str:
+    """The question with a letter for each name: 桂枝汤为什么用芍药 becomes F为什么用H."""
+    known, letters = lexicon(), list(sentence.text.replace(BLANK, BOOK))
+
+    def stand_in(letter: str, start: int, end: int) -> None:
+        letters[start:end] = [letter, *[""] * (end - start - 1)]
+
+    for word in sentence.words:
+        concepts = known.remedies_by_name.get(word.text) or known.subjects_by_name.get(word.text) or ()
+        kind = "formula" if word in sentence.formulas else concepts[0].kind if concepts else ""
+        if kind in _LETTERS and len(word.text) > 1:
+            stand_in(_LETTERS[kind], word.start, word.end)
+    for quoted in QUOTED.finditer(sentence.text):
+        stand_in(QUOTATION, *quoted.span())
+    text = re.sub(f"{BOOK}+", BOOK, "".join(letters)).replace("P穴", "P")
+    return re.sub(r"\d+", "0", _CHANNEL.sub("J", text))[:_LONGEST_READ]
+
+
+def outline_features(text: str) -> Iterator[str]:
+    yield from ngrams(text)
+    yield from (f"end {gram}" for gram in ngrams(text.rstrip("?。! ")[-_TAIL:], 2))
+    letters = re.findall("[A-Z]", text)
+    yield from (f"{letter}×{count}" for letter in set(letters) for count in range(min(letters.count(letter), 4)))
+    # The same words ask another thing of a formula than of a herb.
+    yield from (f"{letters[0]} {gram}" for gram in ngrams(text[-2 * _TAIL :], 2) if letters)
+    yield f"length {len(text).bit_length()}"
+
+
+def kind_features(sentence: Sentence, references: References, snapshot: Snapshot) -> list[str]:
+    text = outline(sentence)
+    signs = ["clause"] * bool(references.clauses) + ["chapter"] * bool(references.sections)
+    runs = sorted(_RUN.findall(sentence.text), key=len)[-2:]
+    signs += ["cites"] * any(in_library(part, snapshot) for run in runs for part in {run[:5], run[1:6], run[-5:]})
+    signs += ["doctrine"] * any(_is_doctrine(word.text) for word in sentence.words)
+    if len(sentence.text) >= _SHORTEST_CASE:
+        from ..lexicon.findings import read_folded
+
+        found = read_folded(sentence.text).signs
+        signs += [f"findings {count}" for count in range(min(len(found), 6))]
+        signs += {f"examined {name[0]}" for name in found if name[0] in "脉舌苔"}
+    # Each is repeated, or a long question's many n-grams would drown it.
+    return [*outline_features(text), *(f"{sign} {copy}" for sign in signs for copy in range(2 + len(text) // 16))]
+
+
+def scope_features(sentence: Sentence, strange: Collection[int]) -> list[str]:
+    """The words themselves, and their outline with a letter for each character at a `strange` place."""
+    marked = "".join(UNFAMILIAR if at in strange else character for at, character in enumerate(sentence.text))
+    text = outline(Sentence(sentence.question, marked, sentence.formulas))
+    share = [f"strange {tenth}" for tenth in range(10 * len(strange) // len(sentence.text))]
+    return [*ngrams(sentence.text[:_LONGEST_READ], 2), *(f"as {feature}" for feature in outline_features(text)), *share]
+
+
+def kind_odds(features: list[str]) -> dict[Kind, float]:
+    """The likeliest first."""
+    return {Kind(kind): odds for kind, odds in _model("kinds").probabilities(features).items()}
+
+
+def scope_odds(sentence: Sentence, snapshot: Snapshot) -> dict[Scope, float]:
+    found = _model("scopes").probabilities(scope_features(sentence, unfamiliar_places(sentence, snapshot)))
+    return {Scope(scope): odds for scope, odds in found.items()}
+
+
+def _is_doctrine(word: str) -> bool:
+    return any(concept.kind == "doctrine" for concept in lexicon().subjects_by_name.get(word, ()))
+
+
+@cache
+def _model(name: str) -> LinearClassifier:
+    return LinearClassifier(MODELS / f"{name}.safetensors")
