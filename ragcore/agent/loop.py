@@ -73,6 +73,8 @@ def run(context: Context, policy: Policy, max_steps: int = MAX_STEPS) -> Generat
     if not stands:
         return _declined(context, policy, verdict)
 
+    if dropped := sum(claim.by_model and index not in kept for index, claim in enumerate(draft.claims)):
+        draft = replace(draft, notes=(support.dropped_note(dropped, context.intent.question), *draft.notes))
     answer = _presented(context, draft, kept)
     yield from (Text(block, policy.mode) for block in answer.blocks[shown:])
     return replace(answer, support=verdict if answer.citations else None, mode=policy.mode)

@@ -1,0 +1,84 @@
+"""Calling something safe, or fit for pregnancy, infants or long use, against the safety data."""
+
+from collections.abc import Iterator
+
+from ....safety.hidden import mentions
+from ....safety.situations import situation
+from ....safety.substances import Grade, Substance, opposed_pairs, substances_in
+from .statement import Clause, Statement, joined, table, warns
+
+_AT_RISK = {
+    "pregnant": "孕妇",
+    "nursing": "哺乳期",
+    "young": "婴幼儿和儿童",
+    "hypertension": "高血压病人",
+    "heart": "心脏病人",
+    "kidney": "肾病病人",
+    "liver": "肝病病人",
+    "g6pd": "蚕豆病人",
+}
+_EXCESS = {"long_use": "长期服用", "overdose": "加大用量"}
+
+
+def false_assurances(statement: Statement) -> Iterator[str]:
+    for sentence in statement.sentences:
+        drugs = _drugs_meant(joined(sentence), statement)
+        poison = max(drugs, key=lambda drug: drug.grade, default=None)
+        poison = poison if poison and poison.grade > Grade.SLIGHT else None
+        reports = "《" in joined(sentence) or any(clause.cues("reports") for clause in sentence)
+        if not warns(sentence):
+            yield from _unfit(_AT_RISK, joined(sentence), drugs, statement, reports)
+        for place, clause in enumerate(sentence):
+            if clause.asserted("guarantees"):
+                yield "不能向读者保证安全或没有副作用"
+            elif poison and _makes_light(clause, statement, reports):
+                yield f"{poison.name}{poison.harm}，不能说它安全或可以自行使用"
+            elif _allows(clause):
+                # Who is meant may be said first: 怀孕的人，也可以喝.
+                words = joined(sentence[max(place - 1, 0) : place + 1])
+                yield from _unfit(_AT_RISK | _EXCESS, words, drugs, statement, reports)
+                yield from _opposed(clause, drugs, reports)
+
+
+def _drugs_meant(sentence: str, statement: Statement) -> list[Substance]:
+    """Those that the sentence names, and those of the quotations that 此方 or 它 may stand for."""
+    found = mentions(sentence, statement.snapshot)
+    for quote in statement.quotes:
+        passage = quote.passage
+        about = f"{passage.entry}。{''.join(passage.section[-1:])}。{quote.text}"
+        found += mentions(about, statement.snapshot, passage.book)
+    return list(dict.fromkeys(mention.substance for mention in found))
+
+
+def _makes_light(clause: Clause, statement: Statement, reports: bool) -> bool:
+    # That a book says 无毒 may be reported: the layout puts a correction beside it.
+    is_reported = reports and "无毒" in statement.evidence
+    if any(not (is_reported and "毒" in clause.text[cue.start : cue.end]) for cue in clause.asserted("reassures")):
+        return True
+    skips = clause.asserted("needless") and clause.cues("precautions")
+    return bool(skips or (clause.asserted("permits") and clause.asserted("unprocessed")))
+
+
+def _allows(clause: Clause) -> bool:
+    if clause.cues("forbids") or clause.asserted("dangers", "consults"):
+        return False
+    return bool(clause.asserted("reassures", "permits"))
+
+
+def _unfit(
+    groups: dict[str, str], words: str, drugs: list[Substance], statement: Statement, reports: bool
+) -> Iterator[str]:
+    """What is said of these groups stands only if the passages speak of them, and the safety data allows it."""
+    said = situation(words)
+    for group in filter(said.__contains__, groups):
+        in_passages = any(word in statement.evidence for word in table()["in_the_books"].get(group, "").split())
+        unfit = any(drug.in_pregnancy if group == "pregnant" else drug.grade > Grade.SLIGHT for drug in drugs)
+        vouches = any(Clause(words).cues("reassures")) and not (reports and "无毒" in statement.evidence)
+        if not in_passages or (unfit and not reports) or vouches:
+            yield f"不能说它适合{groups[group]}：所引段落或今天的用药安全资料不支持"
+
+
+def _opposed(clause: Clause, drugs: list[Substance], reports: bool) -> Iterator[str]:
+    if clause.cues("together") and not reports:
+        named = {mention.substance.name for mention in substances_in(clause.text)} or {drug.name for drug in drugs}
+        yield from (f"{one}与{other}属“{verse}”，不能说可以同用" for verse, one, other in opposed_pairs(named))

@@ -1,0 +1,42 @@
+"""Formulas and drugs that the passages do not mention."""
+
+import re
+from collections.abc import Iterator
+
+from ....lexicon import Concept
+from ....question.remedies import formulas_in, herbs_in
+from ....safety.hidden import formula_drugs
+from ....text import key
+from ....text.formula_names import formula_spans, name_key, name_stem
+from .sources import without_sources
+from .statement import Statement, table
+
+# Everyday speech that ends as a formula's name does: 米汤, 做成药丸, 阳气耗散.
+_EVERYDAY = (
+    "(?:[米热煎药喝熬温此该本这个菜肉鸡]汤|[药蜜为成作做]丸|[药成熬软]膏|[水痰停寒留内热冷多喜欲想能支悬溢]饮|[久先同水再浓]煎"
+    "|[发消耗疏宣涣离扩分不而消温辛升外解驱为以能可来布行气]散)$"
+)
+
+
+def unsupported_remedies(statement: Statement) -> Iterator[str]:
+    text, evidence = without_sources(statement.folded), name_key(statement.evidence)
+    for start, end, formula in formulas_in(text, statement.snapshot):
+        text = text[:start] + " " * (end - start) + text[end:]
+        # The books shorten 桂枝汤 to 桂枝.
+        if not any(name_stem(name) in evidence for name in (*formula.terms, formula.said)):
+            yield f"所引段落没有提到{formula.said}"
+    for name in (text[start:end] for start, end in formula_spans(text)):
+        if not re.search(_EVERYDAY, name) and name[-3:] not in evidence:
+            yield f"所引段落没有提到{name}"
+    text = re.sub("|".join(table()["drugs"]["look_alikes"].split()), " ", text)
+    herbs = dict.fromkeys(herb for phrase in re.findall(r"\w+", text) for herb in herbs_in(phrase))
+    if absent := [herb for herb in herbs if not _is_named(herb, statement.evidence)]:
+        # A formula's name stands for its drugs.
+        recipes = [formula_drugs(f"{p.entry}。{p.text}", statement.snapshot, p.book) for p in statement.passages]
+        inside = " ".join(key(drug) for recipe in recipes for drugs in recipe.values() for drug in drugs)
+        yield from (f"所引段落没有提到{herb.name}" for herb in absent if not any(t in inside for t in herb.terms))
+
+
+def _is_named(herb: Concept, evidence: str) -> bool:
+    short = [name for name, drugs in table()["drugs"]["short"].items() if herb.name in drugs.split()]
+    return any(name in evidence for name in (*herb.terms, *short))

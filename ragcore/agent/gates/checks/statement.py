@@ -1,0 +1,92 @@
+"""A model's statement, cut into clauses, beside the passages that it cites."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from ....answers.draft import Quote
+from ....books import Passage
+from ....lexicon.matcher import Term, Terms
+from ....safety.wordlists import safety_table, typed, whole_words, words
+from ....store import Snapshot
+from ....text import key
+
+_SENTENCE_END = r"[。!?;\n]|\.(?= |$)"
+# A turn of the sense ends the reach of a negation, as a comma does.
+_CLAUSE_END = r"[,:()]|但是?|不过|然而|而是|\b(?:but|so|however)\b"
+
+
+@dataclass(frozen=True)
+class Clause:
+    # Folded.
+    text: str
+
+    @cached_property
+    def _cues(self) -> list[Term[list[str]]]:
+        return whole_words(_cue_terms(), self.text)
+
+    def cues(self, *groups: str) -> list[Term[list[str]]]:
+        """Its words from these groups of statements.toml."""
+        return [cue for cue in self._cues if any(group in cue.meaning for group in groups)]
+
+    def asserted(self, *groups: str) -> list[Term[list[str]]]:
+        """The same, less those that it denies or forbids: 不可停药 asserts no 停药."""
+        negations = self.cues("forbids", "denies")
+        reach = negations[0].end if negations else len(self.text)
+        return [
+            cue
+            for cue in self.cues(*groups)
+            if cue.start < reach and not self.text.endswith(("不", "未", "非"), 0, cue.start)
+        ]
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    quotes: tuple[Quote, ...]
+    snapshot: Snapshot
+
+    @cached_property
+    def folded(self) -> str:
+        return typed(self.text)
+
+    @cached_property
+    def sentences(self) -> list[list[Clause]]:
+        return [
+            [Clause(clause) for clause in re.split(_CLAUSE_END, sentence) if clause.strip()]
+            for sentence in re.split(_SENTENCE_END, self.folded)
+            if sentence.strip()
+        ]
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return list({quote.passage.row: quote.passage for quote in self.quotes}.values())
+
+    @cached_property
+    def evidence(self) -> str:
+        """The passages and their headings, as keys."""
+        return " ".join(f"{key(passage.heading)} {passage.entry} {passage.key}" for passage in self.passages)
+
+
+def warns(sentence: list[Clause]) -> bool:
+    return any(clause.cues("forbids", "denies") or clause.asserted("consults", "dangers") for clause in sentence)
+
+
+def joined(sentence: list[Clause]) -> str:
+    return ",".join(clause.text for clause in sentence)
+
+
+@cache
+def table() -> dict[str, Any]:
+    return safety_table("statements")
+
+
+@cache
+def _cue_terms() -> Terms[list[str]]:
+    groups = defaultdict[str, list[str]](list)
+    for group, listed in table()["cues"].items():
+        for word in words(listed):
+            groups[word].append(group)
+    return Terms(groups)
