@@ -67,7 +67,7 @@ class Request:
 
     @property
     def passages(self):
-        return {int(number): text for number, text in re.findall(r"(?m)^\[(\d+)\] 《.*?: (.*)$", self.text)}
+        return {int(number): text for number, text in re.findall(r"(?m)^\[(\d+)\] .*?: (.*)$", self.text)}
 
     def number_of(self, words):
         """That of the passage that holds the words, or else of the first."""

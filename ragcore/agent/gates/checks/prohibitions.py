@@ -57,7 +57,7 @@ def _rulings(text: str) -> list[_Ruling]:
 def _meant(conditions: str, rulings: list[_Ruling], quoted: list[_Ruling]) -> list[_Ruling]:
     """The rulings whose wording is most like the statement's. Where none is, as in English, those that it quotes."""
     likeness = [_likeness(conditions, ruling) for ruling in rulings]
-    if not max(likeness) or not quoted:
+    if not max(likeness):
         return quoted
     return [ruling for ruling, shared in zip(rulings, likeness, strict=True) if shared == max(likeness)]
 

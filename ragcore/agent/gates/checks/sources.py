@@ -44,7 +44,7 @@ def unsupported_sources(statement: Statement) -> Iterator[str]:
     bare = re.sub(_TITLE, " ", text)
     names += [term.meaning for term in whole_words(_known_names(), bare) if term.meaning]
     names += [stored.book.title for stored in statement.snapshot.books if fold(stored.book.title) in bare]
-    names += [*_unknown_names(without_sources(text)), *_unknown_english_names(statement.text)]
+    names += [*_unknown_names(bare), *_unknown_english_names(statement.text)]
     yield from (f"所引段落不出自、也没有提到“{name}”" for name in dict.fromkeys(names) if not _holds(name, statement))
     clauses = {passage.clause for passage in statement.passages}
     for place in places(text):
@@ -93,7 +93,7 @@ def _unknown_names(text: str) -> Iterator[str]:
         rf"{_OPENS}({person}|[{sources['surnames']}])(?:先生|大夫|教授|医师|真人|氏)",
         rf"{_OPENS}({person})(?:也|还|则|曾|亦)?(?:认为|指出|主张|写道|曾说|也说|说过|说)",
     ):
-        yield from re.findall(pattern, text)
+        yield from (name for name in re.findall(pattern, text) if without_sources(name).strip(" 的在也还"))
 
 
 def _unknown_english_names(text: str) -> Iterator[str]:
