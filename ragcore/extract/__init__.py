@@ -21,6 +21,8 @@ _SOURCES = (
     "text/doses.py",
     "text/formula_names.py",
     "text/variants.txt",
+    "lexicon/drugs.py",
+    "lexicon/data/drug_words.toml",
     "lexicon/data/formulas.txt",
     "lexicon/data/herbs.txt",
     "lexicon/data/points.txt",
@@ -37,7 +39,9 @@ def extract(passages: Sequence[Passage]) -> list[Fact]:
 
 def _extractors() -> list[Extractor]:
     """In the order in which they run. They are imported here, since a question needs none of them."""
-    return []
+    from .recipes.reading import read_recipes
+
+    return [read_recipes]
 
 
 @cache

@@ -60,7 +60,9 @@ def dose_pattern() -> str:
     continued = "|".join(rf"(?<={unit})零?(?!百合){words}[{smaller}]" for unit, smaller in _SMALLER.items())
     old_unit = _any_of(f"{_CLASSICAL} {_COUNTED}")
     unit = rf"(?:{_any_of(_METRIC)})(?![a-z])|(?!分[别钟类]|节菖|枝[花蒿]|钟乳)(?:{old_unit})"
-    return rf"(?:{number}[大小]?(?:{unit})(?:{continued}){{0,2}}(?:{half})?|[斤两钱升]{half}|方寸匕|等[分份]|少许|适量)"
+    one_and = f"[斤两钱升]{half}|钱[一二三四五六七八九]分"
+    unmeasured = "方寸匕|等[分份]|少许|适量|如?(?:鸡子|弹[丸子])大(?![黄枣])"
+    return rf"(?:{number}[大小]?(?:{unit})(?:{continued}){{0,2}}(?:{half})?|{one_and}|{unmeasured})"
 
 
 @cache
@@ -76,7 +78,7 @@ def doses(text: str) -> list[Dose]:
 def amount(dose: str) -> tuple[Measure, ...]:
     """The numbers and units of one dose. Twelve of anything counted singly are twelve, whether 枚 or 个."""
     dose = fold(dose).translate(_BANKERS).replace(" ", "")
-    if dose[1:] == "半" or dose == "方寸匕":
+    if re.fullmatch("[斤两钱升]半|钱.分|方寸匕", dose):
         dose = f"一{dose}"
     units = _any_of(f"{_METRIC} {_CLASSICAL} {_COUNTED}")
     parts = re.findall(rf"零?([\d.~—–至到、{_DIGITS}零-]+|两|半)[大小]?({units})(半?)", dose)

@@ -14,12 +14,16 @@ LONGEST_NAME = 20
 
 _TITLE = re.compile(rf"[^\W\d]{{1,14}}(?:[{FORMULA_SUFFIXES}]|饮子)")
 _NOT_A_TITLE = re.compile(r"^[治疗又右上]|[者之宜]")
-# How drugs are cooked or swallowed, and what ails, also end like names.
 _NOT_A_NAME = (
-    "^[治疗又右如若为每共同或再先后以用即此其各不无皆俱则而并]|^上[为件药]|[者之宜曰云也矣的是]|主治"
-    "|^(?:水|蜜|炼蜜|糊|酒|醋|面糊|米|姜|生姜|盐|白|温|热|沸|滚|百沸|淡盐|淡姜|清|浓|煎|作|成|痰|发|消|解|表|疏|辛|温酒|前|本|原|一|二|三)"
-    "(?:水|酒)?[汤丸散饮煎膏]$|[糊为作成][丸散膏]$|[水同酒]煎$|煎汤$"
+    "^[治疗又右若为每共或先后以用即此其各皆俱则而并余名]|^上[为件药]|[者之宜曰也矣的是]|主治"
+    "|[糊为作成][丸散膏]$|^[水同酒]煎$|^.?煎汤$"
 )
+# How drugs are cooked or swallowed, and what ails, also end like names. Only a title makes them one.
+_DOUBTFUL = (
+    "(?:水|蜜|炼蜜|糊|酒|醋|面糊|米|姜|生姜|盐|白|温|热|沸|滚|百沸|淡盐|淡姜|清|浓|煎|痰|发|消|解|表|疏|辛|温酒|前|本|原|一|二|三)"
+    "[水酒]?[汤丸散饮煎膏]|.*[水同酒]煎"
+)
+_CREDITS = "局方|和剂|金匮|千金|外台|济生|宝鉴|良方|三因|本事|元戎|仲景|东垣|河间|丹溪|钱氏|钱乙|严氏|景岳"
 _LEADS_IN = "用服以予与宜投的属进即名作是如较合"
 _SPELLINGS = {
     "栝楼": "瓜蒌",
@@ -54,7 +58,9 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
 def is_formula_name(word: str, rare: bool = False) -> bool:
     """Whether a folded word has the shape of a name. `rare` allows 大定风珠, for where a name is expected."""
     shape, not_a_name, _ = _patterns()
-    return bool(shape.fullmatch(word)) and (rare or word[-1] not in _RARE_ENDINGS) and not not_a_name.search(word)
+    if not shape.fullmatch(word) or not_a_name.search(word):
+        return False
+    return rare or not (word[-1] in _RARE_ENDINGS or re.fullmatch(_DOUBTFUL, word))
 
 
 def formula_spans(text: str) -> list[Span]:
@@ -68,6 +74,11 @@ def name_key(name: str) -> str:
     for spelling, usual in _SPELLINGS.items():
         name = name.replace(spelling, usual)
     return name
+
+
+def without_credit(name: str) -> str:
+    """A folded name without the book or author that some put before it: 局方至宝丹 gives 至宝丹."""
+    return re.sub(f"^(?:{_CREDITS})(?=...)", "", name)
 
 
 def name_stem(name: str) -> str:

@@ -1,0 +1,126 @@
+"""Whose list of drugs is this? The name is read from the words before it."""
+
+import re
+from typing import NamedTuple
+
+from ...books.headings import subject
+from ...lexicon import lexicon
+from ...lexicon.drugs import vocabulary
+from ...text import fold
+from ...text.formula_names import ENDING, FORMULA_SUFFIXES, formula_spans, is_formula_name
+from .tokens import ASIDE
+
+_ASIDE = re.compile(ASIDE)
+# What may stand before a title: a number, a source in brackets, a word such as 又方.
+_NUMBERING = r"\[\d+\]|\d+[.、]|〔[^〔〕]{1,8}〕|\(《?\w{1,6}》?\)"
+_LABEL_WORDS = "又方|按、方剂|方剂|方名|附方|附(?!子)|又|一方|处方|方用|方药"
+_LABEL = rf"(?:【方名】|[【(](?=\w+[】)])|{_NUMBERING}|(?:{_LABEL_WORDS})[:,。 ]?| )*"
+_CREDIT = r"(?:《(?P<credit>[^《》]{1,10})》)?"
+# A name at the head of a line, set off from what follows.
+_TITLE = re.compile(
+    rf"{_LABEL}{_CREDIT}(?P<name>[^\W\d]{{2,21}}?)(?:主之)?(?:方(?![^\W治])|(?=\W|$|[治疗]|主[^之]|加减))"
+)
+_ANOTHER = re.compile(r"(?:^|[。 ])(?:又方|又一方|又法)|^一方")
+_ANOTHER_USE = re.compile(r"(?:^|[。 ])又[治,:]|^治.*方[。,:]?$")
+_LINE = re.compile("[^\n]+")
+# A verse, another name in brackets, or a bare label.
+_NO_TITLE = re.compile(r"\w{7}(?: \w{7})+|\([又一]名.*|组成:|\W*")
+_POINTS_ELSEWHERE = re.compile(r"\W*方?见")
+_STYLE = re.compile("^(?:辛凉.剂|又方|附方|附(?!子)|方用|此名)")
+_RUN_ON = re.compile(rf"(\w{{1,22}}{ENDING})方[。,:]? ?$")
+_MOST_LINES, _SHORT_NAME = 8, 4
+
+
+class Name(NamedTuple):
+    name: str
+    # Where the words about it begin.
+    start: int
+    credit: str = ""
+
+
+def heading_name(heading: str, opening: str = "") -> str:
+    """The formula that a heading names. A book of verses sets the name's last character in brackets, after it."""
+    name = _STYLE.sub("", subject(re.sub("《.*?》", "", heading)))
+    if opening[:1] == "(" and opening[1:2] in FORMULA_SUFFIXES and not opening[2:3].isalpha():
+        name += opening[1]
+    return name if _is_name(name) else name[:-1] if name.endswith("方") and _is_name(name[:-1]) else ""
+
+
+def _is_name(word: str) -> bool:
+    known = lexicon().remedies_by_name.get(word)
+    return known[0].kind == "formula" if known else is_formula_name(word, rare=True)
+
+
+def name_before(text: str, start: int, end: int, headed: str, herbs: frozenset[str]) -> Name:
+    """The name of the list at `end`, from the text since `start`, where the last list ended or `headed` stood."""
+    lines = [line for line in _LINE.finditer(text, start, end) if not _NO_TITLE.fullmatch(line[0])][-_MOST_LINES:]
+    for distance, line in enumerate(reversed(lines)):
+        named = _name_in(line, distance, runs_on=line.end() == end, headed=headed, herbs=herbs)
+        if named is not None:
+            return named._replace(start=line.start() + named.start)
+    return Name(headed, start if headed or not lines else lines[-1].start())
+
+
+def _name_in(line: re.Match[str], distance: int, runs_on: bool, headed: str, herbs: frozenset[str]) -> Name | None:
+    """None if the line says nothing of the name. `runs_on` means that the list begins on this very line."""
+    words = line[0]
+    if distance < 2 and (title := _last_sentence_title(words, runs_on)):
+        return title
+    # In running prose, the head of a long line is about something else.
+    is_near = line.string[line.start() - 1 : line.start()] in "\n" and not (runs_on and re.search("[。;].{30}", words))
+    if is_near and (title := _title(words)):
+        return title
+    if not distance and (not headed or _RUN_ON.search(words)) and (name := _prescribed(words, herbs, runs_on)):
+        return Name(headed if headed.endswith(name) or name.endswith(headed or "\n") else name, 0)
+    is_another = _ANOTHER.search(words) or (not headed and _ANOTHER_USE.search(words))
+    return Name("", 0) if is_another else None
+
+
+def _title(line: str) -> Name | None:
+    title = _TITLE.match(line)
+    name = _STYLE.sub("", title["name"]) if title else ""
+    if not title or not _is_name(name) or _POINTS_ELSEWHERE.match(line, title.end()):
+        return None
+    return Name(name, 0, title["credit"] or "")
+
+
+def _last_sentence_title(words: str, runs_on: bool) -> Name | None:
+    """In prose (…。《三因方》必效散：治偏正头痛。用), or where a title has been run on to the line before it."""
+    openings = [0] * runs_on + [mark.end() for mark in re.finditer("[。:;]" if runs_on else "。", words)]
+    for opening in reversed(openings[-4:]):
+        if (title := _title(words[opening:])) and re.match(
+            r"[^,。]*(?:[: ]|,?治|[,。]?$)(?<!主之)(?<!主之。)", words[opening:]
+        ):
+            return Name(title.name, opening, title.credit)
+    return None
+
+
+def _prescribed(clause: str, herbs: frozenset[str], runs_on: bool) -> str:
+    """The formula that the clause before the list ends by prescribing: …宜桃核承气汤。方五十六。"""
+    clause = _ASIDE.sub("", clause)
+    if last := _RUN_ON.search(clause):
+        return _name_ending(last[1], herbs)
+    spans = formula_spans(clause)
+    if not spans or len(clause) - spans[-1][1] > (5 if runs_on else 24):
+        return ""
+    names = [clause[start:end] for start, end in spans]
+    # A clause may name two, and give the drugs of the first.
+    return next((name for name in reversed(names) if _standard_drugs(name) == herbs), names[-1])
+
+
+def _name_ending(words: str, herbs: frozenset[str]) -> str:
+    """Where no mark parts the name from what it treats (治唾中有脓血五味子汤方), it is known, or opens with a drug."""
+    if len(words) <= _SHORT_NAME and _is_name(words):
+        return words
+    endings = [words[start:] for start in range(len(words) - 2)]
+    known = next((name for name in endings if name in lexicon().remedies_by_name and _is_name(name)), "")
+    drugs = [drug for drug in vocabulary().matcher.find(words) if drug.meaning in herbs]
+    by_drug = words[drugs[0].start :] if drugs and _is_name(words[drugs[0].start :]) else ""
+    after_cue = next((words[start:] for start, end in formula_spans(words) if start and end == len(words)), "")
+    return (
+        after_cue or max(known, by_drug, key=len) or (words if _is_name(words) and len(words) < 2 * _SHORT_NAME else "")
+    )
+
+
+def _standard_drugs(name: str) -> set[str]:
+    return {drug for concept in lexicon().remedies_by_name.get(fold(name), ()) for drug in concept.drugs.split()}

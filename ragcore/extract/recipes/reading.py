@@ -1,0 +1,123 @@
+"""Reading a book's recipes: which lists of drugs are recipes, what they are called, and how they are taken."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from ...books import Passage
+from ...text import key
+from ..fact import Fact
+from .derived import Derivation, derivations
+from .finding import directions_span, opens_line, recipe_lists
+from .lists import Item
+from .model import Ingredient, Recipe, named
+from .names import Name, heading_name, name_before
+from .stretch import Stretch
+
+_NAMED_AFTER = re.compile(r"[^\n]{0,80}?[,。]名曰?(\w{2,8}?[汤丸散丹膏饮])[。,(]")
+_LONGEST_HEADING = 600
+
+
+def read_recipes(passages: Sequence[Passage], facts: Sequence[Fact] = ()) -> list[Recipe]:
+    recipes: list[Recipe] = []
+    derived: list[tuple[Recipe, Derivation]] = []
+    for _, members in groupby((p for p in passages if not p.front_matter), lambda passage: passage.section):
+        stretch = Stretch(list(members))
+        own = list(_recipes(stretch))
+        recipes += own
+        derived += _derived(stretch, own)
+    by_name = {named(recipe.name): recipe for recipe in reversed(recipes) if recipe.name}
+    for recipe, derivation in derived:
+        if base := by_name.get(named(recipe.base)):
+            recipes.append(_changed(recipe, base, derivation))
+            by_name.setdefault(named(recipe.name), recipes[-1])
+    return sorted(recipes, key=lambda recipe: (recipe.row, recipe.start))
+
+
+def _recipes(stretch: Stretch) -> Iterator[Recipe]:
+    text, previous_end, directions_end = stretch.text, 0, 0
+    headed = heading_name(stretch.passages[0].section[-1], text[:3]) if stretch.passages[0].section else ""
+    for listed in recipe_lists(stretch):
+        if listed.start < directions_end and not listed.counted:
+            continue
+        since, title = _title_since(stretch, previous_end, listed.start, "" if previous_end else headed)
+        name = name_before(text, since, listed.start, title, frozenset(item.herb for item in listed.items))
+        if not name.name and (after := _NAMED_AFTER.match(text, listed.end)):
+            name = name._replace(name=heading_name(after[1]))
+        start, end = directions_span(stretch, listed)
+        if len(listed.items) > 1 or listed.counted or (name.name and opens_line(stretch, listed)):
+            recipe = _recipe(stretch, name, listed.start, listed.end, listed.items)
+            cut = listed.cut and bool(stretch.passages[0].book.collection)
+            yield replace(recipe, directions=stretch.places(start, end), counted=listed.counted, cut=cut)
+            previous_end = listed.end
+            # What is cooked with it (姜三片，枣一枚) is no second recipe.
+            directions_end = start + len(text[start:end].partition("。")[0])
+
+
+def _title_since(stretch: Stretch, start: int, end: int, headed: str) -> tuple[int, str]:
+    """The last entry that opens between the two, if it is a formula's, takes the heading's place."""
+    for index in range(stretch.index(end), stretch.index(start) - 1, -1):
+        opens, entry = stretch.starts[index], stretch.passages[index].entry
+        if entry and opens > start:
+            return opens, heading_name(entry)
+    return start, headed
+
+
+def _recipe(stretch: Stretch, name: Name, start: int, end: int, items: list[Item]) -> Recipe:
+    first, *rest = stretch.places(start, end)
+    ingredients = tuple(
+        Ingredient(
+            item.herb or key(stretch.text[item.start : item.end]),
+            re.sub(r"[\s、。，]", "", stretch.written[item.start : item.end]),
+            item.dose,
+            "，".join(item.preparation),
+        )
+        for item in items
+    )
+    heading = stretch.places(max(name.start, start - _LONGEST_HEADING), start)
+    return Recipe(
+        row=first.row,
+        start=first.start,
+        end=first.end,
+        name=name.name,
+        ingredients=ingredients,
+        heading=heading,
+        rest_of_list=tuple(rest),
+        credit=name.credit,
+    )
+
+
+def _derived(stretch: Stretch, own: list[Recipe]) -> Iterator[tuple[Recipe, Derivation]]:
+    """Each with only the drugs that are added: the formula that it is made from may come later in the book."""
+    text = stretch.text
+    for derivation in derivations(text):
+        start, line = derivation.start, stretch.line_start(derivation.start)
+        if derivation.name:
+            row = stretch.passages[stretch.index(start)].row
+            name = Name(derivation.name, start)
+            base = derivation.base or next((r.name for r in reversed(own) if r.row <= row and r.name), "")
+        elif start == line or re.search(r"(?:方 |\((?:方见.,)?)$", text[line:start]):
+            since = stretch.line_start(line - 1) if start == line and line else line
+            headed = heading_name(stretch.passages[0].section[-1]) if not line and stretch.passages[0].section else ""
+            name = name_before(text, since, start - (text[start - 1 : start] == "("), headed, frozenset())
+            base = derivation.base or re.sub("[加去].*(?=.$)", "", name.name)
+        else:
+            continue
+        if name.name and name.name != base:
+            yield replace(_recipe(stretch, name, start, derivation.end, derivation.added), base=base), derivation
+
+
+def _changed(recipe: Recipe, base: Recipe, derivation: Derivation) -> Recipe:
+    """More of a drug that is already there (更加桂二两) leaves its dose to be read in the quotation."""
+    added = {ingredient.herb: ingredient for ingredient in recipe.ingredients}
+    if "肉桂" in added and "桂枝" in base.herbs and added["肉桂"].written == "桂":
+        added["桂枝"] = added.pop("肉桂")
+    kept = [
+        replace(ingredient, dose="") if ingredient.herb in added else ingredient
+        for ingredient in base.ingredients
+        if ingredient.herb not in derivation.removed
+    ]
+    new = [ingredient for herb, ingredient in added.items() if herb not in base.herbs]
+    return replace(recipe, ingredients=(*kept, *new), cut=not base.is_whole)

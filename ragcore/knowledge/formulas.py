@@ -1,0 +1,142 @@
+"""The recipes of one name, grouped by their drugs, so that a formula's copies are told from its namesakes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..books import Book
+from ..extract.recipes import Recipe, named
+from ..lexicon import Concept, lexicon
+from ..store import Snapshot
+from ..text import key
+from ..text.formula_names import FORMULA_SUFFIXES
+
+# A recipe this like the standard one is the formula that people mean by the name.
+USUAL = 0.5
+# Copyists put these for one another freely.
+_ALIKE = {
+    "熟地黄": "生地黄",
+    "赤芍": "白芍",
+    "肉桂": "桂枝",
+    "橘红": "陈皮",
+    "炮姜": "干姜",
+    "茯神": "茯苓",
+    "枳壳": "枳实",
+}
+# Often named only in the directions.
+SEASONING = frozenset({"生姜", "大枣"})
+_ALIAS_VOTE = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """One book's record of a formula."""
+
+    recipe: Recipe
+    book: Book
+
+
+@dataclass(frozen=True, slots=True)
+class Lineage:
+    """One formula as the books hand it down: the source first, and then the others from the oldest."""
+
+    witnesses: tuple[Witness, ...]
+    # Whether its drugs are those that the name stands for today.
+    is_usual: bool
+
+    @property
+    def source(self) -> Witness:
+        return self.witnesses[0]
+
+
+def core(herbs: Iterable[str]) -> frozenset[str]:
+    """The drugs by which recipes are compared."""
+    # One of the drugs may be a whole formula: 茵陈蒿末十分，五苓散五分.
+    drugs = (drug for herb in herbs for drug in (herb[-1] in FORMULA_SUFFIXES and standard_drugs(herb)) or [herb])
+    alike = frozenset(_ALIKE.get(drug, drug) for drug in drugs)
+    return alike - SEASONING if len(alike - SEASONING) > 1 else alike
+
+
+def likeness(one: Iterable[str], other: Iterable[str]) -> float:
+    mine, theirs = core(one), core(other)
+    return len(mine & theirs) / max(len(mine | theirs), 1)
+
+
+def is_copy(one: Recipe, other: Recipe) -> bool:
+    """A copy may add a drug or two, or have lost part of its list."""
+    mine, theirs = core(one.herbs), core(other.herbs)
+    fewer, more = sorted([len(mine), len(theirs)])
+    return len(mine & theirs) >= max(0.7 * fewer, (0.55 if one.is_whole and other.is_whole else 0.3) * more)
+
+
+def known_formula(name: str) -> Concept | None:
+    concepts = [*lexicon().remedies_by_name.get(key(name), ()), *lexicon().remedies_by_name.get(named(name), ())]
+    return next((concept for concept in concepts if concept.kind == "formula"), None)
+
+
+def names_of(name: str) -> tuple[str, ...]:
+    """The name as a key, and then the other names that the lexicon gives the formula."""
+    concept = known_formula(name)
+    return tuple(dict.fromkeys([key(name), *(concept.terms if concept else ())]))
+
+
+def standard_drugs(name: str) -> frozenset[str]:
+    """The drugs that the name stands for today; none if the lexicon does not say."""
+    concept = known_formula(name)
+    return frozenset(concept.drugs.split() if concept else ())
+
+
+def source_recipe(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> Recipe | None:
+    """The earliest recipe of the formula that people mean by this name."""
+    found = lineages(name, snapshot, books)
+    return found[0].source.recipe if found else None
+
+
+def lineages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Lineage]:
+    """The formulas of this name, the one that is usually meant first."""
+    names, standard = [named(other) for other in names_of(name)], standard_drugs(name)
+    witnesses = [Witness(recipe, snapshot.book_at(recipe.row)) for recipe in snapshot.facts(Recipe, names, books)]
+    usual = [w for w in witnesses if _is_usual(w.recipe, standard)]
+    others = [w for w in witnesses if not _is_usual(w.recipe, standard)]
+    found = [Lineage(_source_first(usual, standard), True)] if usual else []
+
+    def standing(group: list[Witness]) -> tuple[bool, float]:
+        # Another name (地黄丸) is often a different formula's own, so the name asked for counts for more.
+        votes = {w.book: 1 if named(w.recipe.name) == names[0] else _ALIAS_VOTE for w in group}
+        oldest = min(w.book.year for w in group)
+        return any(w.book.is_canon for w in group), sum(votes.values()) - oldest / 1000
+
+    groups = sorted(group_copies(others), key=standing, reverse=True)
+    return found + [Lineage(_source_first(group, standard), False) for group in groups]
+
+
+def _is_usual(recipe: Recipe, standard: frozenset[str]) -> bool:
+    """The lexicon gives only the chief drugs of a long formula, and a damaged recipe has only some."""
+    mine, theirs = core(recipe.herbs), core(standard)
+    shared = len(mine & theirs)
+    is_part = not recipe.is_whole and shared >= max(2, 0.75 * len(mine))
+    return bool(standard) and (likeness(mine, theirs) > USUAL or shared >= max(8, 0.8 * len(theirs)) or is_part)
+
+
+def group_copies(witnesses: Sequence[Witness]) -> list[list[Witness]]:
+    groups: list[list[Witness]] = []
+    for witness in sorted(witnesses, key=lambda witness: not witness.recipe.is_whole):
+        group = next((group for group in groups if is_copy(witness.recipe, group[0].recipe)), None)
+        if group is None:
+            groups.append([witness])
+        else:
+            group.append(witness)
+    return groups
+
+
+def _source_first(group: list[Witness], standard: frozenset[str]) -> tuple[Witness, ...]:
+    """The earliest book, however damaged; of several recipes in it, the one nearest the standard, and whole."""
+    by_age = sorted(group, key=lambda witness: (witness.book.year, witness.recipe.row))
+    source = max(
+        (witness for witness in by_age if witness.book == by_age[0].book),
+        key=lambda w: (round(likeness(w.recipe.herbs, standard), 1), w.recipe.is_whole, _is_dosed(w.recipe)),
+    )
+    return (source, *(witness for witness in by_age if witness is not source))
+
+
+def _is_dosed(recipe: Recipe) -> bool:
+    return not recipe.base and any(ingredient.dose for ingredient in recipe.ingredients)
