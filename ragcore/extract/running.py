@@ -1,0 +1,64 @@
+"""Neighbouring passages read as one text, for facts that run on from one passage into the next."""
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, groupby
+
+from msgspec import Struct
+
+from ..books import Passage
+from ..text import Span, fold
+
+
+class Piece(Struct, frozen=True, array_like=True, gc=False):
+    """A stretch of one passage."""
+
+    row: int
+    start: int
+    end: int
+
+
+class Running:
+    """Passages joined by line breaks. Offsets are the same in `text` and in `folded`."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.passages = passages
+        self.text = "\n".join(passage.text for passage in passages)
+        self.starts = [0, *accumulate(len(passage.text) + 1 for passage in passages)]
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    def passage_at(self, offset: int) -> Passage:
+        return self.passages[bisect(self.starts, offset) - 1]
+
+    def lines(self, start: int = 0, end: int | None = None) -> Iterator[Span]:
+        """The lines from `start` to `end`; the first and last may be parts of lines."""
+        end = len(self.text) if end is None else end
+        while start < end:
+            stop = self.text.find("\n", start, end)
+            stop = end if stop < 0 else stop
+            if stop > start:
+                yield start, stop
+            start = stop + 1
+
+    def pieces(self, start: int, end: int) -> tuple[Piece, ...]:
+        """A stretch, parted among its passages, without the white space at its ends."""
+        found = []
+        for index in range(bisect(self.starts, start) - 1, min(bisect(self.starts, end), len(self.passages))):
+            passage, offset = self.passages[index], self.starts[index]
+            first = max(start - offset, 0)
+            words = passage.text[first : end - offset]
+            if words.strip():
+                first += len(words) - len(words.lstrip())
+                found.append(Piece(passage.row, first, first + len(words.strip())))
+        return tuple(found)
+
+
+def sections(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
+    """A book's passages under each of its headings, leaving out prefaces and contents."""
+    for _, members in groupby(passages, lambda passage: passage.section):
+        if not (section := list(members))[0].front_matter:
+            yield section

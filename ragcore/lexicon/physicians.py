@@ -1,0 +1,51 @@
+"""Physicians whom the books quote, under all their names."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from ..text import fold
+from .entries import DATA
+from .matcher import Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Physician:
+    name: str
+    dynasty: str
+    year: int
+    # Folded, the usual one first.
+    names: tuple[str, ...]
+    # Each as 雄@温热经纬: a short form, and the work in which it means him.
+    short_forms: tuple[str, ...]
+
+
+@cache
+def physicians() -> dict[str, Physician]:
+    """Under each folded name and short form."""
+    found = {}
+    for line in (DATA / "physicians.tsv").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            name, dynasty, year, others, short = (cell.strip("-") for cell in line.split("\t"))
+            names, short_forms = fold(f"{name} {others}").split(), fold(short).split()
+            physician = Physician(name, dynasty, int(year), tuple(names), tuple(short_forms))
+            found |= dict.fromkeys([*names, *short_forms], physician)
+    return found
+
+
+def physician(name: str, work: str = "") -> Physician | None:
+    return physicians().get(fold(name)) or physicians().get(fold(f"{name}@{work}"))
+
+
+def usual_name(name: str) -> str:
+    known = physician(name)
+    return known.name if known else name
+
+
+@cache
+def _names() -> Terms[Physician]:
+    return Terms(physicians())
+
+
+def physicians_in(text: str) -> list[Physician]:
+    """Those whom a text names, in its order, each once."""
+    return list(dict.fromkeys(term.meaning for term in _names().find(fold(text))))
