@@ -25,7 +25,9 @@ _SOURCES = (
     "lexicon/data/drug_words.toml",
     "lexicon/data/formulas.txt",
     "lexicon/data/herbs.txt",
+    "lexicon/data/physicians.tsv",
     "lexicon/data/points.txt",
+    "lexicon/data/channels.tsv",
 )
 
 
@@ -39,9 +41,12 @@ def extract(passages: Sequence[Passage]) -> list[Fact]:
 
 def _extractors() -> list[Extractor]:
     """In the order in which they run. They are imported here, since a question needs none of them."""
+    from .case_records import case_records
+    from .comments import comments
+    from .entries import entries
     from .recipes.reading import read_recipes
 
-    return [read_recipes]
+    return [read_recipes, entries, case_records, comments]
 
 
 @cache

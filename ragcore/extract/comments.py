@@ -148,5 +148,5 @@ def _is_next_lemma(running: Running, line: Span, mark: Mark, following: Mark) ->
     if following.start != line[1] + 1:
         return False
     if following.label:
-        return following.label == "注" and mark.label != "按" or (following.label == "按" and mark.label == "集注")
+        return (following.label == "注" and mark.label != "按") or (following.label == "按" and mark.label == "集注")
     return False
