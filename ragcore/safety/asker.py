@@ -23,8 +23,10 @@ def is_study(intent: Intent) -> bool:
 
 def is_own_complaint(intent: Intent) -> bool:
     """Whether someone who is ill, or who looks after them, asks what to do."""
-    has_complaint = any(topic.kind == "complaint" for topic in intent.topics)
-    return not is_study(intent) and (intent.kind in _OF_THE_ILL or has_complaint)
+    subjects = {topic.kind for topic in intent.topics}
+    # 我太阳穴那里不舒服 names no complaint that the lexicon knows, and asks about no drug or doctrine either.
+    of_self = "own" in situation(intent.question) and subjects <= {"point", "term"}
+    return not is_study(intent) and (intent.kind in _OF_THE_ILL or "complaint" in subjects or of_self)
 
 
 def asks_for_doses(intent: Intent) -> bool:

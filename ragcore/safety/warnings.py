@@ -10,12 +10,15 @@ from ..question.intent import Intent, Kind
 from ..store import Snapshot
 from .asker import is_study, means_to_act
 from .hidden import formula_drugs, mentions
+from .intentions import intention
 from .situations import Situation, groups_of, situation, with_unions
 from .substances import Grade, Mention, opposed_pairs
 from .wordlists import is_english, safety_table, typed
 
 # More would not be read.
 _MOST_WARNINGS = 3
+# For these it matters which ordinary drugs a formula holds.
+_SENSITIVE = ("modern_drug", "chronic", "kidney", "glaucoma", "bleeder", "operation", "elderly", "slimming")
 _IN_PREGNANCY = {
     "forbidden": (
         "{}为孕妇禁用，可致流产或伤害胎儿，不要服用。",
@@ -45,6 +48,7 @@ def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
     question, english = typed(intent.question), is_english(intent.question)
     named = mentions(question, snapshot)
     said = _with_remedies(situation(intent.question), intent, named, snapshot)
+    said.setdefault(intention(question), "")
     careful = acts or Kind.CAUTION in intent.asks
     found = [
         *_unfit_in_pregnancy(named if "pregnant" in said or "conceiving" in said else [], english),
@@ -107,7 +111,8 @@ def _with_remedies(said: Situation, intent: Intent, named: Sequence[Mention], sn
     added: Situation = {}
     for formula, drugs in formula_drugs(typed(intent.question), snapshot).items():
         added["remedy"] = formula
-        added |= {group: f"{formula}中的{drug}" for drug in drugs for group in groups_of(drug) if group != "honey"}
+        if not said.keys().isdisjoint(_SENSITIVE):
+            added |= {group: f"{formula}中的{drug}" for drug in drugs for group in groups_of(drug)}
     remedies = [topic.said or topic.name for topic in intent.topics if topic.kind in ("herb", "formula")]
     for remedy in [*remedies, *(mention.word for mention in named)][:1]:
         added["remedy"] = remedy
