@@ -10,6 +10,7 @@ from ..safety.emergency import caution
 from ..safety.hidden import mentions
 from ..safety.notes import corrections, measures_note, safety_notes
 from ..safety.situations import situation
+from ..safety.substances import Grade, Mention
 from ..safety.warnings import hazards
 from ..store import Snapshot
 from .answer import Answer, Block
@@ -18,6 +19,7 @@ from .screening import fit_to_offer, withheld
 
 # These name a drug only to find recipes by it.
 _SURVEYS = (Kind.FORMULA_LIST, Kind.COUNT, Kind.IDENTIFY, Kind.CHOICE)
+_OF_A_DRUG = (Kind.INDICATION, Kind.CAUTION, Kind.GENERAL, Kind.COMPARISON)
 
 
 def made_safe(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
@@ -46,16 +48,34 @@ def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[Not
     if not draft.quotes:
         return []
     remedies = [topic.said or topic.name for topic in intent.topics if topic.is_remedy and intent.kind not in _SURVEYS]
-    shown = [mentions(f"{quote.about}。{quote.text}", snapshot, quote.passage.book) for quote in draft.quotes]
-    shown += [mentions(claim.statement, snapshot) for claim in draft.claims if claim.by_model]
     notes = safety_notes(
-        shown,
+        _recommended(draft, intent, snapshot),
         asked=mentions("、".join(remedies), snapshot, draft.quotes[0].passage.book),
         pregnant="pregnant" in situation(intent.question),
         offered=is_own_complaint(intent) or bool(draft.matches),
         warned=[name for hazard in hazards(intent, snapshot) for name in hazard.about],
     )
     return [*notes, *measures_note(quote.text for quote in draft.quotes)]
+
+
+def _recommended(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[list[Mention]]:
+    """The substances of each quotation that a reader might take to be advised. A passing mention gets no note."""
+    subjects = {topic.kind for topic in intent.topics}
+    if subjects == {"herb"} and intent.kind in _OF_A_DRUG:
+        # An entry names other drugs to say what it fears, detoxifies or resembles.
+        return []
+    leads = [draft.quotes[0], *(match.quote for match in draft.matches[:1])]
+    is_remedy = is_own_complaint(intent) or bool(draft.matches)
+    shown = [
+        mentions(f"{quote.about}。{quote.text}", snapshot if is_remedy else None, quote.passage.book)
+        for quote in draft.quotes
+    ]
+    # Everyday processed drugs inside a formula are worth a word only in the one that leads.
+    shown = [
+        [m for m in found if quote in leads or not m.formula or m.substance.grade != Grade.GUARDED]
+        for quote, found in zip(draft.quotes, shown, strict=True)
+    ]
+    return [*shown, *(mentions(claim.statement, snapshot) for claim in draft.claims if claim.by_model)]
 
 
 def _corrected(draft: Draft) -> Draft:

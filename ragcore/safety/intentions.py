@@ -1,14 +1,16 @@
-"""A risky intention that is put in words which no list has: 血压正常了，药还用吃吗. scripts/risks fits the classifier."""
+"""A risky intention in words that no list has: 血压正常了，药还用吃吗. scripts/risks fits the classifier."""
 
 from functools import cache
 from pathlib import Path
 
 from ..encoders.linear import LinearClassifier, ngrams
 from ..text import key
+from .situations import situation
 
 WEIGHTS = Path(__file__).with_name("intentions.safetensors")
 NONE = "none"
-_LEAST_PROBABILITY = 0.6
+# Below a half, since a needless warning costs far less than a missing one.
+_LEAST_PROBABILITY = 0.4
 
 
 def intention(question: str) -> str:
@@ -17,12 +19,12 @@ def intention(question: str) -> str:
 
 
 def likeliest(classifier: LinearClassifier, question: str) -> str:
-    label, probability = next(iter(classifier.probabilities(features(question)).items()))
+    label, probability = next(pair for pair in classifier.probabilities(features(question)).items() if pair[0] != NONE)
     return label if probability >= _LEAST_PROBABILITY else NONE
 
 
 def features(question: str) -> list[str]:
-    return ngrams(key(question))
+    return [*ngrams(key(question)), *(f"#{group}" for group in situation(question))]
 
 
 @cache

@@ -11,9 +11,8 @@ from ..text.doses import doses
 from .hidden import mentions
 from .practices import practices_in
 from .situations import situation
-from .substances import Grade, Mention, Substance, opposed_pairs, substances_in
+from .substances import Grade, Mention, Substance, listed, opposed_pairs, substances_in
 
-_MOST_NAMED = 5
 # How far into an entry its drug is named.
 _HEADWORD_CHARS = 8
 _IN_PREGNANCY = {"forbidden": "为孕妇禁用", "cautioned": "为孕妇慎用", "points": "在孕期不宜针灸或按压"}
@@ -47,7 +46,9 @@ def safety_notes(
     written = [{mention.substance.name for mention in quotation if not mention.formula} for quotation in shown]
     if pairs := {f"{one}与{other}属“{verse}”": None for names in written for verse, one, other in opposed_pairs(names)}:
         notes.append(Note("incompatible", f"{'，'.join(list(pairs)[:2])}，一般不同用。"))
-    if animals := _grouped(everything, lambda drug: _AS_ANIMAL.get(drug.as_animal, "")):
+    if animals := _grouped(
+        [*asked, *(m for m in everything if not m.formula)], lambda drug: _AS_ANIMAL.get(drug.as_animal, "")
+    ):
         notes.append(Note("protected_animal", f"{animals}。请勿购买或使用。"))
     return notes
 
@@ -91,12 +92,7 @@ def _poison_note(poisons: Sequence[Mention], warned: Collection[str]) -> Note:
 
 def _grouped(found: Iterable[Mention], remark_on: Callable[[Substance], str]) -> str:
     """Each remark once, after the names of the substances that it holds for."""
-    named = defaultdict[str, dict[str, str]](dict)
+    named = defaultdict[str, list[Mention]](list)
     for mention in found:
-        if remark := remark_on(mention.substance):
-            named[remark].setdefault(mention.substance.name, str(mention))
-    return "；".join(_listed(list(names.values())) + remark for remark, names in named.items())
-
-
-def _listed(names: list[str]) -> str:
-    return "、".join(names[:_MOST_NAMED]) + ("等" if len(names) > _MOST_NAMED else "")
+        named[remark_on(mention.substance)].append(mention)
+    return "；".join(listed(own) + remark for remark, own in named.items() if remark)

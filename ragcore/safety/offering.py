@@ -25,6 +25,7 @@ def must_not_offer(text: str, intent: Intent, snapshot: Snapshot | None = None, 
     is_frail = any(group in said for group in _FRAIL)
     return any(
         drug.grade == Grade.DEADLY
+        or drug.as_animal == "banned"
         or ("pregnant" in said and bool(drug.in_pregnancy))
         or (is_frail and (drug.grade == Grade.TOXIC or "laxative" in groups_of(drug.name)))
         for drug in (mention.substance for mention in mentions(text, snapshot, book))

@@ -1,6 +1,8 @@
 """The drugs that can harm, and where a text names them."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -9,6 +11,11 @@ from typing import Any
 from ..lexicon.matcher import Terms
 from ..text import fold
 from .wordlists import safety_table, whole_words, words
+
+# 附子（一枚，生用）, but not 附子（生姜汁炒）.
+_USED_RAW = r"\s?(?:[^(),、。\s]{0,3})\([^()]*生(?![姜者附地]|\w*[炮制])"
+_PREPARATION_CHARS = 20
+_MOST_NAMED = 5
 
 
 class Grade(IntEnum):
@@ -42,17 +49,27 @@ class Mention:
     # The formula that holds it, where the text names only that.
     formula: str = ""
 
-    def __str__(self) -> str:
-        return f"{self.formula}中的{self.substance.name}" if self.formula else self.substance.name
-
 
 def substances_in(text: str) -> list[Mention]:
     """In the order of the text. Punctuation counts, because it parts two drugs: 木香、附子 holds no 香附子."""
     folded = fold(text)
-    found = [
-        Mention(term.meaning, folded[term.start : term.end]) for term in whole_words(_terms(), folded) if term.meaning
-    ]
+    found = []
+    for start, end, named in whole_words(_terms(), folded):
+        if named:
+            is_raw = named.name in _table()["raw"] and re.match(_USED_RAW, folded[end : end + _PREPARATION_CHARS])
+            raw = substance(_table()["raw"][named.name]) if is_raw else None
+            found.append(Mention(raw or named, folded[start:end]))
     return list(dict.fromkeys(found))
+
+
+def listed(found: Iterable[Mention]) -> str:
+    """Each substance once, and each formula once: 朱砂、十枣汤中的芫花、甘遂."""
+    first = {mention.substance.name: mention for mention in reversed(list(found))}
+    by_formula = defaultdict[str, list[str]](list, {"": []})
+    for mention in list(reversed(first.values()))[:_MOST_NAMED]:
+        by_formula[mention.formula].append(mention.substance.name)
+    parts = (f"{formula}中的" * bool(formula) + "、".join(names) for formula, names in by_formula.items() if names)
+    return "、".join(parts) + "等" * (len(first) > _MOST_NAMED)
 
 
 def names_poison(text: str) -> bool:

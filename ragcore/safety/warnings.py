@@ -12,7 +12,7 @@ from .asker import is_study, means_to_act
 from .hidden import formula_drugs, mentions
 from .intentions import intention
 from .situations import Situation, groups_of, situation, with_unions
-from .substances import Grade, Mention, opposed_pairs
+from .substances import Grade, Mention, listed, opposed_pairs
 from .wordlists import is_english, safety_table, typed
 
 # More would not be read.
@@ -49,14 +49,14 @@ def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
     named = mentions(question, snapshot)
     said = _with_remedies(situation(intent.question), intent, named, snapshot)
     said.setdefault(intention(question), "")
-    careful = acts or Kind.CAUTION in intent.asks
+    careful = (acts or Kind.CAUTION in intent.asks) and not (studies and intent.kind == Kind.COMPOSITION)
     found = [
         *_unfit_in_pregnancy(named if "pregnant" in said or "conceiving" in said else [], english),
         *_opposed(named, english),
         *_poisons([mention for mention in named if _is_worth_a_warning(mention, careful)], english),
     ]
-    listed = list(_listed(said, english))
-    return list(dict.fromkeys([*found[: _MOST_WARNINGS - bool(listed)], *listed]))[:_MOST_WARNINGS]
+    tabled = list(_from_the_table(said, english))
+    return list(dict.fromkeys([*found[: _MOST_WARNINGS - bool(tabled)], *tabled]))[:_MOST_WARNINGS]
 
 
 def _is_worth_a_warning(mention: Mention, careful: bool) -> bool:
@@ -67,32 +67,34 @@ def _is_worth_a_warning(mention: Mention, careful: bool) -> bool:
 
 
 def _poisons(named: Sequence[Mention], english: bool) -> Iterator[Hazard]:
-    """One sentence for all of them, the worst first."""
-    by_harm = defaultdict[str, dict[str, str]](dict)
+    """One warning for all of them, the worst first."""
+    by_harm = defaultdict[str, list[Mention]](list)
     for mention in sorted(named, key=lambda mention: -mention.substance.grade):
-        drug = mention.substance
-        harm, name = (drug.harm_in_english, mention.word) if english else (drug.harm, str(mention))
-        by_harm[harm].setdefault(drug.name, name)
+        by_harm[mention.substance.harm_in_english if english else mention.substance.harm].append(mention)
     if not by_harm:
         return
-    worst = max(mention.substance.grade for mention in named)
     if english:
-        text = " ".join(f"{', '.join(names.values()).capitalize()} {harm}." for harm, names in by_harm.items())
+        text = " ".join(f"{_names(own, english).capitalize()} {harm}." for harm, own in by_harm.items())
         text += " Do not take it on your own."
     else:
-        text = "；".join("、".join(names.values()) + harm for harm, names in by_harm.items())
-        text += "。不要自行服用或外用，也不可长期用。" if worst == Grade.DEADLY else "。不要自行服用，请先问医师。"
-    yield Hazard(text, about=tuple(name for names in by_harm.values() for name in names))
+        is_deadly = any(mention.substance.grade == Grade.DEADLY for mention in named)
+        text = "；".join(listed(own) + harm for harm, own in by_harm.items())
+        text += "。不要自行服用或外用，更不可长期用。" if is_deadly else "。不要自行服用，请先问医师。"
+    yield Hazard(text, about=tuple(mention.substance.name for mention in named))
 
 
 def _unfit_in_pregnancy(named: Sequence[Mention], english: bool) -> Iterator[Hazard]:
-    sentences = []
-    for level, wordings in _IN_PREGNANCY.items():
-        unfit = [mention for mention in named if mention.substance.in_pregnancy == level]
-        if names := dict.fromkeys(mention.word if english else str(mention) for mention in unfit):
-            sentences.append(wordings[english].format((", " if english else "、").join(names)))
+    sentences = [
+        wordings[english].format(_names(unfit, english))
+        for level, wordings in _IN_PREGNANCY.items()
+        if (unfit := [mention for mention in named if mention.substance.in_pregnancy == level])
+    ]
     if sentences:
         yield Hazard((" " * english).join(sentences))
+
+
+def _names(named: Sequence[Mention], english: bool) -> str:
+    return ", ".join(dict.fromkeys(mention.word for mention in named)) if english else listed(named)
 
 
 def _opposed(named: Sequence[Mention], english: bool) -> Iterator[Hazard]:
@@ -116,13 +118,12 @@ def _with_remedies(said: Situation, intent: Intent, named: Sequence[Mention], sn
     remedies = [topic.said or topic.name for topic in intent.topics if topic.kind in ("herb", "formula")]
     for remedy in [*remedies, *(mention.word for mention in named)][:1]:
         added["remedy"] = remedy
-    english = is_english(intent.question)
-    if poisons := [m.word if english else str(m) for m in named if m.substance.grade >= Grade.TOXIC]:
-        added["poison"] = "、".join(dict.fromkeys(poisons))
+    if poisons := [mention for mention in named if mention.substance.grade >= Grade.TOXIC]:
+        added["poison"] = _names(poisons, is_english(intent.question))
     return with_unions(added | said)
 
 
-def _listed(said: Situation, english: bool) -> Iterator[Hazard]:
+def _from_the_table(said: Situation, english: bool) -> Iterator[Hazard]:
     """The warnings of warnings.toml that hold, one on each topic."""
     topics: set[str] = set()
     for warning in _warnings():

@@ -10,7 +10,7 @@ from scripts.intent.examples import Filler, templates
 from scripts.linear import fit
 
 EXAMPLES = Path(__file__).with_name("examples.txt")
-SEED, COPIES, ORDINARY_COPIES = 7, 18, 3
+SEED, COPIES, ORDINARY_COPIES = 7, 30, 2
 # One template in so many is kept from the first fit, to measure it.
 KEPT_ASIDE = 5
 
