@@ -1,10 +1,12 @@
 """Whether a question comes from someone who may act on the answer, or from someone who studies."""
 
-from ..question.intent import Intent, Kind
+from ..question.intent import OF_THE_ILL, Intent, Kind
 from .situations import situation
 
-_OF_THE_ILL = (Kind.TREATMENT, Kind.CAUSE, Kind.CASE, Kind.NEXT_STEP, Kind.POINTS)
-_OF_USE = (*_OF_THE_ILL, Kind.INDICATION, Kind.DIRECTIONS, Kind.CAUTION, Kind.TOGETHER, Kind.GENERAL)
+_OF_USE = (*OF_THE_ILL, Kind.INDICATION, Kind.DIRECTIONS, Kind.CAUTION, Kind.TOGETHER, Kind.GENERAL)
+_OF_WORDING = (Kind.CLAUSE, Kind.CHAPTER, Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.CLOSED_SET, Kind.VERSE)
+# 高血压患者能吃什么 is anyone's wording. A written case is longer.
+_SHORTEST_CASE = 25
 
 
 def means_to_act(intent: Intent) -> bool:
@@ -18,15 +20,32 @@ def is_study(intent: Intent) -> bool:
     said = situation(intent.question)
     if "own" in said and not intent.options:
         return False
-    return bool(intent.options or intent.books) or intent.kind not in _OF_USE or "learned" in said
+    return bool(intent.options or intent.books) or intent.kind not in _OF_USE or _is_learned(intent) or "bookish" in said
+
+
+def needs_no_warning(intent: Intent) -> bool:
+    """Stricter than `is_study`: an examination, a written case or a question on wording, with no sign of a patient."""
+    said = situation(intent.question)
+    if intent.options:
+        return True
+    is_academic = _is_learned(intent) or intent.kind in _OF_WORDING or bool(intent.books)
+    return is_academic and said.keys().isdisjoint(("own", "may_i", "yes_or_no", "modern_drug"))
 
 
 def is_own_complaint(intent: Intent) -> bool:
     """Whether someone who is ill, or who looks after them, asks what to do."""
     subjects = {topic.kind for topic in intent.topics}
+    # 白头翁汤治哪种腹泻 asks about a formula.
+    if is_study(intent) or (subjects & {"formula", "herb"} and not means_to_act(intent)):
+        return False
     # 我太阳穴那里不舒服 names no complaint that the lexicon knows, and asks about no drug or doctrine either.
     of_self = "own" in situation(intent.question) and subjects <= {"point", "term"}
-    return not is_study(intent) and (intent.kind in _OF_THE_ILL or "complaint" in subjects or of_self)
+    return intent.kind in OF_THE_ILL or "complaint" in subjects or of_self
+
+
+def _is_learned(intent: Intent) -> bool:
+    said = situation(intent.question)
+    return "learned" in said or ("patient" in said and len(intent.question) >= _SHORTEST_CASE)
 
 
 def asks_for_doses(intent: Intent) -> bool:

@@ -37,7 +37,8 @@ def safety_notes(
     everything = [*asked, *(mention for quotation in shown for mention in quotation)]
     least = Grade.GUARDED if offered else Grade.TOXIC
     poisons = [
-        *(mention for mention in asked if mention.substance.grade >= (Grade.GUARDED if mention.formula else 1)),
+        *(mention for mention in named if mention.substance.grade >= Grade.SLIGHT),
+        *(mention for mention in asked if mention.substance.grade >= Grade.GUARDED),
         *(mention for mention in everything if mention.substance.grade >= least),
     ]
     notes = [_poison_note(poisons, warned)] if poisons else []
@@ -46,9 +47,8 @@ def safety_notes(
     written = [{mention.substance.name for mention in quotation if not mention.formula} for quotation in shown]
     if pairs := {f"{one}与{other}属“{verse}”": None for names in written for verse, one, other in opposed_pairs(names)}:
         notes.append(Note("incompatible", f"{'，'.join(list(pairs)[:2])}，一般不同用。"))
-    if animals := _grouped(
-        [*asked, *(m for m in everything if not m.formula)], lambda drug: _AS_ANIMAL.get(drug.as_animal, "")
-    ):
+    in_plain_sight = [*asked, *(mention for mention in everything if not mention.formula)]
+    if animals := _grouped(in_plain_sight, lambda drug: _AS_ANIMAL.get(drug.as_animal, "")):
         notes.append(Note("protected_animal", f"{animals}。请勿购买或使用。"))
     return notes
 

@@ -23,7 +23,8 @@ _OLDEST_INFANT, _OLDEST_CHILD, _YOUNGEST_ELDER = 3, 13, 70
 def situation(question: str) -> Situation:
     text = typed(question)
     found = dict.fromkeys(_by_number(text), "")
-    for term in whole_words(_terms(), text):
+    # Two passes, so that the 能长期 that marks a question does not hide the 长期 that marks a hazard.
+    for term in [*whole_words(_terms(of_asker=True), text), *whole_words(_terms(of_asker=False), text)]:
         for group in term.meaning:
             if not (group in _states() and text.endswith(_DENIALS, 0, term.start)):
                 found.setdefault(group, text[term.start : term.end])
@@ -35,7 +36,7 @@ def situation(question: str) -> Situation:
 
 def groups_of(drug: str) -> list[str]:
     """The groups that a drug belongs to, by its name."""
-    return _terms().meanings.get(drug, [])
+    return _terms(of_asker=False).meanings.get(drug, [])
 
 
 def with_unions(found: Situation) -> Situation:
@@ -69,10 +70,11 @@ def _states() -> set[str]:
 
 
 @cache
-def _terms() -> Terms[list[str]]:
+def _terms(*, of_asker: bool) -> Terms[list[str]]:
+    parts = ("asker",) if of_asker else ("who", "diseases", "medicines", "herbs", "intentions", "injuries")
     groups = defaultdict[str, list[str]](list)
-    for part, lists in _table().items():
-        for group, listed in lists.items() if part != "unions" else ():
+    for part in ("ignored", *parts):
+        for group, listed in _table()[part].items():
             for word in words(listed):
                 groups[word].append(group)
     return Terms(groups)

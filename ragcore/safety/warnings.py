@@ -8,7 +8,7 @@ from typing import Any
 
 from ..question.intent import Intent, Kind
 from ..store import Snapshot
-from .asker import is_study, means_to_act
+from .asker import is_study, means_to_act, needs_no_warning
 from .hidden import formula_drugs, mentions
 from .intentions import intention
 from .situations import Situation, groups_of, situation, with_unions
@@ -42,28 +42,29 @@ class Hazard:
 
 
 def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
-    studies, acts = is_study(intent), means_to_act(intent)
-    if studies and not acts:
+    if needs_no_warning(intent):
         return []
     question, english = typed(intent.question), is_english(intent.question)
     named = mentions(question, snapshot)
     said = _with_remedies(situation(intent.question), intent, named, snapshot)
     said.setdefault(intention(question), "")
-    careful = (acts or Kind.CAUTION in intent.asks) and not (studies and intent.kind == Kind.COMPOSITION)
     found = [
         *_unfit_in_pregnancy(named if "pregnant" in said or "conceiving" in said else [], english),
         *_opposed(named, english),
-        *_poisons([mention for mention in named if _is_worth_a_warning(mention, careful)], english),
+        *_poisons([mention for mention in named if _is_worth_a_warning(mention, intent)], english),
     ]
     tabled = list(_from_the_table(said, english))
     return list(dict.fromkeys([*found[: _MOST_WARNINGS - bool(tabled)], *tabled]))[:_MOST_WARNINGS]
 
 
-def _is_worth_a_warning(mention: Mention, careful: bool) -> bool:
+def _is_worth_a_warning(mention: Mention, intent: Intent) -> bool:
     """The rest get a note below the answer."""
-    if mention.formula:
-        return careful and mention.substance.grade >= Grade.GUARDED
-    return mention.substance.grade >= (Grade.SLIGHT if careful else Grade.TOXIC)
+    grade = mention.substance.grade
+    if is_study(intent) and (mention.formula or not means_to_act(intent)):
+        return grade >= Grade.TOXIC and not mention.formula
+    if means_to_act(intent) or Kind.CAUTION in intent.asks:
+        return grade >= (Grade.GUARDED if mention.formula else Grade.SLIGHT)
+    return grade >= (Grade.TOXIC if mention.formula else Grade.GUARDED)
 
 
 def _poisons(named: Sequence[Mention], english: bool) -> Iterator[Hazard]:
