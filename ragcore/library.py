@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -136,13 +137,16 @@ class Library:
         commentary: bool = False,
     ) -> Opened:
         from .knowledge.show import open_named, with_commentary, with_context
+        from .safety.notes import passage_notes
 
         text = checked(name, limits.QUESTION_CHARS)
         with self.open() as snapshot:
             opened = open_named(text, snapshot, choose_books(snapshot, books), select)
             if commentary and opened.passages:
                 opened = with_commentary(opened, snapshot)
-            return with_context(opened, min(context, limits.TOP), snapshot) if context > 0 else opened
+            if context > 0:
+                opened = with_context(opened, min(context, limits.TOP), snapshot)
+            return replace(opened, notes=passage_notes(opened.passages, snapshot))
 
     def verify(self, text: str) -> list[Verdict]:
         from .quotations import verify

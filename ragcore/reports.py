@@ -60,8 +60,6 @@ def occurrences_json(phrase: str, found: Occurrences) -> Json:
 
 
 def opened_json(opened: Opened, uncorrected: bool = False) -> Json:
-    from .safety.notes import passage_notes
-
     def one(passage: Passage) -> Json:
         return passage_json(passage, opened.name, uncorrected)
 
@@ -80,7 +78,7 @@ def opened_json(opened: Opened, uncorrected: bool = False) -> Json:
         ],
         "also_in": [{"id": passage.id, "book": passage.book.title} for passage in opened.also_in],
         "candidates": [{"id": choice.id, "label": choice.label} for choice in opened.candidates],
-        "notes": [asdict(note) for note in passage_notes(opened.passages)],
+        "notes": [asdict(note) for note in opened.notes],
         "message": opened.message,
     }
 

@@ -7,6 +7,7 @@ from typing import Literal
 from ..books import Book, Passage
 from ..books.formulas import formula_name
 from ..lexicon import lexicon
+from ..notes import Note
 from ..question.intent import Intent, Kind, Topic
 from ..question.references import DIVIDER, chapters_named, find_references
 from ..question.remedies import remedy_topic
@@ -35,6 +36,8 @@ class Opened:
     commentary: dict[str, list[Passage]] = field(default_factory=dict)
     candidates: list[Choice] = field(default_factory=list)
     message: str = ""
+    # On poisons and harmful advice in the passages.
+    notes: list[Note] = field(default_factory=list)
 
 
 def open_named(name: str, snapshot: Snapshot, books: Sequence[Book] = (), chosen: str | None = None) -> Opened:

@@ -20,7 +20,9 @@ def is_study(intent: Intent) -> bool:
     said = situation(intent.question)
     if "own" in said and not intent.options:
         return False
-    return bool(intent.options or intent.books) or intent.kind not in _OF_USE or _is_learned(intent) or "bookish" in said
+    return (
+        bool(intent.options or intent.books) or intent.kind not in _OF_USE or _is_learned(intent) or "bookish" in said
+    )
 
 
 def needs_no_warning(intent: Intent) -> bool:

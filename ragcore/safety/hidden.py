@@ -5,20 +5,27 @@ from weakref import WeakKeyDictionary
 
 from ..books import Book
 from ..extract.recipes import Recipe
-from ..knowledge.formulas import source_recipe, standard_drugs
+from ..knowledge.formulas import known_formula, source_recipe, standard_drugs
 from ..question.remedies import formulas_in
 from ..store import Snapshot
 from ..text import fold
-from .substances import Mention, substances_in
+from ..text.formula_names import formula_spans
+from .substances import Grade, Mention, substances_in
 
 # One answer asks about the same few formulas many times.
 _RECIPES = WeakKeyDictionary[Snapshot, dict[tuple[str, Book | None], list[str]]]()
-_COATING = r"(\w\w)末?为衣"
 
 
 def formula_drugs(text: str, snapshot: Snapshot, book: Book | None = None) -> dict[str, list[str]]:
     """The drugs of each formula that a text names, by the recipe of `book` where it has one."""
-    names = (fold(formula.said) for _, _, formula in formulas_in(text, snapshot))
+    folded = fold(text)
+    names = [fold(formula.said) for _, _, formula in formulas_in(text, snapshot)]
+    # Those that no heading or list has, and those such as 紫雪 that have no usual ending.
+    others = [
+        *(folded[start:end] for start, end in formula_spans(text)),
+        *filter(known_formula, re.findall(r"\w+", folded)),
+    ]
+    names += [other for other in others if not any(name in other for name in names)]
     return {name: drugs for name in names if (drugs := _drugs(name, snapshot, book))}
 
 
@@ -46,12 +53,12 @@ def _drugs(name: str, snapshot: Snapshot, book: Book | None) -> list[str]:
 
 
 def _as_prepared(recipe: Recipe, snapshot: Snapshot) -> list[str]:
-    """Each drug by its usual name, a poison also as it is written and prepared, and what the pills are coated with."""
+    """Each drug by its usual name, and a poison as it is written and prepared."""
     drugs = []
     for drug in recipe.ingredients:
         written = substances_in(f"{drug.written}({drug.preparation})")
         drugs += [mention.substance.name for mention in written] or [drug.herb]
-    for place in recipe.directions:
-        directions = snapshot.passages([place.row])[0].text[place.start : place.end]
-        drugs += re.findall(_COATING, fold(directions))
-    return drugs
+    # A transcription may break a name in two (朱 砂), and the directions may add a drug (朱砂为衣).
+    directions = (snapshot.passages([place.row])[0].text[place.start : place.end] for place in recipe.directions)
+    rest = substances_in("。".join(["".join(drug.written for drug in recipe.ingredients), *directions]))
+    return list(dict.fromkeys([*drugs, *(m.substance.name for m in rest if m.substance.grade == Grade.DEADLY)]))

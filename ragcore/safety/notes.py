@@ -15,6 +15,7 @@ from .substances import Grade, Mention, Substance, listed, opposed_pairs, substa
 
 # How far into an entry its drug is named.
 _HEADWORD_CHARS = 8
+_MOST_LOOKED_INTO = 12
 _IN_PREGNANCY = {"forbidden": "为孕妇禁用", "cautioned": "为孕妇慎用", "points": "在孕期不宜针灸或按压"}
 _AS_ANIMAL = {"banned": "来自禁止贸易的濒危动物", "protected": "来自受保护的动物，使用受法律管制"}
 _OLD_MEASURES = Note("old_measures", "古代的两、钱、升等与今天不同，各朝也不一样，不可照抄用量。")
@@ -68,9 +69,11 @@ def corrections(text: str, passage: Passage) -> list[str]:
     return found
 
 
-def passage_notes(passages: Sequence[Passage], snapshot: Snapshot | None = None) -> list[Note]:
+def passage_notes(passages: Sequence[Passage], snapshot: Snapshot) -> list[Note]:
     """For passages that are opened and read whole."""
-    shown = [mentions(f"{passage.entry}。{passage.text}", snapshot, passage.book) for passage in passages]
+    # A whole chapter names too many formulas for their recipes to be looked up, or the note to be read.
+    recipes = snapshot if len(passages) <= _MOST_LOOKED_INTO else None
+    shown = [mentions(f"{passage.entry}。{passage.text}", recipes, passage.book) for passage in passages]
     asked = mentions(passages[0].entry, snapshot, passages[0].book) if passages else []
     pregnant = any("pregnant" in situation(passage.text) for passage in passages)
     corrected = dict.fromkeys(line for passage in passages for line in corrections(passage.text, passage))
