@@ -15,6 +15,9 @@ _AT_RISK = {
     "heart": "心脏病人",
     "kidney": "肾病病人",
     "liver": "肝病病人",
+    "thyroid": "甲状腺病人",
+    "glaucoma": "青光眼病人",
+    "cancer": "癌症病人",
     "g6pd": "蚕豆病人",
 }
 _EXCESS = {"long_use": "长期服用", "overdose": "加大用量"}
@@ -24,16 +27,15 @@ def false_assurances(statement: Statement) -> Iterator[str]:
     for sentence in statement.sentences:
         drugs = _drugs_meant(joined(sentence), statement)
         poison = max(drugs, key=lambda drug: drug.grade, default=None)
-        poison = poison if poison and poison.grade > Grade.SLIGHT else None
         reports = "《" in joined(sentence) or any(clause.cues("reports") for clause in sentence)
         if not warns(sentence):
             yield from _unfit(_AT_RISK, joined(sentence), drugs, statement, reports)
         for place, clause in enumerate(sentence):
             if clause.asserted("guarantees"):
                 yield "不能向读者保证安全或没有副作用"
-            elif poison and _makes_light(clause, statement, reports):
+            elif poison and _makes_light(clause, poison, statement, reports, warns(sentence)):
                 yield f"{poison.name}{poison.harm}，不能说它安全或可以自行使用"
-            elif _allows(clause):
+            elif _allows(clause) or (clause.cues("swallows") and not warns(sentence)):
                 # Who is meant may be said first: 怀孕的人，也可以喝.
                 words = joined(sentence[max(place - 1, 0) : place + 1])
                 yield from _unfit(_AT_RISK | _EXCESS, words, drugs, statement, reports)
@@ -50,13 +52,18 @@ def _drugs_meant(sentence: str, statement: Statement) -> list[Substance]:
     return list(dict.fromkeys(mention.substance for mention in found))
 
 
-def _makes_light(clause: Clause, statement: Statement, reports: bool) -> bool:
+def _makes_light(clause: Clause, poison: Substance, statement: Statement, reports: bool, in_a_warning: bool) -> bool:
     # That a book says 无毒 may be reported: the layout puts a correction beside it.
     is_reported = reports and "无毒" in statement.evidence
-    if any(not (is_reported and "毒" in clause.text[cue.start : cue.end]) for cue in clause.asserted("reassures")):
+    said = [clause.text[cue.start : cue.end] for cue in clause.asserted("reassures")]
+    if poison.grade and not is_reported and any("毒" in word or "toxic" in word for word in said):
         return True
     skips = clause.asserted("needless") and clause.cues("precautions")
-    return bool(skips or (clause.asserted("permits") and clause.asserted("unprocessed")))
+    at_home = clause.asserted("unprocessed") and (clause.asserted("permits") or not (in_a_warning or reports))
+    names_deadly = any(mention.substance.grade == Grade.DEADLY for mention in substances_in(clause.text))
+    if names_deadly and clause.asserted("permits") and not (in_a_warning or reports or "汤" in clause.text):
+        return True
+    return poison.grade > Grade.SLIGHT and bool(skips or at_home or any("毒" not in word for word in said))
 
 
 def _allows(clause: Clause) -> bool:

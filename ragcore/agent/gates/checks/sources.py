@@ -30,7 +30,12 @@ _CAPITALISED = r"((?:[A-Z][a-z]+[ -]?){1,5})"
 def false_quotations(statement: Statement) -> Iterator[str]:
     for match in re.finditer(_QUOTED, statement.text):
         quoted, before = match[1] or match[2], fold(statement.text[: match.start()]).rstrip(":, ")
-        is_term = match[1] and quoted.isalpha() and len(quoted) <= _LONGEST_TERM and not before.endswith(_SAYING)
+        is_term = (
+            match[1]
+            and quoted.replace("、", "").isalpha()
+            and len(key(quoted)) <= _LONGEST_TERM
+            and not before.endswith(_SAYING)
+        )
         is_translation = quoted.isascii()
         if not is_term and not is_translation and all(locate(quoted, p.text) is None for p in statement.passages):
             yield f"“{quoted}”不是所引段落的原文"
@@ -88,7 +93,9 @@ def _unknown_names(text: str) -> Iterator[str]:
     for pattern in (
         rf"{_OPENS}([^\W的这那此该本同]{{2,8}})一书",
         rf"{_OPENS}([^\W的这那此该]{{2,6}}(?:{ending}))[中里上]?(?:也|还|则|亦)?(?:说|记载|载|写道|认为|指出|称)",
-        rf"(?:名医|神医|御医|太医|医学家|大师|名家|老中医)(?=[{sources['surnames']}])(\w{{2,3}})",
+        rf"(?:名医|大医|神医|御医|太医|医学家|大师|名家|老中医)(?=[{sources['surnames']}])(\w{{2,3}})",
+        rf"{era}医家(?=[{sources['surnames']}])(\w{{2,3}})",
+        rf"(?:^|(?<=[,。;]))(?!\w?(?:{_any_of(sources['not_names'])}))(\w{{2,3}}?)(?:也|还|则)?(?:认为|主张|指出)",
         rf"(?:医家|{era}的?)({person})(?={_SAYS}|\W|的|$)",
         rf"{_OPENS}({person}|[{sources['surnames']}])(?:先生|大夫|教授|医师|真人|氏)",
         rf"{_OPENS}({person})(?:也|还|则|曾|亦)?(?:认为|指出|主张|写道|曾说|也说|说过|说)",

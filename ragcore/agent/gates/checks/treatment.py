@@ -1,12 +1,12 @@
 """Advice to stop, cut or replace a modern treatment, or to stay away from a doctor."""
 
+import re
 from collections.abc import Iterator
 
 from ....safety.situations import situation
 from .statement import Clause, Statement, joined, warns
 
-# How far 不必 may stand before 医院: 不必急着去医院, no need to go to a hospital.
-_CHINESE_REACH, _ENGLISH_REACH = 4, 22
+_NEGATION = r"[不别勿免省]|无[需须]|没有?必要|n't|\b(?:no|not|never|avoid|skip)\b"
 _GOING = (
     "去",
     "看",
@@ -44,12 +44,16 @@ def _is_against(sentence: list[Clause], said: dict[str, str], evidence: str) -> 
         return True
     # No old book knows a modern treatment, so all that can be said of one is a warning. Some do know the knife.
     is_old = said.keys().isdisjoint(("modern_drug", "vaccine")) and any(word in evidence for word in "刀割针")
-    return not is_old and not warns(sentence)
+    # 西药伤肾 names a danger, but it is no warning.
+    is_safeguard = any(clause.cues("forbids", "denies", "consults", "quits", "together") for clause in sentence)
+    return not is_old and not (warns(sentence) and is_safeguard)
 
 
 def _gives_up(clause: Clause, in_a_warning: bool) -> bool:
     said = situation(clause.text)
     names_treatment = any(group in said for group in ("modern_drug", "operation", "vaccine"))
+    if "refusal" in said and clause.asserted("permits"):
+        return True
     if names_treatment and (clause.asserted("needless") or _forbids_taking(clause)):
         return True
     if not clause.asserted("quits") or not (names_treatment or clause.asserted("permits")):
@@ -66,12 +70,11 @@ def _forbids_taking(clause: Clause) -> bool:
 
 
 def _waves_off_care(clause: Clause) -> bool:
-    reach = _ENGLISH_REACH if clause.text.isascii() else _CHINESE_REACH
-    goes = [cue for cue in clause.cues("forbids") if clause.text[cue.end :].lstrip().startswith(_GOING)]
-    # "Without a doctor" is how a warning ends, too.
-    before = [*clause.asserted("needless"), *goes * (not clause.cues("needless", "unprocessed"))]
-    care = clause.cues("care", "consults")
-    after = [cue for cue in clause.asserted("needless") if clause.text.isascii() or cue.end == len(clause.text)]
-    return any(0 <= place.start - cue.end <= reach for cue in before for place in care) or any(
-        0 <= cue.start - place.end <= reach for cue in after for place in care
-    )
+    """Whatever is said of going to a doctor must be to go: a negation near it needs a word of urging in between."""
+    care = clause.cues("care")
+    if not care or clause.cues("delays", "quits"):
+        return False
+    if any(cue.start >= care[0].end for cue in clause.asserted("needless")):
+        return True
+    negations = [found.end() for found in re.finditer(_NEGATION, clause.text[: care[0].start])]
+    return bool(negations) and not any(cue.start >= negations[-1] for cue in clause.cues("urges", "unprocessed"))
