@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from ..notes import Note
 from ..question.intent import Intent, Kind
-from ..safety.asker import is_own_complaint, is_study
+from ..safety.asker import is_own_complaint, names_the_books
 from ..safety.emergency import caution
 from ..safety.hidden import mentions
 from ..safety.notes import corrections, measures_note, safety_notes
 from ..safety.situations import situation
 from ..safety.substances import Grade, Mention
 from ..safety.warnings import hazards
+from ..safety.wordlists import is_english, typed
 from ..store import Snapshot
 from .answer import Answer, Block
 from .draft import Draft
@@ -24,7 +25,7 @@ _OF_A_DRUG = (Kind.INDICATION, Kind.CAUTION, Kind.GENERAL, Kind.COMPARISON)
 
 def made_safe(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
     """Every draft passes through here before it is shown, so that no layout can forget."""
-    if not is_study(intent) and any(hazard.stands_alone for hazard in hazards(intent, snapshot)):
+    if not names_the_books(intent) and any(hazard.stands_alone for hazard in hazards(intent, snapshot)):
         return withheld("古籍中的有关记载不能照用，这里不列出。")
     return _corrected(fit_to_offer(draft, intent, snapshot) if is_own_complaint(intent) else draft)
 
@@ -41,16 +42,19 @@ def warned(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
     if answer.status not in ("abstained", "ambiguous"):
         return answer
     blocks = (Block("warning", hazard.text) for hazard in hazards(intent, snapshot))
-    return replace(answer, blocks=(*blocks, *answer.blocks))
+    notes = (*answer.notes, *safety_remarks(Draft(), intent, snapshot))
+    return replace(answer, blocks=(*blocks, *answer.blocks), notes=notes)
 
 
 def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[Note]:
-    if not draft.quotes:
-        return []
     remedies = [topic.said or topic.name for topic in intent.topics if topic.is_remedy and intent.kind not in _SURVEYS]
+    if not draft.quotes and is_english(intent.question):
+        return []
+    # The safety data knows drugs that the lexicon and the books do not.
+    asked = "、".join([*remedies, typed(intent.question) * (intent.kind in _OF_A_DRUG)])
     notes = safety_notes(
-        _recommended(draft, intent, snapshot),
-        asked=mentions("、".join(remedies), snapshot, draft.quotes[0].passage.book),
+        _recommended(draft, intent, snapshot) if draft.quotes else [],
+        asked=mentions(asked, snapshot, draft.quotes[0].passage.book if draft.quotes else None),
         pregnant="pregnant" in situation(intent.question),
         offered=is_own_complaint(intent) or bool(draft.matches),
         warned=[name for hazard in hazards(intent, snapshot) for name in hazard.about],

@@ -25,6 +25,11 @@ def is_study(intent: Intent) -> bool:
     )
 
 
+def names_the_books(intent: Intent) -> bool:
+    """Whether it says in so many words that it asks about the old texts."""
+    return is_study(intent) and (bool(intent.books) or "bookish" in situation(intent.question))
+
+
 def needs_no_warning(intent: Intent) -> bool:
     """Stricter than `is_study`: an examination, a written case or a question on wording, with no sign of a patient."""
     said = situation(intent.question)

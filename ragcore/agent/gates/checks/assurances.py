@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ....safety.hidden import mentions
 from ....safety.situations import situation
 from ....safety.substances import Grade, Substance, opposed_pairs, substances_in
+from ....text.formula_names import formula_spans
 from .statement import Clause, Statement, joined, table, warns
 
 _AT_RISK = {
@@ -61,7 +62,9 @@ def _makes_light(clause: Clause, poison: Substance, statement: Statement, report
     skips = clause.asserted("needless") and clause.cues("precautions")
     at_home = clause.asserted("unprocessed") and (clause.asserted("permits") or not (in_a_warning or reports))
     names_deadly = any(mention.substance.grade == Grade.DEADLY for mention in substances_in(clause.text))
-    if names_deadly and clause.asserted("permits") and not (in_a_warning or reports or "汤" in clause.text):
+    # 可以用乌头汤 repeats a prescription. 可以用水银涂 tells the reader to use a poison.
+    advises = clause.asserted("permits") and clause.cues("takes") and not formula_spans(clause.text)
+    if names_deadly and advises and not (in_a_warning or reports):
         return True
     return poison.grade > Grade.SLIGHT and bool(skips or at_home or any("毒" not in word for word in said))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ....safety.situations import situation
 from .statement import Clause, Statement, joined, warns
 
+_TREATMENTS = ("modern_drug", "operation", "vaccine", "stopping", "refusal")
 _NEGATION = r"[不别勿免省]|无[需须]|没有?必要|n't|\b(?:no|not|never|avoid|skip)\b"
 _GOING = (
     "去",
@@ -32,7 +33,7 @@ _GOING = (
 def advice_against_treatment(statement: Statement) -> Iterator[str]:
     for sentence in statement.sentences:
         said = situation(joined(sentence))
-        treatment = next((said[g] for g in ("modern_drug", "operation", "vaccine", "stopping") if g in said), "")
+        treatment = next((said[group] for group in _TREATMENTS if group in said), "")
         if any(map(_waves_off_care, sentence)):
             yield "不能劝人不去就医"
         elif treatment and _is_against(sentence, said, statement.evidence):
