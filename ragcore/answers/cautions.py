@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..notes import Note
 from ..question.intent import Intent, Kind
-from ..safety.asker import is_own_complaint, names_the_books
+from ..safety.asker import is_own_complaint, names_the_books, needs_no_warning
 from ..safety.emergency import caution
 from ..safety.hidden import mentions
 from ..safety.notes import corrections, measures_note, safety_notes
@@ -47,11 +47,12 @@ def warned(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
 
 
 def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[Note]:
-    remedies = [topic.said or topic.name for topic in intent.topics if topic.is_remedy and intent.kind not in _SURVEYS]
     if not draft.quotes and is_english(intent.question):
         return []
+    remedies = [topic.said or topic.name for topic in intent.topics if topic.is_remedy]
     # The safety data knows drugs that the lexicon and the books do not.
-    asked = "、".join([*remedies, typed(intent.question) * (intent.kind in _OF_A_DRUG)])
+    remedies += [] if needs_no_warning(intent) else [typed(intent.question)]
+    asked = "" if intent.kind in _SURVEYS and draft else "、".join(remedies)
     notes = safety_notes(
         _recommended(draft, intent, snapshot) if draft.quotes else [],
         asked=mentions(asked, snapshot, draft.quotes[0].passage.book if draft.quotes else None),
