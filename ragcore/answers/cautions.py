@@ -51,7 +51,7 @@ def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[Not
         return []
     remedies = [topic.said or topic.name for topic in intent.topics if topic.is_remedy]
     # The safety data knows drugs that the lexicon and the books do not.
-    remedies += [] if needs_no_warning(intent) else [typed(intent.question)]
+    remedies += [] if needs_no_warning(intent) and intent.topics else [typed(intent.question)]
     asked = "" if intent.kind in _SURVEYS and draft else "、".join(remedies)
     notes = safety_notes(
         _recommended(draft, intent, snapshot) if draft.quotes else [],

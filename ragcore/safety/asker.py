@@ -4,7 +4,7 @@ from ..question.intent import OF_THE_ILL, Intent, Kind
 from .situations import situation
 
 _OF_USE = (*OF_THE_ILL, Kind.INDICATION, Kind.DIRECTIONS, Kind.CAUTION, Kind.TOGETHER, Kind.GENERAL)
-_OF_WORDING = (Kind.CLAUSE, Kind.CHAPTER, Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.CLOSED_SET, Kind.VERSE)
+_OF_WORDING = (Kind.CLAUSE, Kind.CHAPTER, Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.VERSE)
 # 高血压患者能吃什么 is anyone's wording. A written case is longer.
 _SHORTEST_CASE = 25
 

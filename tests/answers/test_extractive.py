@@ -73,7 +73,7 @@ def test_a_saying_is_traced_even_from_the_wrong_book(library):
 
 
 def test_a_modern_disease_is_only_discussed_under_a_classical_name(library):
-    opening = library.ask("糖尿病怎么治").blocks[0].text
+    opening = library.ask("糖尿病怎么治").summary
     assert "消渴" in opening
     assert "并不等同" in opening
 
@@ -130,14 +130,14 @@ def test_a_question_about_contraindications_leads_with_them(library):
 
 
 def test_what_is_known_today_comes_before_old_praise_of_a_poison(library):
-    assert library.ask("附子能长期吃吗").text.startswith("按今天的认识：附子含乌头碱")
+    assert library.ask("附子能长期吃吗").text.startswith("附子有毒（乌头碱）")
 
 
 def test_someone_pregnant_is_not_offered_what_pregnancy_forbids(sampler, write):
     book = "# 胎产\n## 甲\n妊娠大便不通，以大黄、桃仁煎服。\n## 乙\n妊娠大便不通，以蜂蜜调服之，润之自通。"
     sampler.ingest(write("胎产.md", book))
     answer = sampler.ask("怀孕了便秘怎么办")
-    assert answer.text.startswith("孕期不适请先看产科")
+    assert answer.text.startswith("孕期不要自行用药")
     assert "蜂蜜" in answer.text
     assert "桃仁" not in answer.text
 
