@@ -12,7 +12,8 @@ from .library import Library, checked
 from .limits import QUESTION_CHARS
 from .question.intent import Intent, Topic
 from .question.understand import understand
-from .text import NUMERAL, key, simplify
+from .text import key, simplify
+from .text.references import clause_numbers
 
 _NUMBER = re.compile(r"[\[［【]?\s*(\d{1,4})\s*[\]］】]?")
 # These read simplified text.
@@ -28,7 +29,6 @@ _ELLIPTIC = re.compile(
 )
 # 高血压能用吗 names a complaint, yet asks about the remedy that came before.
 _OF_A_REMEDY = re.compile(r"^(?:还?能|可以)治|^对.{1,8}有[效用]|[者人的病症压](?:能|可以)[用吃喝服]吗")
-_CLAUSE = re.compile(rf"第{NUMERAL}条")
 _DESCRIPTION_CHARS = 9
 
 
@@ -85,8 +85,10 @@ class Conversation:
         text = _LEAD.sub("", simplify(message))
         if not key(text):
             return message
-        if (clause := _CLAUSE.match(text)) and _CLAUSE.search(self.subject):
-            return _CLAUSE.sub(clause[0], self.subject) + text[clause.end() :]
+        asked, last = clause_numbers(text), clause_numbers(self.subject)
+        if asked and last and asked[0].span[0] == 0:
+            # 那第13条呢 stays in the book of the last clause.
+            return self.subject[: last[0].span[0]] + text
         with self._library.open() as snapshot:
             intent = understand(text, snapshot)
             pronoun = None if intent.options else _PRONOUN.search(text)

@@ -125,8 +125,8 @@ def _with_model(
 
 
 def _subject(intent: Intent) -> str:
-    if intent.clauses and intent.books:
-        return f"《{intent.books[0].title}》第{intent.clauses[0]}条"
+    if intent.clauses:
+        return str(intent.clauses[0])
     topics = intent.topics if intent.kind == Kind.COMPARISON else intent.topics[:1]
     return "和".join(f"“{t.said}”" if t.kind == "saying" else t.said or t.name for t in topics)
 

@@ -51,8 +51,8 @@ def _plan(context: Context) -> Iterator[Decision]:
         (Call("rewriteQuery", {"question": question}), Call("searchClassicChunks", {"query": question})),
     )
     intent = context.intent
-    if intent.clauses and intent.books and not intent.sections:
-        name = f"《{intent.books[0].title}》第{intent.clauses[0]}条"
+    if intent.clauses and not intent.sections:
+        name = str(intent.clauses[0])
         yield Decision("问的是条文，按编号取原文", (Call("lookUp", {"name": name}),))
     if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
         return

@@ -44,13 +44,17 @@ def select(found: list[Choice], chosen: str) -> Intent:
 def _clause_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
     """温病条辨 numbers each of its three parts from one, and two editions of a title both have the number."""
     found, last_row = [], None
-    for book in intent.books:
-        for passage in snapshot.clauses(book, intent.clauses[0], intent.clauses[0]):
+    first = intent.clauses[0]
+    editions = [c.book for c in intent.clauses if (c.book.title, c.number) == (first.book.title, first.number)]
+    for book in editions:
+        clauses = tuple(clause for clause in intent.clauses if clause.book == book or clause.book not in editions)
+        for passage in snapshot.clauses(book, first.number, first.number):
             within = not intent.sections or any(passage.row in section.rows for section in intent.sections)
             if within and passage.row - 1 != last_row:
                 part = tuple(s for s in snapshot.sections(book) if s.path[:1] == passage.section[:1])
                 label = simplify(f"{passage.address} {passage.text[:16]}")
-                found.append(Choice(passage.id, label, replace(intent, books=(book,), sections=part)))
+                books = tuple(dict.fromkeys(clause.book for clause in clauses))
+                found.append(Choice(passage.id, label, replace(intent, books=books, clauses=clauses, sections=part)))
             last_row = passage.row
     return found
 

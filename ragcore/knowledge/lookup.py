@@ -27,18 +27,29 @@ def passages_named(intent: Intent, snapshot: Snapshot) -> list[Passage]:
 
 
 def numbered_passages(intent: Intent, snapshot: Snapshot) -> list[Passage]:
-    if not intent.clauses:
-        return []
-    found = (p for book in intent.books for p in snapshot.clauses(book, intent.clauses[0], intent.clauses[-1]))
-    wanted = (passage for passage in found if passage.clause in intent.clauses)
-    return [p for p in wanted if not intent.sections or any(p.row in section.rows for section in intent.sections)]
+    """Each book's own clauses, in the order that the books were asked for."""
+    found: list[Passage] = []
+    for book in dict.fromkeys(clause.book for clause in intent.clauses):
+        numbers = {clause.number for clause in intent.clauses if clause.book == book}
+        within = [section.rows for section in intent.sections if section.book == book]
+        wanted = (p for p in snapshot.clauses(book, min(numbers), max(numbers)) if p.clause in numbers)
+        found += (passage for passage in wanted if not within or any(passage.row in rows for rows in within))
+    return found
 
 
 def no_such_clause(intent: Intent, snapshot: Snapshot) -> str:
-    titles = "".join(dict.fromkeys(f"《{book.title}》" for book in intent.books))
-    if any(snapshot.clauses(book, 1, 20) for book in intent.books):
-        return f"{titles}中没有第{intent.clauses[0]}条。"
-    return f"书库里的{titles}没有条文编号，可按篇名或“第几篇”查找。"
+    """Which of the clauses asked for are not there, book by book. Empty if all are."""
+    found = {(passage.book.title, passage.clause) for passage in numbered_passages(intent, snapshot)}
+    reasons: dict[str, str] = {}
+    for clause in intent.clauses:
+        title = clause.book.title
+        if (title, clause.number) in found or title in reasons:
+            continue
+        if snapshot.clauses(clause.book, 1, 20):
+            reasons[title] = f"《{title}》中没有第{clause.number}条。"
+        else:
+            reasons[title] = f"书库里的《{title}》没有条文编号，可按篇名或“第几篇”查找。"
+    return "".join(reasons.values())
 
 
 def prescription(topic: Topic) -> re.Pattern[str]:

@@ -8,12 +8,14 @@ from ..books import Book, Passage
 from ..books.formulas import formula_name
 from ..lexicon import lexicon
 from ..notes import Note
+from ..question.chapters import chapters_named
 from ..question.intent import Intent, Kind, Topic
-from ..question.references import DIVIDER, chapters_named, find_references
+from ..question.references import find_references
 from ..question.remedies import remedy_topic
 from ..question.titles import no_such_book, no_such_name
 from ..store import Section, Snapshot
 from ..text import key
+from ..text.references import DIVIDER
 from .ambiguity import Choice, choices, select
 from .commentary import commentary_on
 from .entries import entry_passages, formula_versions, namesakes, remedy_entries
@@ -41,7 +43,7 @@ class Opened:
 
 
 def open_named(name: str, snapshot: Snapshot, books: Sequence[Book] = (), chosen: str | None = None) -> Opened:
-    references = find_references(name, snapshot)
+    references = find_references(name, snapshot, books)
     if references.missing and not references.books:
         return Opened(name, "not_found", message=no_such_book(references.missing[0], snapshot))
     intent = Intent(name, books=tuple(books or references.books), clauses=references.clauses)
@@ -116,7 +118,9 @@ def _remedy(name: str, books: Sequence[Book], snapshot: Snapshot) -> Topic | Non
 def _open(intent: Intent, snapshot: Snapshot) -> Opened:
     name = intent.question
     if intent.kind == Kind.CLAUSE:
-        return Opened(name, "found", "clause", numbered_passages(intent, snapshot))
+        return Opened(
+            name, "found", "clause", numbered_passages(intent, snapshot), message=no_such_clause(intent, snapshot)
+        )
     if intent.kind == Kind.CHAPTER:
         return Opened(name, "found", "chapter", [p for section in intent.sections for p in snapshot.span(section.rows)])
     if not intent.topics:

@@ -23,7 +23,7 @@ _MOST_OF_A_CHAPTER, _MOST_PAIRS = 16, 48
 
 
 def exam_intent(question: str, exam: ExamQuestion, snapshot: Snapshot, books: Sequence[Book]) -> Intent:
-    found = find_references(exam.stem.replace(" ", ""), snapshot)
+    found = find_references(exam.stem.replace(" ", ""), snapshot, books)
     return Intent(
         question,
         Kind.CHOICE,
@@ -71,6 +71,6 @@ def option_evidence(intent: Intent, snapshot: Snapshot, only: Sequence[Book] = (
         entries = sorted(snapshot.entries(formula.terms), key=lambda entry: entry.book not in intent.books)
         rows += (row for entry in entries[:2] for row in (entry.row, entry.row + 1))
     found = snapshot.passages(dict.fromkeys(rows))
-    if intent.clauses:
-        found += (p for book in intent.books for p in snapshot.clauses(book, intent.clauses[0], intent.clauses[0]))
+    for clause in intent.clauses[:_MOST_OF_A_CHAPTER]:
+        found += snapshot.clauses(clause.book, clause.number, clause.number)
     return [passage for passage in found if not only or passage.book in only]

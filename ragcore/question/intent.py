@@ -91,6 +91,17 @@ class Topic:
 
 
 @dataclass(frozen=True, slots=True)
+class Clause:
+    """A clause number, with the book that it was asked of."""
+
+    book: Book
+    number: int
+
+    def __str__(self) -> str:
+        return f"《{self.book.title}》第{self.number}条"
+
+
+@dataclass(frozen=True, slots=True)
 class Option:
     """One answer that a multiple-choice question offers."""
 
@@ -113,7 +124,7 @@ class Intent:
     classical_phrases: tuple[str, ...] = ()
     books: tuple[Book, ...] = ()
     sections: tuple[Section, ...] = ()
-    clauses: tuple[int, ...] = ()
+    clauses: tuple[Clause, ...] = ()
     # Child, pregnant, postpartum, woman, man.
     who: frozenset[str] = frozenset()
     missing_books: tuple[str, ...] = ()

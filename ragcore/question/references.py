@@ -1,25 +1,25 @@
 """The books, chapters and clauses that a question names."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..books import Book
-from ..books.headings import subject
 from ..lexicon import lexicon, normalize
 from ..store import Section, Snapshot
-from ..text import NUMERAL, key, to_int
+from ..text import Span, key
+from ..text.references import DIVIDER, Place, bare_clause_numbers, chapter_numbers, clause_numbers, volume_numbers
+from .chapters import chapter_numbered, chapters_named, volume_of
+from .intent import Clause
 from .segment import segment
 from .titles import books_named
 
 BLANK = "\0"
+# Stands for a 伤寒 that is short for the book, and not the disease.
+_SHANGHAN = "\1\1"
 _BRACKETED = re.compile(r"[《〈]([^《》〈〉]{1,60})[》〉]")
-_SPAN = re.compile(rf"({NUMERAL})(?:[条难]?[-~–—至到]第?({NUMERAL}))?")
-_CLAUSE = re.compile(rf"第?({NUMERAL}(?:(?:[条难]?[-~–—至到]|[、,和])第?{NUMERAL}){{0,20}})[条难](?!经)")
-_BARE_CLAUSE = re.compile(r"(?<=\0)[ 的,]*第?(\d{1,4}(?:[-~–—至到、, ]\d{1,4}){0,20})(?!\w)")
-_CHAPTER_NUMBER = re.compile(rf"第({NUMERAL})[篇章]")
-_MOST_CLAUSES = 500
-_SHORT_SHANGHAN = re.compile(rf"伤寒(?= ?第?{NUMERAL}(?:条|$))")
-DIVIDER = re.compile(r"[·.．‧・•/ ]+")
+# With no book named, a clause number means 伤寒论 only if the question has fewer other characters than this.
+_LITTLE_ELSE = 8
 
 
 @dataclass(slots=True)
@@ -28,14 +28,17 @@ class References:
     rest: str
     books: list[Book] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
-    clauses: tuple[int, ...] = ()
+    clauses: tuple[Clause, ...] = ()
     missing: list[str] = field(default_factory=list)
+    # Where each title stood, and the library's books for it.
+    titles: dict[Span, list[Book]] = field(default_factory=dict)
 
     def blank(self, start: int, end: int) -> None:
         self.rest = self.rest[:start] + BLANK * (end - start) + self.rest[end:]
 
 
-def find_references(question: str, snapshot: Snapshot) -> References:
+def find_references(question: str, snapshot: Snapshot, chosen: Sequence[Book] = ()) -> References:
+    """`chosen` are books picked outside the question. Its clause numbers are theirs."""
     found = References(normalize(question))
     chapters = _bracketed(found, question, snapshot)
     _bare_titles(found, question, snapshot)
@@ -44,29 +47,12 @@ def find_references(question: str, snapshot: Snapshot) -> References:
         found.sections += sections
         if not sections and not found.books:
             found.missing.append(chapter)
-    _clauses(found, snapshot)
+    _clauses(found, snapshot, chosen)
     found.books = list(dict.fromkeys(found.books))
-    for find in (_numbered_chapter, _bare_chapter):
+    for find in (_numbered_chapter, _bare_chapter, _volume):
         if not found.sections:
             find(found, snapshot)
     return found
-
-
-def chapters_named(name: str, books: list[Book], snapshot: Snapshot) -> list[Section]:
-    """Sections by their title, with or without its number and its 篇 or 论; in named books, by its beginning too."""
-    title = subject(name)
-    stem = title.removesuffix("篇").removesuffix("论")
-    titles = {title, stem, stem + "论", stem + "篇", stem + "大论", stem + "论篇"}
-    sections = [section for section in snapshot.sections_about(titles) if not books or section.book in books]
-    if sections or not books or len(stem) < 2:
-        return sections
-    stem = re.sub(r"^辨|病?脉?证?并?治$", "", stem) or stem
-    return [
-        section
-        for book in books
-        for section in snapshot.sections(book)
-        if any(subject(heading).removeprefix("辨").startswith(stem) for heading in section.path)
-    ]
 
 
 def _bracketed(found: References, question: str, snapshot: Snapshot) -> list[str]:
@@ -80,26 +66,32 @@ def _bracketed(found: References, question: str, snapshot: Snapshot) -> list[str
             named = books_named(part, snapshot)
             if named and (not books or set(named) <= set(books)):
                 books = named
-            elif _CLAUSE.fullmatch(normalize(part)):
-                found.rest += " " + normalize(part)
-            else:
+            elif not (clause_numbers(part) or volume_numbers(part)):
                 chapters.append(part)
         found.books += books
+        found.titles[match.span()] = books
         found.blank(*match.span())
+        # A number inside the brackets is read later, with those outside them.
+        for place in (*clause_numbers(match[0]), *volume_numbers(match[0])):
+            start, end = (match.start() + offset for offset in place.span)
+            found.rest = found.rest[:start] + match.string[start:end] + found.rest[end:]
     return chapters
 
 
 def _bare_titles(found: References, question: str, snapshot: Snapshot) -> None:
-    found.rest = _SHORT_SHANGHAN.sub(lambda _: "\1\1", found.rest)
-    names = {normalize(s.book.title) for s in snapshot.books if s.book.origin != "user" or len(s.book.title) > 3}
+    found.rest = re.sub("伤寒", lambda word: _SHANGHAN if _is_numbered(word) else word[0], found.rest)
+    # A short title of the user's may be an ordinary word, unless it stands by itself: 药性赋, 药性赋·寒性.
+    alone = DIVIDER.split(found.rest)[0]
+    shelf = {normalize(stored.book.title): stored.book for stored in snapshot.books}
+    names = {name for name, book in shelf.items() if book.origin != "user" or len(name) > 3 or name == alone}
     names |= {title for titles in lexicon().book_names.values() for title in titles}
     titles = sorted((name for name in names if name in found.rest), key=len, reverse=True)
-    if not titles and "\1" not in found.rest and not any(name in found.rest for name in lexicon().book_names):
+    if not titles and _SHANGHAN not in found.rest and not any(name in found.rest for name in lexicon().book_names):
         return
     # A title inside a longer word is no title: 金匮肾气丸, 体内经常.
     words = segment(found.rest)
     starts = {word.start for word in words}
-    spans = [m.span() for name in (*titles, "\1\1") for m in re.finditer(re.escape(name), found.rest)]
+    spans = [m.span() for name in (*titles, _SHANGHAN) for m in re.finditer(re.escape(name), found.rest)]
     spans += [(word.start, word.end) for word in words if word.text in lexicon().book_names]
     narrowest: list[Book] = []
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
@@ -107,12 +99,13 @@ def _bare_titles(found: References, question: str, snapshot: Snapshot) -> None:
             continue
         books = books_named(question[start:end], snapshot)
         found.missing += [question[start:end]] * (not books)
+        found.titles[start, end] = books
         found.blank(start, end)
         # 李时珍的本草纲目 is one book, not two.
         shared = [book for book in books if book in (*found.books, *narrowest)]
         narrowest = [book for book in narrowest if not shared or book in shared] + ([] if shared else books)
     found.books += narrowest
-    found.rest = found.rest.replace("\1\1", "伤寒")
+    found.rest = found.rest.replace(_SHANGHAN, "伤寒")
 
 
 def _is_own_subject(title: str) -> bool:
@@ -121,31 +114,58 @@ def _is_own_subject(title: str) -> bool:
     return title not in known.book_names and (title in known.remedies_by_name or title in known.subjects_by_name)
 
 
-def _clauses(found: References, snapshot: Snapshot) -> None:
-    matches = list(_CLAUSE.finditer(found.rest)) or list(_BARE_CLAUSE.finditer(found.rest))[:1]
-    # 一条 and 两条 mostly count things: 两条腿, 那一条.
-    matches = [m for m in matches if m[0].startswith("第") or m[0].endswith("难") or m[1].isdigit() or len(m[1]) > 2]
-    if not matches:
-        return
-    words = matches[0][0]
-    if not (found.books or found.missing) and (words.endswith("难") or words.startswith("第")):
-        only_this = len(key(found.rest)) - sum(len(key(match[0])) for match in matches) < 8
-        found.books += books_named("难经" if words.endswith("难") else "伤寒论", snapshot) * only_this
-    for match in matches if found.books else ():
-        for first, last in _SPAN.findall(match[1]):
-            start = to_int(first)
-            found.clauses += tuple(range(start, min(max(start, to_int(last or "0")), start + _MOST_CLAUSES) + 1))
-        found.blank(*match.span())
-    found.clauses = tuple(sorted(set(found.clauses)))
+def _is_numbered(word: re.Match[str]) -> bool:
+    """伤寒96条 and 伤寒 96, but not 伤寒二三日."""
+    after = word.string[word.end() :].lstrip()
+    return after.removeprefix("第").isdecimal() or any(place.span[0] == 0 for place in clause_numbers(after[:30]))
+
+
+def _clauses(found: References, snapshot: Snapshot, chosen: Sequence[Book]) -> None:
+    bare = (bare_clause_numbers(found.rest, end) for _, end in sorted(found.titles))
+    places = clause_numbers(found.rest) or [place for place in bare if place]
+    if places and not (found.books or found.missing):
+        words = found.rest[slice(*places[0].span)]
+        others = len(key(found.rest)) - sum(end - start for start, end in (place.span for place in places))
+        if others < _LITTLE_ELSE and (words.endswith("难") or words.startswith("第")):
+            found.books += chosen or books_named("难经" if words.endswith("难") else "伤寒论", snapshot)
+    pairs = []
+    for place in places if found.books else ():
+        books = _books_of(place, found, snapshot, titles_follow=all(places[0].span < span for span in found.titles))
+        books = [book for book in books if not chosen or book in chosen] or list(chosen)
+        pairs += [Clause(book, number) for book in books for number in place.numbers]
+        found.blank(*place.span)
+    found.clauses = tuple(dict.fromkeys(pairs))
+
+
+def _books_of(place: Place, found: References, snapshot: Snapshot, titles_follow: bool) -> list[Book]:
+    """A number belongs to the title before it, or after it where the question is written that way round."""
+    before = sorted((span for span in found.titles if span < place.span), reverse=True)
+    after = sorted(span for span in found.titles if span > place.span)
+    nearest = [span for span in (after + before if titles_follow else before + after) if found.titles[span]]
+    if not nearest:
+        return found.books
+    named = [[book for book in found.titles[span] if book in found.books] for span in nearest]
+    (_, start), (end, _) = sorted([nearest[0], place.span])
+    if key(found.rest[start:end]) in ("", "的"):
+        return named[0]
+    # In 伤寒论里成无己对第12条的注解, the nearer name is only the commentator's.
+    return next((books for books in named if any(snapshot.clauses(book, 1, 1) for book in books)), named[0])
 
 
 def _numbered_chapter(found: References, snapshot: Snapshot) -> None:
-    """素问第五篇, in a book that is one row of chapters."""
-    if (match := _CHAPTER_NUMBER.search(found.rest)) and len(found.books) == 1:
-        chapters = snapshot.sections(found.books[0])
-        if all(len(chapter.path) == 1 for chapter in chapters) and 1 <= to_int(match[1]) <= len(chapters):
-            found.sections.append(chapters[to_int(match[1]) - 1])
-            found.blank(*match.span())
+    for place in chapter_numbers(found.rest)[:1] if len(found.books) == 1 else ():
+        if found.rest[place.span[1] - 1] in "篇章":
+            found.sections += chapter_numbered(place.numbers[0], found.books[0], snapshot)
+        if found.sections:
+            found.blank(*place.span)
+
+
+def _volume(found: References, snapshot: Snapshot) -> None:
+    for place in volume_numbers(found.rest)[:1] if len(found.books) == 1 else ():
+        found.blank(*place.span)
+        # In 景岳全书卷十八·不寐, what follows is the more exact address.
+        if not key(found.rest):
+            found.sections += [s for s in snapshot.sections(found.books[0]) if volume_of(s.path) in place.numbers]
 
 
 def _bare_chapter(found: References, snapshot: Snapshot) -> None:
@@ -156,7 +176,7 @@ def _bare_chapter(found: References, snapshot: Snapshot) -> None:
     spans += [match.span(1) for match in re.finditer(r"\0[·.‧・•]([^\W的里中]{2,16})", rest)]
     for start, end in sorted(spans[:60], key=lambda span: span[0] - span[1]):
         dotted = bool(DIVIDER.match(rest[start - 1 : start].strip()))
-        if dotted:
+        if dotted or (rest[end - 1] == "篇" and rest[start - 1 : start] == BLANK):
             sections = chapters_named(rest[start:end], found.books, snapshot)
         else:
             title = key(rest[start:end]).removesuffix("篇")

@@ -32,9 +32,9 @@ _OF_A_CLAUSE = (Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.REFERENCE)
 _PLAUSIBLE = 0.08
 
 
-def read(question: str, snapshot: Snapshot) -> tuple[Sentence, References]:
+def read(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> tuple[Sentence, References]:
     question = _STRAY_SPACE.sub("", squeeze(question))
-    references = find_references(question, snapshot)
+    references = find_references(question, snapshot, books)
     text = references.rest
     formulas = {Word(text[start:end], start): topic for start, end, topic in formulas_in(text, snapshot)}
     return Sentence(question, text, formulas), references
@@ -44,7 +44,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     """`books` are those chosen outside the question, and win over any that it names."""
     if exam := parse_options(question):
         return exam_intent(question, exam, snapshot, books)
-    sentence, references = read(question, snapshot)
+    sentence, references = read(question, snapshot, books)
     named = Named(sentence, references, snapshot)
     odds = classify.kind_odds(classify.kind_features(sentence, references, snapshot))
     kind, topics = _kind_and_topics(odds, named, sentence, references)

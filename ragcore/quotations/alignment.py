@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..text import Span, key, key_offsets
+from .cuts import negation_before, splits_number
 from .locate import ELISION_CHARS, Reading, fragments, readings
-from .negation import negation_before
 
 # What a character of the text that the quotation skips costs, where one that they share counts 1.
 _SKIPPED = 0.2
@@ -40,7 +40,7 @@ def align(quote: str, text: str) -> Alignment:
 
 
 def differences(quote: str, text: str, alignment: Alignment) -> list[Difference]:
-    """In the order of the text. A negation that was cut off counts as left out."""
+    """In the order of the text. A negation, or part of a number, that was cut off counts as left out."""
     from rapidfuzz.distance import Levenshtein
 
     reading, found, done = alignment.reading, [], 0
@@ -49,6 +49,10 @@ def differences(quote: str, text: str, alignment: Alignment) -> list[Difference]
         start, end = _widened(part, reading, window)
         if start < end and (cut := negation_before(text, reading.offsets[start])):
             start -= len(key(cut))
+        while 0 < start < end and splits_number(text, reading.offsets[start]):
+            start -= 1
+        while start < end < len(reading.key) and splits_number(text, reading.offsets[end - 1] + 1):
+            end += 1
         edits = Levenshtein.opcodes(part, reading.key[start:end], score_hint=_END_CHARS)
         changes: list[tuple[int, int, int, int]] = []
         for edit in (edit for edit in edits if edit.tag != "equal"):

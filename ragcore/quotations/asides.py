@@ -2,13 +2,15 @@
 
 import re
 
-from ..text import NUMERAL, Span, fold
-from .negation import is_negation
+from ..text import Span, fold
+from ..text.doses import doses
+from .cuts import is_negation
 
 _BRACKETED = re.compile(r"\([^()\n]{1,300}\)")
 _EDITORIAL = re.compile(r"[《云曰注按]|[一本当或]作|通假|之误")
-# A dose, or how a herb is prepared, is part of the prescription even when it is printed in brackets.
-_PRESCRIBED = re.compile(rf"(?:{NUMERAL}|半|等)[两斤升合枚铢分钱个片斗克g]|^[炙炮熬洗切擘碎炒煨烧研煅去]|^生(?:用|$)")
+_PREPARED = re.compile(r"^[炙炮熬洗切擘碎炒煨烧研煅去]|^生(?:用|$)")
+# What the one who quotes puts in, to explain a word or give its sound.
+_GLOSS = re.compile(r"\([^()\n]{1,60}\)|〔[^〔〕\n]{1,60}〕|\[[^\[\]\n]{1,60}\]")
 
 
 def asides(text: str) -> list[Span]:
@@ -16,5 +18,11 @@ def asides(text: str) -> list[Span]:
     return [match.span() for match in _BRACKETED.finditer(fold(text)) if _is_aside(match[0][1:-1])]
 
 
+def glosses(quote: str) -> list[Span]:
+    """What may be the remarks of the one who quotes: 发陈（指推陈出新）."""
+    return [match.span() for match in _GLOSS.finditer(fold(quote)) if _is_aside(match[0][1:-1])]
+
+
 def _is_aside(words: str) -> bool:
-    return bool(_EDITORIAL.search(words)) or not (_PRESCRIBED.search(words) or is_negation(words))
+    # A dose, or how a herb is prepared, is part of the prescription even when it is printed in brackets.
+    return bool(_EDITORIAL.search(words)) or not (doses(words) or _PREPARED.search(words) or is_negation(words))

@@ -1,20 +1,21 @@
 """Giving each quotation its verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 
-from ..books import Book, Passage
+from ..books import Book
 from ..errors import UsageError
 from ..limits import ESSAY_CHARS
 from ..question.titles import books_named
 from ..store import Snapshot
 from ..text import is_traditional, key, simplify
-from . import chapters
-from .asides import asides
-from .credits import Credit
+from ..text.references import volume_numbers
+from .asides import asides, glosses
+from .credits import Credit, physician
+from .explaining import caveats, how_altered
 from .finding import Quotation, find_quotations
-from .negation import is_negation
+from .placing import Places
 from .search import Match, Search
 from .verdict import Kind, Verdict, with_source
 
@@ -23,56 +24,109 @@ _PLACES = 60
 _ALSO_IN = 5
 # So alike that the quotation is the credited book's sentence in another edition's wording.
 _SAME_SENTENCE = 0.8
+# The dates of the classics are rough, so only a book this many years older disproves 首见于.
+_SURELY_OLDER = 150
+# How far before his words a physician's name may stand, in a book that quotes him.
+_NAME_REACH = 60
+_WORST_FIRST: list[Kind] = ["misattributed", "altered", "not_found", "verified", "unchecked"]
 
 
 def verify(text: str, snapshot: Snapshot) -> list[Verdict]:
     """A verdict for each quotation in the text, in order."""
     if len(text) > ESSAY_CHARS:
         raise UsageError(f"文字超过 {ESSAY_CHARS:,} 字的上限，请分段核对")
-    library = _Library(snapshot, is_traditional(text))
-    known: dict[tuple[str, Credit | None], Verdict] = {}
+    places, show = Places(snapshot), str if is_traditional(text) else simplify
+    known: dict[Quotation, Verdict] = {}
     verdicts = []
-    for quotation in find_quotations(text):
-        if (asked := (quotation.quote, quotation.credit)) not in known:
-            known[asked] = _Check(quotation, library).verdict()
-        verdicts.append(replace(known[asked], quotation=quotation))
+    for quotation in find_quotations(text, places.narrow):
+        if (asked := replace(quotation, span=(0, 0))) not in known:
+            known[asked] = _verdict(quotation, snapshot, places, show)
+        verdicts.append(replace(known[asked], quotation=replace(known[asked].quotation, span=quotation.span)))
     return verdicts
 
 
-class _Library:
-    """What all the checks of one text share."""
-
-    def __init__(self, snapshot: Snapshot, traditional: bool) -> None:
-        self.snapshot = snapshot
-        self.show = str if traditional else simplify
-        self._cores: dict[Book, set[str]] = {}
-
-    def chapters_meant(self, name: str, book: Book) -> set[str]:
-        if book not in self._cores:
-            self._cores[book] = chapters.cores({h for section in self.snapshot.sections(book) for h in section.path})
-        return chapters.meant_by(name, self._cores[book])
+def _verdict(quotation: Quotation, snapshot: Snapshot, places: Places, show: Callable[[str], str]) -> Verdict:
+    """Where the words fail only for what stands in brackets, that is taken for the essay's own remark."""
+    verdict = _Check(quotation, quotation.quote, snapshot, places, show).verdict()
+    remarks = [quotation.quote[start:end] for start, end in glosses(quotation.quote)]
+    bare = quotation.quote
+    for remark in remarks:
+        bare = bare.replace(remark, "")
+    # Where the book has brackets of its own, a difference inside them is a misquotation.
+    if verdict.verdict in ("verified", "misattributed") or not remarks or not key(bare) or asides(verdict.text):
+        return verdict
+    second = _Check(quotation, bare, snapshot, places, show).verdict()
+    return replace(second, note=f"{second.note}{'、'.join(remarks)}不是原文，当作引用者的夹注。")
 
 
 class _Check:
-    def __init__(self, quotation: Quotation, library: _Library) -> None:
-        self._quotation, self._library = quotation, library
-        self._search = Search(quotation.quote, library.snapshot)
+    def __init__(
+        self, quotation: Quotation, words: str, snapshot: Snapshot, places: Places, show: Callable[[str], str]
+    ) -> None:
+        self._quotation, self._snapshot, self._places, self._show = quotation, snapshot, places, show
+        self._search = Search(words, snapshot)
 
     def verdict(self) -> Verdict:
-        if not (credit := self._quotation.credit):
+        """That of the worst credit. Whatever else is named nearby is reported in the note."""
+        quotation = self._quotation
+        if not quotation.credits:
+            return self._with_nearby(self._uncredited())
+        checked = {credit: self._check(credit) for credit in quotation.credits}
+        if checked[quotation.credits[0]].verdict != "verified":
+            for other in quotation.alternatives:
+                if (verdict := self._check(other)).verdict == "verified":
+                    del checked[quotation.credits[0]]
+                    checked = {other: verdict} | checked
+                    break
+        if books_named(quotation.author, self._snapshot) and all(v.verdict == "verified" for v in checked.values()):
+            checked.setdefault(Credit(quotation.author), self._by_author(next(iter(checked.values()))))
+        credit = min(checked, key=lambda credit: _WORST_FIRST.index(checked[credit].verdict))
+        verdict = checked.pop(credit)
+        doubts = [f"另一处所注的{other}未能核对。" for other in checked if checked[other].verdict == "unchecked"]
+        # The credit that the verdict is about comes first.
+        quotation = replace(quotation, credits=(credit, *checked))
+        return self._with_nearby(replace(verdict, quotation=quotation, note=verdict.note + "".join(doubts)))
+
+    def _check(self, credit: Credit) -> Verdict:
+        if not credit.book:
+            return self._placed_only(credit)
+        resolved, books = self._places.resolve(credit, self._quotation.author)
+        return self._credited(resolved, books) if books else self._unknown_book(credit)
+
+    def _by_author(self, verdict: Verdict) -> Verdict:
+        """张仲景《温病条辨》 has the right book and the wrong author, unless he quotes the words too."""
+        author, book = self._quotation.author, verdict.passage and verdict.passage.book
+        own = books_named(author, self._snapshot)
+        if not book or book in own or next(self._search.exact(own), None):
+            return verdict
+        return replace(verdict, verdict="misattributed", note=f"文字见于{verdict.address}，但这不是{author}的书。")
+
+    def _with_nearby(self, verdict: Verdict) -> Verdict:
+        if verdict.verdict != "verified" or not verdict.passage:
+            return verdict
+        others = [
+            str(credit)
+            for credit in (*self._quotation.nearby, *self._quotation.alternatives)
+            if credit not in verdict.quotation.credits
+            and (str(credit) != str(Credit(credit.book)) or verdict.passage.book not in self._places.resolve(credit)[1])
+        ]
+        note = f"附近提到的{'、'.join(dict.fromkeys(others))}没有当作这句话的出处，未核对。" if others else ""
+        return replace(verdict, note=verdict.note + note)
+
+    def _placed_only(self, credit: Credit) -> Verdict:
+        """第96条 with no book is a place in the earliest book that has the words."""
+        match = self._earliest()
+        if not match:
             return self._uncredited()
-        snapshot = self._library.snapshot
-        # A title may have a dot in it.
-        if credit.chapter and (books := books_named(credit.book + credit.chapter, snapshot)):
-            return self._credited(replace(credit, chapter=""), books)
-        if books := books_named(credit.book, snapshot):
-            return self._credited(credit, books)
-        return self._unknown_book(credit)
+        for other in self._found():
+            if (placing := self._places.check(other, credit)) and not placing.wrong and not placing.unchecked:
+                return self._give("verified", other)
+        return self._credited(replace(credit, book=match.passage.book.title), [match.passage.book])
 
     def _uncredited(self) -> Verdict:
         if match := self._earliest():
             return self._give("verified", match)
-        books = [stored.book for stored in self._library.snapshot.books]
+        books = [stored.book for stored in self._snapshot.books]
         near = self._search.nearest()
         if not books:
             return self._give("unchecked", None, "书库是空的，无法核对；请先运行 tcm ingest。")
@@ -81,14 +135,14 @@ class _Check:
                 "unchecked", near, "书库里有的书只是节选，其中没有这段原文；运行 tcm ingest 取得全本后再核对。"
             )
         if near:
-            return self._give("altered", near, _how_altered(near))
+            return self._give("altered", near, how_altered(near))
         return self._give("not_found", None, "书库里没有这段文字，也没有相近的。")
 
     def _credited(self, credit: Credit, books: list[Book]) -> Verdict:
         misplaced = None
         for match in self._search.exact(books):
-            if self._is_at(match, credit):
-                return self._give("verified", match, self._unconfirmed(match.passage, credit))
+            if not (placing := self._places.check(match, credit)).wrong:
+                return self._standing(match, credit, placing.unchecked)
             if not misplaced or (misplaced.passage.front_matter and not match.passage.front_matter):
                 misplaced = match
         if any(book.origin == "sampler" for book in books):
@@ -96,9 +150,9 @@ class _Check:
             found = misplaced or self._earliest()
             return self._give("unchecked", found or self._search.nearest(books), note + self._stands(found))
         if misplaced:
-            return self._give(
-                "misattributed", misplaced, f"文字无误，但出处是{misplaced.passage.address}，不是{credit}。"
-            )
+            volume = next((f"（{heading}）" for heading in misplaced.passage.section if volume_numbers(heading)), "")
+            address = misplaced.passage.address + volume * bool(credit.volume)
+            return self._give("misattributed", misplaced, f"文字无误，但出处是{address}，不是{credit}。")
         near, elsewhere = self._search.nearest(books), self._earliest()
         if elsewhere and not (near and _is_variant(near, elsewhere)):
             similar = f"{near.passage.address}有相近的文字。" if near else ""
@@ -106,56 +160,36 @@ class _Check:
             return self._give("misattributed", elsewhere, note)
         if near:
             editions = f"引文的写法见于{elsewhere.passage.address}，各本文字或有不同。" if elsewhere else ""
-            return self._give("altered", near, _how_altered(near) + editions)
+            return self._give("altered", near, how_altered(near) + editions)
         if near := self._search.nearest():
-            note = f"《{credit.book}》里没有这段文字；{near.passage.address}有相近的，{_how_altered(near)}"
+            note = f"《{credit.book}》里没有这段文字；{near.passage.address}有相近的，{how_altered(near)}"
             return self._give("altered", near, note)
         return self._give("not_found", None, f"《{credit.book}》和书库里的其他书都没有这段文字，也没有相近的。")
 
+    def _standing(self, match: Match, credit: Credit, unchecked: list[str]) -> Verdict:
+        earliest = self._earliest() if credit.first else None
+        if earliest and earliest.passage.book.year + _SURELY_OLDER <= match.passage.book.year:
+            note = f"{credit}有这段文字，但不是最早的：已见于{earliest.passage.address}。"
+            return self._give("misattributed", earliest, note)
+        return self._give("verified", match, f"这个版本的分篇不同，{'、'.join(unchecked)}未能核对。" * bool(unchecked))
+
     def _unknown_book(self, credit: Credit) -> Verdict:
-        # A chapter is often cited as if it were a book: 《逆调论》, 《素问逆调论》.
-        for match in islice(self._search.exact(), _PLACES):
-            name = key(credit.book).removeprefix(key(match.passage.book.title))
-            if name.endswith(("论", "篇")) and chapters.core(name) in chapters.cores(match.passage.section):
-                return self._give("verified", match)
+        # The library lacks 王冰's own commentary, but later books quote him by name.
+        for match in self._found() if (names := physician(credit.book)) else ():
+            start = match.spans[0][0]
+            if any(name in key(match.stretch.text[max(start - _NAME_REACH, 0) : start]) for name in names):
+                note = f"书库里没有{credit.book}本人的著作；这是{match.passage.address}转引他的话。"
+                return self._give("verified", match, note)
         found = self._earliest()
-        note = f"书库里没有《{credit.book}》，无法核对。{self._stands(found)}"
-        return self._give("unchecked", found or self._search.nearest(), note)
-
-    def _is_at(self, match: Match, credit: Credit) -> bool:
-        passage = match.passage
-        if passage.front_matter:
-            return chapters.names_front_matter(credit.chapter) or (not credit.chapter and _is_authors(passage))
-        clauses = {other.clause for other in match.passages}
-        if credit.clause and clauses != {None} and credit.clause not in clauses:
-            return False
-        # Editions divide a long book differently, but one with plain chapters has just these.
-        plain = len(passage.section) == 1 and passage.book.origin != "user"
-        for name in self._unmatched(passage, credit):
-            meant = self._library.chapters_meant(name, passage.book)
-            if plain or chapters.core(name) in meant or (meant and credit.chapter.endswith(name)):
-                return False
-        return True
-
-    def _unmatched(self, passage: Passage, credit: Credit) -> list[str]:
-        """The credited headings that the passage does not stand under."""
-        here = chapters.cores([*passage.section, passage.entry])
-        return [
-            name
-            for name in filter(chapters.core, credit.chapter.split("·"))
-            if chapters.core(name) not in here and not self._library.chapters_meant(name, passage.book) & here
-        ]
-
-    def _unconfirmed(self, passage: Passage, credit: Credit) -> str:
-        """The parts of a credit that this edition can neither confirm nor refute."""
-        parts = [] if passage.front_matter else [f"“{name}”" for name in self._unmatched(passage, credit)]
-        parts += ["条文编号"] if credit.clause and not passage.clause else []
-        return f"这个版本的分篇不同，{'、'.join(parts)}未能核对。" if parts else ""
+        missing = f"{credit.book}的著作" if names else f"《{credit.book}》"
+        return self._give(
+            "unchecked", found or self._search.nearest(), f"书库里没有{missing}，无法核对。{self._stands(found)}"
+        )
 
     def _earliest(self) -> Match | None:
-        return min(self._places(), key=lambda m: (m.passage.front_matter, m.passage.book.year), default=None)
+        return min(self._found(), key=lambda m: (m.passage.front_matter, m.passage.book.year), default=None)
 
-    def _places(self) -> Iterable[Match]:
+    def _found(self) -> Iterable[Match]:
         return islice(self._search.exact(), _PLACES)
 
     def _stands(self, match: Match | None) -> str:
@@ -164,7 +198,7 @@ class _Check:
     def _give(self, kind: Kind, match: Match | None, note: str = "") -> Verdict:
         if not match:
             return Verdict(self._quotation, kind, note)
-        show, others = self._library.show, dict[Book, str]()
+        show, others = self._show, dict[Book, str]()
         for other in islice(self._search.whole(), _PLACES):
             if other.passage.book != match.passage.book and not other.passage.front_matter:
                 others.setdefault(other.passage.book, show(other.passage.address))
@@ -172,7 +206,7 @@ class _Check:
                     break
         if kind == "unchecked" and match.likeness < 1:
             note += f"相近的文字见于{match.passage.address}。"
-        verdict = Verdict(self._quotation, kind, show(note + _caveats(match)), also_in=tuple(others.values()))
+        verdict = Verdict(self._quotation, kind, show(note + caveats(match)), also_in=tuple(others.values()))
         return with_source(verdict, match, show)
 
 
@@ -180,34 +214,3 @@ def _is_variant(near: Match, exact: Match) -> bool:
     """Whether the book that has the very words is only quoting the one that has nearly those."""
     later = exact.passage.book.year > near.passage.book.year and exact.passage.book.author != near.passage.book.author
     return near.uncorrected or near.likeness == 1 or (later and near.likeness >= _SAME_SENTENCE)
-
-
-def _is_authors(preface: Passage) -> bool:
-    heading = key(preface.heading)
-    return "自序" in heading or bool(preface.book.author and key(preface.book.author) in heading)
-
-
-def _how_altered(match: Match) -> str:
-    text = match.stretch.text
-    if match.uncorrected:
-        return "引文沿用了录入本的错字，书库已据勘误表改正。"
-    if match.spliced:
-        return "省略号前后分属不同的条文，不能接成一句。"
-    for difference in match.differences:
-        if not difference.quoted and is_negation(key(lost := text[slice(*difference.span)])):
-            return f"引文丢了原文的“{lost}”，意思可能相反。"
-    if not match.differences:
-        return "字都见于原文，但省略或截取的方式改变了原意。"
-    return f"与原文有 {len(match.differences)} 处不同。"
-
-
-def _caveats(match: Match) -> str:
-    passage, (start, end) = match.passage, (match.spans[0][0], match.spans[-1][1])
-    notes = []
-    if passage.front_matter:
-        notes.append(f"这是序跋里的话，不是《{passage.book.title}》的正文。")
-    if any(opened < start and end < closed for opened, closed in asides(match.stretch.text)):
-        notes.append("这是括号里的注文，未必是原书的正文。")
-    if match.differences and any(other.damaged for other in match.passages):
-        notes.append("这一段的录入本有残缺，不同之处可能是录入的错误。")
-    return "".join(notes)

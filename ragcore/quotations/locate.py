@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..text import Span, fold, key, key_offsets
 from .asides import asides
-from .negation import is_negation, negation_before
+from .cuts import changes_sense, is_negation, negation_before, splits_number
 
 # The most characters that one elision may stand for.
 ELISION_CHARS = 400
@@ -40,7 +40,8 @@ def locate(quote: str, text: str) -> list[Span] | None:
     """Where the quotation stands in the text, one span for each fragment between its elisions; None if it does not.
 
     Punctuation, script, variant characters and the text's editorial asides make no difference. A quotation that is
-    cut so as to lose a negation (可发汗 out of 不可发汗) does not stand in the text.
+    cut so as to lose a negation (可发汗 out of 不可发汗) or part of a number (二枚 out of 十二枚) does not
+    stand in the text.
     """
     return locate_where(quote, text, lambda elided: True)
 
@@ -100,13 +101,16 @@ def _place(parts: list[str], text: str, reading: Reading, may_elide: Callable[[S
             )
             # 不……发汗 would negate what the text does not.
             and not (reading.offsets[before.end] == elided[0] and is_negation(reading.key[before.end - 1]))
+            and not splits_number(text, elided[0])
+            and not splits_number(text, elided[1])
+            and not changes_sense(text, *elided)
             and may_elide(elided)
         )
 
     placed = [
         _Placed(start, start + len(parts[0]), None)
         for start in _occurrences(parts[0], reading.key, 0, len(reading.key))
-        if not negation_before(text, reading.offsets[start])
+        if not negation_before(text, reading.offsets[start]) and not splits_number(text, reading.offsets[start])
     ]
     for part in parts[1:]:
         if not placed:
@@ -116,6 +120,7 @@ def _place(parts: list[str], text: str, reading: Reading, may_elide: Callable[[S
             near = earlier[bisect_left(ends, start - ELISION_CHARS) : bisect_right(ends, start)]
             if before := next((place for place in reversed(near) if joins(place, start)), None):
                 placed.append(_Placed(start, start + len(part), before))
+    placed = [place for place in placed if not splits_number(text, reading.offsets[place.end - 1] + 1)]
     spans, place = [], placed[0] if placed else None
     while place:
         spans.append(reading.span(place.start, place.end))

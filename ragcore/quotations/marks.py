@@ -4,10 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..text import Span
+from ..text import Span, printable
 
-_OPENER_OF = {"”": "“", "」": "「", "』": "『", "’": "‘", '"': '"', "＂": "＂"}
-_MARK = re.compile(r'[“”「」『』‘’"＂]|\n[ \t\r]*(?=\n)')
+_OPENER_OF = {"”": "“", "」": "「", "』": "『", "’": "‘", "〞": "〝", '"': '"', "＂": "＂"}
+_MARK = re.compile(r'[“”「」『』‘’〝〞"＂]|\n[ \t\r]*(?=\n)')
+# Curly marks typed the wrong way round, or twice the same: ”…“, “…“, ”…”. The last stands before a pause.
+_MISTYPED = re.compile(r"[“”]([^“”\n]{2,300})[“”](?=[，。；、）,.;)（(\[\s]|$)")
+_BEFORE_OPENING = "：:曰云说言谓载称出为道》\n"
+# A note's mark in any of its shapes: [1], [^注], 〔1-3〕, ①, ¹, <sup>1</sup>, ^1^, (1).
+NOTE_MARK = re.compile(
+    r"<sup>[^<\n]{0,20}</sup>|\^\[?\d{1,3}\]?\^|\[\^[^\]\n]{1,20}\]|[①-⒛㉑-㉟❶-❿]|[⁰¹²³⁴-⁹]{1,3}"
+    r"|[\[［〔【(（]注?\s?[\d０-９]{1,3}(?:[-–~,，、]\s?[\d０-９]{1,3}){0,9}[\]］〕】)）]|[\[〔]注?[一二三四五六七八九十]{1,3}[\]〕]"
+)
+_MARKUP = re.compile(r"\*+|__+|`|==|</?(?:b|i|u|em|strong|mark|span|br)\b[^<>\n]{0,80}>|(?<=\n)[ \t]*+>[> \t]*")
 _BLOCK_LINE = re.compile(r"^[ \t]*+>[> \t]*+(.*)", re.MULTILINE)
 _SOURCE_LINE = re.compile(r"[*_]*(?:[—―─]|--)")
 _ENDS_IN_SOURCE = re.compile(r"》[^，。《]{0,12}[)）*_。\s]*$")
@@ -18,6 +27,7 @@ def marked(text: str) -> list[Span]:
     pairs: list[Span] = []
     unclosed: list[int] = []
     counts: Counter[str] = Counter()
+    text = _turned_right(text)
     for match in _MARK.finditer(text):
         mark, opener = match[0], _OPENER_OF.get(match[0], "")
         if mark[0] == "\n":
@@ -35,6 +45,22 @@ def marked(text: str) -> list[Span]:
             unclosed.append(match.start())
             counts[mark] += 1
     return pairs
+
+
+def _turned_right(text: str) -> str:
+    marks, position = list(text), 0
+    while found := _MISTYPED.search(text, position):
+        start, end = found.span()
+        is_right = text[start] + text[end - 1] == "“”"
+        if not is_right and (start == 0 or text[start - 1] in _BEFORE_OPENING):
+            marks[start], marks[end - 1], is_right = "“", "”", True
+        position = end if is_right else start + 1
+    return "".join(marks)
+
+
+def quoted_words(text: str) -> str:
+    """Without Markdown, HTML or the marks of notes."""
+    return printable(_MARKUP.sub("", NOTE_MARK.sub("", text))).strip()
 
 
 def blocks(text: str) -> Iterator[Span]:

@@ -1,12 +1,14 @@
 """Looking for one quotation's words in the library."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
 
 from ..books import Book, Passage
+from ..lexicon import lexicon
 from ..store import Snapshot
-from ..text import Span
+from ..text import Span, key
 from .alignment import Alignment, Difference, align, differences
 from .locate import ELISION_CHARS, fragments, locate, locate_where
 from .stretches import Stretch, around
@@ -17,6 +19,10 @@ LIKENESS = 0.68
 _SHARED_CHARS = 3.5
 _CANDIDATES = 8
 _QUERY_CHARS = 80
+_FIRST_PHRASE = re.compile(r"\W*(\w{1,12})(\W*)")
+_LONGEST_NAME = 6
+# The entry that a quotation names is its original, even if another herb's entry is this much more like it.
+_ENTRY_MARGIN = 0.3
 # How much text may be read around the passages that hold a fragment, in looking for the rest.
 _READING_CHARS = 300_000
 
@@ -57,7 +63,7 @@ class Search:
 
     def exact(self, books: Sequence[Book] = ()) -> Iterator[Match]:
         """Where the quotation stands. A place may come twice."""
-        return chain(self.whole(books), self._located(self._candidates(books)))
+        return chain(self.whole(books), self._located(self._candidates(books)), self._in_entries(books))
 
     def whole(self, books: Sequence[Book] = ()) -> Iterator[Match]:
         """The places that the index finds directly, oldest book first: not those across passages or around asides."""
@@ -69,7 +75,7 @@ class Search:
     def nearest(self, books: Sequence[Book] = ()) -> Match | None:
         """The wording that the quotation seems to be an alteration of."""
         best: tuple[tuple[bool, float, bool, int], Stretch, Alignment] | None = None
-        for stretch in self._candidates(books):
+        for stretch in chain(self._entries(books), self._candidates(books)):
             # Too short a text cannot hold enough of the quotation.
             if len(stretch.text) < LIKENESS * self._length:
                 continue
@@ -77,7 +83,8 @@ class Search:
             uncorrected = stretch.uncorrected != stretch.text and bool(locate(self._quote, stretch.uncorrected))
             alike = alignment.likeness >= min(max(LIKENESS, _SHARED_CHARS / self._length), 1)
             first = stretch.passages[0]
-            rank = uncorrected, alignment.likeness, not first.front_matter, -first.book.year
+            named = bool(stretch.heading) and bool(alignment.spans) and alignment.spans[0][0] == 0
+            rank = uncorrected, alignment.likeness + _ENTRY_MARGIN * named, not first.front_matter, -first.book.year
             if (alike or uncorrected) and alignment.spans and (not best or rank > best[0]):
                 best = rank, stretch, alignment
         if not best:
@@ -85,6 +92,28 @@ class Search:
         (uncorrected, *_), stretch, alignment = best
         found = differences(self._quote, stretch.text, alignment)
         return Match(stretch, alignment.spans, alignment.likeness, found, uncorrected)
+
+    def _entries(self, books: Sequence[Book]) -> Iterator[Stretch]:
+        """The sections whose heading the quotation opens with, each under the name that the quotation gives it."""
+        opening = _FIRST_PHRASE.match(self._quote)
+        if not opening:
+            return
+        # 附子，味辛温 and 附子味辛温
+        for name in dict.fromkeys([opening[1], *(opening[1][:size] for size in range(_LONGEST_NAME, 1, -1))]):
+            sections = [s for s in self._snapshot.sections_about(herb_names(name)) if not books or s.book in books]
+            for first in self._snapshot.passages(section.rows.start for section in sections[:_CANDIDATES]):
+                stretch = around(first, self._reach + ELISION_CHARS, self._snapshot)
+                yield Stretch(stretch.passages, name)
+            if sections:
+                return
+
+    def _in_entries(self, books: Sequence[Book]) -> Iterator[Match]:
+        """A name before its entry is a label: what follows it may come from anywhere in the entry."""
+        for stretch in self._entries(books):
+            name = stretch.heading.strip()
+            for quote in (self._quote, self._quote.replace(name, f"{name}……", 1)):
+                if len(key(quote)) > len(name) + 1 and (spans := locate_where(quote, stretch.text, stretch.may_elide)):
+                    yield Match(stretch, spans)
 
     def _stretches(self, passages: Iterable[Passage]) -> Iterator[Stretch]:
         for passage in islice(passages, 1 + _READING_CHARS // (2 * self._reach)):
@@ -100,3 +129,9 @@ class Search:
             passages = self._snapshot.resembling(self._quote[:_QUERY_CHARS], books, _CANDIDATES)
             self._resembling[scope] = list(self._stretches(passages))
         yield from self._resembling[scope]
+
+
+def herb_names(name: str) -> list[str]:
+    """The key of a name, and those of the same herb's other names."""
+    herbs = (concept for concept in lexicon().remedies_by_name.get(key(name), ()) if concept.kind == "herb")
+    return [key(name), *(term for herb in herbs for term in herb.terms)]

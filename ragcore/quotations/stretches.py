@@ -10,14 +10,16 @@ from ..text import ENDS, Span
 
 
 class Stretch:
-    def __init__(self, passages: list[Passage]) -> None:
-        self.passages = passages
-        self.text = "\n".join(passage.text for passage in passages)
-        self._starts = list(accumulate((len(passage.text) + 1 for passage in passages[:-1]), initial=0))
+    def __init__(self, passages: list[Passage], heading: str = "") -> None:
+        """A heading is read as the first words of the first passage, as a herb's name is before its entry."""
+        self.passages, self.heading = passages, heading and f"{heading}　"
+        self.text = self.heading + "\n".join(passage.text for passage in passages)
+        lengths = (len(passage.text) + 1 for passage in passages[:-1])
+        self._starts = [0, *list(accumulate(lengths, initial=len(self.heading)))[1:]]
 
     @property
     def uncorrected(self) -> str:
-        return "\n".join(passage.uncorrected or passage.text for passage in self.passages)
+        return self.heading + "\n".join(passage.uncorrected or passage.text for passage in self.passages)
 
     def under(self, start: int, end: int) -> list[Passage]:
         return self.passages[bisect_right(self._starts, start) - 1 : bisect_right(self._starts, end - 1)]

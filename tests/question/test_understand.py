@@ -50,7 +50,7 @@ def test_named_books(read, question, titles):
 )
 def test_clause_numbers(read, question):
     query = read(question)
-    assert (query.kind, query.clauses, query.books[0].title) == (Kind.CLAUSE, (96,), "伤寒论")
+    assert (query.kind, [str(clause) for clause in query.clauses]) == (Kind.CLAUSE, ["《伤寒论》第96条"])
 
 
 def test_counting_is_no_clause_number(read):

@@ -82,7 +82,7 @@ def one(text, snapshot):
     [
         (SLEEP, "verified", "素问", ""),
         (f"内经云：{SLEEP}。", "verified", "素问", ""),
-        (f"《素问·逆调论篇第三十四》：“{SLEEP}”", "verified", "素问", ""),
+        (f"《素问·逆调论篇第三十四》：“{SLEEP}”", "verified", "素问", "篇次"),
         (f"《逆调论》：“{SLEEP}”", "verified", "素问", ""),
         (f"《伤寒论·太阳病篇》第2条：“{WIND}”", "verified", "伤寒论", ""),
         ("《金匮·血痹虚劳》第17条：“虚劳虚烦不得眠”", "verified", "金匮要略", "条文编号未能核对"),
