@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ..knowledge.entries import formula_versions
 from ..question.intent import Intent, Kind
 from ..search.gaps import ALL_BOOKS, Gap
 from ..search.rank import Hit
@@ -21,10 +20,6 @@ def find_gaps(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> list[G
             continue
         elif topic.kind == "saying" and intent.books and not own:
             gaps.append(Gap("这句话的出处", f"“{name}”", ALL_BOOKS))
-        elif topic.kind == "formula" and intent.kind in (Kind.COMPOSITION, Kind.DIRECTIONS):
-            groups = formula_versions(topic, intent.books, snapshot)
-            if not groups or not groups[0][0].sound:
-                gaps.append(Gap(f"{name}完整的药味", f"{name} 两 钱 煎服"))
         elif topic.kind == "complaint" and (
             len(own) < 3 or (not intent.books and len({h.passage.book for h in own}) < 3)
         ):

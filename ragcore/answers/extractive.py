@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..books import Passage
 from ..books.formulas import formula_name
-from ..knowledge.entries import USUAL, entry_passages, formula_versions, namesakes, remedy_entries, standard_drugs
+from ..knowledge.entries import entry_passages, remedy_entries
 from ..notes import Note
 from ..question.intent import Intent, Kind, Topic
 from ..safety.offering import must_not_offer
@@ -15,7 +15,6 @@ from .choice import compose_choice
 from .complaint import write_complaint
 from .draft import Draft
 from .excerpts import Page, opening_of
-from .formula import indications, write_formula
 from .general import write_best, write_in_order, write_saying, write_side
 from .remedy import write_remedy
 
@@ -88,9 +87,7 @@ class _Writer:
             if intent.kind == Kind.GENERAL:
                 write_best(intent, hits, self.page, "后世论述")
             return opening
-        if topic.kind == "formula":
-            return self._formula(topic)
-        if topic.is_remedy and (entries := self._entries(topic)):
+        if topic.kind in ("herb", "point") and (entries := self._entries(topic)):
             write_remedy(intent, topic, entries, self.page)
             self._other_remedies()
         elif topic.kind == "complaint":
@@ -125,38 +122,12 @@ class _Writer:
         )
         return first.address + ("：" if whole else f"的开头如下，全文见 tcm show {name}")
 
-    def _formula(self, topic: Topic) -> str:
-        intent = self._query
-        groups = formula_versions(topic, intent.books, self._snapshot)
-        if not groups or groups[0][0].recipe.row not in self._rows:
-            return ""
-        source = groups[0][0]
-        self.notes += write_formula(intent, topic, groups[0], self._hits, self.page)
-        if len(intent.topics) > 1:
-            # 能治某病吗: where the books bring the two together, or at least the source speaks of the other.
-            own = [hit for hit in self._hits if hit.fits[1] and (hit.fits[0] or hit.passage.book == source.book)]
-            write_best(intent, sorted(own, key=lambda hit: -sum(hit.fits))[:1], self.page, "相关论述")
-        if (standard := standard_drugs(topic)) and source.sound and source.likeness(standard) < USUAL:
-            self.notes.append(Note("namesake", f"此方与今天通行的{topic.name}药味出入较大，可能是同名的另一首方。"))
-        if remark := namesakes(topic, groups):
-            self.notes.append(Note("namesake", remark))
-        written = source.passages[0].entry
-        alias = f"，书中作“{written}”" if written != key(topic.said) and key(topic.said) not in written else ""
-        earliest = min(groups[0], key=lambda version: version.book.year).book
-        older = f"更早的《{earliest.title}》也有此方，但录入本有脱漏或药味有出入。" * (earliest.year < source.book.year)
-        return f"{topic.said}，见{source.recipe.address}{alias}。{older}"
-
     def _comparison(self) -> str:
         topics = self._query.topics
         room = 480 // len(topics)
         for index, topic in enumerate(topics):
             side = Page(room)
-            if topic.kind == "formula" and (groups := formula_versions(topic, self._query.books, self._snapshot)):
-                if Kind.COMPOSITION in self._query.asks:
-                    write_formula(self._query, topic, groups[0], self._hits, side)
-                for quote in indications(topic, groups[0][0], self._hits)[:2]:
-                    side.add(topic.said, quote)
-            elif topic.is_remedy and (entries := self._entries(topic)):
+            if topic.kind in ("herb", "point") and (entries := self._entries(topic)):
                 # The oldest herbal does not yet tell 苍术 from 白术, or 赤芍 from 白芍.
                 later = [passages for passages in entries if not passages[0].book.is_canon]
                 write_remedy(self._query, topic, later or entries, side, topic.said)

@@ -8,9 +8,11 @@ from ..question.intent import Intent, Kind, Topic
 from ..question.remedies import remedy_topic
 from ..store import Section, Snapshot
 from ..text import key, simplify
-from .entries import Formula, formula_versions, remedy_entries
+from .entries import remedy_entries
+from .formulas import Lineage, first_passage, lineages
 
 MOST_CHOICES = 20
+_COMPARING = ("区别", "异同", "不同", "鉴别", "比较")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +31,15 @@ def choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
         found = _clause_choices(intent, snapshot)
     elif intent.kind == Kind.CHAPTER:
         found = _chapter_choices(intent, snapshot)
-    elif intent.topics and intent.kind != Kind.COMPARISON and intent.topics[0].kind in ("formula", "point"):
+    elif intent.topics and not is_about_several(intent) and intent.topics[0].kind in ("formula", "point"):
         found = _name_choices(intent, snapshot) or _namesake_choices(intent, snapshot)
     return found[:MOST_CHOICES] if len(found) > 1 else []
+
+
+def is_about_several(intent: Intent) -> bool:
+    """Then a family name (三承气汤的区别) stands for all its members."""
+    is_comparing = intent.kind == Kind.GENERAL and any(word in key(intent.question) for word in _COMPARING)
+    return intent.kind in (Kind.COMPARISON, Kind.RELATIVES) or is_comparing
 
 
 def select(found: list[Choice], chosen: str) -> Intent:
@@ -86,8 +94,8 @@ def _name_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
         if topic.kind == "point":
             entries = remedy_entries(meant, intent.books, snapshot)
             found += [Choice(entry.id, concept.name, _about(intent, meant)) for entry in entries[-1:]]
-        elif groups := formula_versions(meant, intent.books, snapshot):
-            found.append(_formula_choice(intent, meant, groups[0][0]))
+        elif own := lineages(concept.name, snapshot, intent.books):
+            found.append(_formula_choice(intent, meant, own[0], snapshot))
         elif mention := next(snapshot.containing(concept.name, intent.books), None):
             found.append(Choice(mention.id, f"{concept.name} {simplify(mention.address)}", _about(intent, meant)))
     return found if len({choice.id for choice in found}) > 1 else []
@@ -97,19 +105,20 @@ def _namesake_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
     topic = intent.topics[0]
     if topic.kind != "formula":
         return []
-    groups = [group for group in formula_versions(topic, intent.books, snapshot) if group[0].sound]
-    if len(groups) < 2 or len(groups[0]) > len(groups[1]) or groups[0][0].book.is_canon:
-        return []
     # A well-known formula's earliest source is its original, even when no later book copies it.
     if key(topic.said) in lexicon().remedies_by_name:
         return []
-    return [_formula_choice(intent, topic, group[0]) for group in groups]
+    found = [lineage for lineage in lineages(topic.said, snapshot, intent.books) if lineage.is_whole(lineage.soundest)]
+    copies = [len({witness.book for witness in lineage.witnesses}) for lineage in found]
+    if len(found) < 2 or copies[0] > copies[1] or found[0].source.book.is_canon:
+        return []
+    return [_formula_choice(intent, topic, lineage, snapshot) for lineage in found]
 
 
-def _formula_choice(intent: Intent, topic: Topic, formula: Formula) -> Choice:
-    first = formula.passages[0]
-    drugs = formula.recipe.text[formula.ingredients[0] : formula.ingredients[1]]
-    label = simplify(f"{topic.said} {first.address} {' '.join(drugs.split())[:30]}…")
+def _formula_choice(intent: Intent, topic: Topic, lineage: Lineage, snapshot: Snapshot) -> Choice:
+    first = first_passage(lineage, snapshot)
+    drugs = " ".join(ingredient.herb for ingredient in lineage.source.recipe.ingredients)
+    label = simplify(f"{topic.said} {first.address} {drugs[:30]}" + "…" * (len(drugs) > 30))
     return Choice(first.id, label, _about(intent, replace(topic, chosen=first.id)))
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..books import Book
+from ..books import Book, Passage
 from ..extract.recipes import Recipe, named
 from ..lexicon import Concept, lexicon
+from ..question.intent import Topic
 from ..store import Snapshot
 from ..text import key
 from ..text.formula_names import FORMULA_SUFFIXES
@@ -40,12 +41,37 @@ class Lineage:
     """One formula as the books hand it down: the source first, and then the others from the oldest."""
 
     witnesses: tuple[Witness, ...]
-    # Whether its drugs are those that the name stands for today.
-    is_usual: bool
+    # The drugs that the name stands for today, if this is that formula.
+    standard: frozenset[str] = frozenset()
 
     @property
     def source(self) -> Witness:
         return self.witnesses[0]
+
+    @property
+    def name(self) -> str:
+        return self.source.recipe.name
+
+    @property
+    def herbs(self) -> frozenset[str]:
+        return self.soundest.recipe.herbs
+
+    @property
+    def soundest(self) -> Witness:
+        """The source, unless its transcription has lost drugs and another book has them all."""
+        return next(filter(self.is_whole, self.witnesses), self.source)
+
+    def is_whole(self, witness: Witness) -> bool:
+        """A line that has lost its end has not always lost a drug, and the other books tell which."""
+        recipe, mine = witness.recipe, core(witness.recipe.herbs)
+        if recipe.counted or not witness.book.collection:
+            return recipe.is_whole
+        others = [core(w.recipe.herbs) for w in self.witnesses if w is not witness and w.recipe.is_whole]
+        others += [self.standard] * bool(self.standard)
+        if not recipe.is_whole:
+            return any(theirs <= mine for theirs in others)
+        has_lost_lines = bool(others) and not recipe.directions and all(len(theirs - mine) > 1 for theirs in others)
+        return not (has_lost_lines and any(mine < theirs for theirs in others))
 
 
 def core(herbs: Iterable[str]) -> frozenset[str]:
@@ -54,6 +80,11 @@ def core(herbs: Iterable[str]) -> frozenset[str]:
     drugs = (drug for herb in herbs for drug in (herb[-1] in FORMULA_SUFFIXES and standard_drugs(herb)) or [herb])
     alike = frozenset(_ALIKE.get(drug, drug) for drug in drugs)
     return alike - SEASONING if len(alike - SEASONING) > 1 else alike
+
+
+def alike(herb: str) -> list[str]:
+    """One of the drugs of `core`, and those that it stands for."""
+    return [herb, *(other for other, usual in _ALIKE.items() if usual == herb)]
 
 
 def likeness(one: Iterable[str], other: Iterable[str]) -> float:
@@ -97,7 +128,7 @@ def lineages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[
     witnesses = [Witness(recipe, snapshot.book_at(recipe.row)) for recipe in snapshot.facts(Recipe, names, books)]
     usual = [w for w in witnesses if _is_usual(w.recipe, standard)]
     others = [w for w in witnesses if not _is_usual(w.recipe, standard)]
-    found = [Lineage(_source_first(usual, standard), True)] if usual else []
+    found = [Lineage(_source_first(usual, standard), core(standard))] if usual else []
 
     def standing(group: list[Witness]) -> tuple[bool, float]:
         # Another name (地黄丸) is often a different formula's own, so the name asked for counts for more.
@@ -106,14 +137,32 @@ def lineages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[
         return any(w.book.is_canon for w in group), sum(votes.values()) - oldest / 1000
 
     groups = sorted(group_copies(others), key=standing, reverse=True)
-    return found + [Lineage(_source_first(group, standard), False) for group in groups]
+    return found + [Lineage(_source_first(group, standard)) for group in groups]
+
+
+def meant(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Lineage]:
+    """The lineages of the question's formula; first the one that the user chose, if there was a choice."""
+    found = lineages(topic.said or topic.name, snapshot, books)
+    return sorted(found, key=lambda lineage: not (topic.chosen and topic.chosen == first_passage(lineage, snapshot).id))
+
+
+def family_members(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[str]:
+    """The well-known formulas that a family name such as 承气汤 stands for, the oldest first."""
+    members = [concept.name for concept in lexicon().formulas if concept.terms[0].endswith(key(name))]
+    sources = {member: recipe for member in members if (recipe := source_recipe(member, snapshot, books))}
+    return sorted(sources, key=lambda member: snapshot.book_at(sources[member].row).year)
+
+
+def first_passage(lineage: Lineage, snapshot: Snapshot) -> Passage:
+    recipe = lineage.source.recipe
+    return snapshot.passages([recipe.heading[0].row if recipe.heading else recipe.row])[0]
 
 
 def _is_usual(recipe: Recipe, standard: frozenset[str]) -> bool:
     """The lexicon gives only the chief drugs of a long formula, and a damaged recipe has only some."""
     mine, theirs = core(recipe.herbs), core(standard)
     shared = len(mine & theirs)
-    is_part = not recipe.is_whole and shared >= max(2, 0.75 * len(mine))
+    is_part = shared >= max(2, 0.75 * len(mine)) if not recipe.is_whole else mine <= theirs and not recipe.directions
     return bool(standard) and (likeness(mine, theirs) > USUAL or shared >= max(8, 0.8 * len(theirs)) or is_part)
 
 
@@ -140,3 +189,10 @@ def _source_first(group: list[Witness], standard: frozenset[str]) -> tuple[Witne
 
 def _is_dosed(recipe: Recipe) -> bool:
     return not recipe.base and any(ingredient.dose for ingredient in recipe.ingredients)
+
+
+def namesake_remark(name: str, lineage: Lineage, namesakes: Sequence[Lineage]) -> str:
+    """A remark on the other books that use this very name for other drugs, or nothing."""
+    others = [other.source for other in namesakes if other.is_whole(other.source) and named(other.name) == named(name)]
+    books = dict.fromkeys(f"《{other.book.title}》" for other in others if other.book != lineage.source.book)
+    return f"{''.join(list(books)[:3])}另有同名而药味不同的方子，可用 --book 指定。" if books else ""

@@ -1,15 +1,13 @@
 """The passages that a question names outright: a clause, a chapter, a remedy's entry."""
 
-import re
 from itertools import islice
 
 from ..books import Passage
-from ..books.formulas import formula_name
 from ..question.intent import Intent, Kind, Topic
 from ..store import Snapshot
-from ..text import fold
 from .commentary import commentary_on
-from .entries import Formula, entry_passages, formula_versions, remedy_entries, teaching_passages
+from .entries import remedy_entries, teaching_passages
+from .formulas import Lineage, meant
 
 _MOST_OF_A_CHAPTER = 60
 
@@ -52,57 +50,21 @@ def no_such_clause(intent: Intent, snapshot: Snapshot) -> str:
     return "".join(reasons.values())
 
 
-def prescription(topic: Topic) -> re.Pattern[str]:
-    """Matches folded text that prescribes this formula, and not a longer one: 柴胡桂枝汤主之 is no use of 桂枝汤."""
-    names = "|".join(map(re.escape, topic.terms))
-    return re.compile(rf"(?:^|[\W者])(?:{names})主之|[宜与用](?:{names})")
+def formula_passages(lineage: Lineage, snapshot: Snapshot) -> list[Passage]:
+    """Where its source prescribes it, and the recipe from its name to its directions."""
+    from .formula_texts import list_places, uses
 
-
-def prescribing(topic: Topic, formula: Formula, snapshot: Snapshot) -> list[Passage]:
-    """The clauses of a formula's source that prescribe it; first the one that its recipe follows."""
-    start, pattern = formula.passages[0], prescription(topic)
-    uses = (p for term in topic.terms[:3] for p in islice(snapshot.containing(f"{term}主之", [formula.book]), 12))
-    found = {p.row: p for p in (*snapshot.around(start, 2, 0)[-2::-1], *uses) if pattern.search(fold(p.text))}
-    return list(found.values())
-
-
-def prohibition(topic: Topic) -> re.Pattern[str]:
-    """Matches folded text that forbids this formula. The canon shortens 桂枝汤 to 桂枝 when it does."""
-    names = "|".join(re.escape(term.removesuffix("汤")) for term in topic.terms)
-    return re.compile(
-        rf"(?:不[可宜得中]|[勿忌禁])[更复]?[与用服行]?(?:{names})(?:汤|\W|$)|(?:^|\W)(?:{names})汤?不中与"
-    )
-
-
-def forbidding(topic: Topic, formula: Formula, snapshot: Snapshot) -> list[Passage]:
-    naming = islice(snapshot.containing(topic.terms[0].removesuffix("汤"), [formula.book]), 300)
-    return [passage for passage in naming if prohibition(topic).search(fold(passage.text))][:4]
-
-
-def case_for(formula: Formula, snapshot: Snapshot) -> list[Passage]:
-    """Where a short section describes one condition and ends in its only formula: the section's opening."""
-    start = formula.passages[0]
-    before = [passage for passage in snapshot.around(start, 5, 0)[:-1] if passage.section == start.section]
-    return before[:1] if len(before) < 5 and not any(formula_name(passage.entry) for passage in before) else []
+    recipe = lineage.source.recipe
+    rows = [place.row for place in (*recipe.heading, *list_places(recipe), *recipe.directions)]
+    used = [piece.passage for piece in uses(lineage, snapshot)[:3] if piece.passage.row not in rows]
+    return list({passage.row: passage for passage in (*used, *snapshot.passages(rows))}.values())
 
 
 def _own_passages(topic: Topic, intent: Intent, snapshot: Snapshot) -> list[Passage]:
     if topic.kind == "formula":
-        versions = next(iter(formula_versions(topic, intent.books, snapshot)), [])
-        if not versions:
-            return []
-        source = versions[0]
-        copies = (copy.passages[0] for copy in versions[1:8])
-        bans = forbidding(topic, source, snapshot) if Kind.CAUTION in intent.asks else []
-        entry = entry_passages(source.passages[0], snapshot, most=4)
-        return [
-            *case_for(source, snapshot),
-            *source.passages,
-            *entry,
-            *prescribing(topic, source, snapshot),
-            *bans,
-            *copies,
-        ]
+        found = meant(topic, snapshot, intent.books)[:1]
+        copies = [witness.recipe.row for lineage in found for witness in lineage.witnesses[1:8]]
+        return [*(p for lineage in found for p in formula_passages(lineage, snapshot)), *snapshot.passages(copies)]
     if topic.is_remedy:
         entries = remedy_entries(topic, intent.books, snapshot)[:4]
         return [passage for entry in entries for passage in teaching_passages(entry, snapshot)]

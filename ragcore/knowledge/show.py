@@ -18,8 +18,9 @@ from ..text import key
 from ..text.references import DIVIDER
 from .ambiguity import Choice, choices, select
 from .commentary import commentary_on
-from .entries import entry_passages, formula_versions, namesakes, remedy_entries
-from .lookup import no_such_clause, numbered_passages, prescribing
+from .entries import entry_passages, remedy_entries
+from .formulas import meant, namesake_remark
+from .lookup import formula_passages, no_such_clause, numbered_passages
 
 _WHOLE_ENTRY = 400
 _MOST_COMMENTED = 40
@@ -131,14 +132,17 @@ def _open(intent: Intent, snapshot: Snapshot) -> Opened:
         return Opened(
             name, "found", topic.kind, [p for e in entries for p in entry_passages(e, snapshot, _WHOLE_ENTRY)]
         )
-    groups = formula_versions(topic, intent.books, snapshot)
-    if not groups:
-        return Opened(name, "not_found")
-    source, *copies = groups[0]
-    passages = {p.row: p for p in (*prescribing(topic, source, snapshot)[:3], *source.passages)}
-    message = ("" if source.sound else "录入本中此方的药味有脱漏，不是完整的方子。") + namesakes(topic, groups)
-    also_in = list({copy.book: copy.passages[0] for copy in copies if copy.book != source.book}.values())
-    return Opened(name, "found", "formula", list(passages.values()), also_in=also_in, message=message)
+    found = meant(topic, snapshot, intent.books)
+    if not found:
+        # An entry whose drugs could not be read.
+        entries = [entry for entry in snapshot.entries(topic.terms) if not intent.books or entry.book in intent.books]
+        return Opened(name, "found", "formula", [p for entry in entries[:1] for p in entry_passages(entry, snapshot)])
+    lineage, source = found[0], found[0].source
+    message = "" if lineage.is_whole(source) else "录入本中此方的药味有脱漏，不是完整的方子。"
+    message += namesake_remark(topic.said, lineage, found[1:])
+    copies = {copy.book: copy.recipe.row for copy in reversed(lineage.witnesses) if copy.book != source.book}
+    also_in = snapshot.passages(reversed(copies.values()))
+    return Opened(name, "found", "formula", formula_passages(lineage, snapshot), also_in=also_in, message=message)
 
 
 def _not_found(intent: Intent, name: str, snapshot: Snapshot) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..books.formulas import FORMULA_SUFFIXES
+from ..extract.recipes import Recipe
 from ..lexicon import Concept, lexicon, normalize
 from ..store import Snapshot
 from ..text import key
@@ -26,7 +27,8 @@ def formulas_in(text: str, snapshot: Snapshot) -> Iterator[tuple[int, int, Topic
         for start in range(max(match.end() - _LONGEST_FORMULA, 0), match.end() - 2)
         if normal[start : match.end()].isalpha()
     ]
-    in_books = snapshot.known_entries({normal[start:end] for start, end in spans}) if spans else set()
+    names = {normal[start:end] for start, end in spans}
+    in_books = {*snapshot.known_entries(names), *snapshot.fact_counts(Recipe, names)} if spans else set()
     taken: set[int] = set()
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
         name = normal[start:end]

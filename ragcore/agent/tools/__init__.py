@@ -3,6 +3,6 @@
 Every question imports these modules, so a tool imports what it works with only when it is called.
 """
 
-from . import passages
+from . import formulas, passages, recipes
 
-__all__ = ["passages"]
+__all__ = ["formulas", "passages", "recipes"]

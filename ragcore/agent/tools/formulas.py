@@ -1,0 +1,124 @@
+"""The tools that answer about named formulas."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from ...answers.draft import Draft
+from ...knowledge.ambiguity import is_about_several
+from ...question.intent import Intent, Kind, Topic
+from ...text import fold, key
+from ..context import Context
+from ..registry import tool
+
+if TYPE_CHECKING:
+    from ...answers.formulas.parts import Asked
+    from ...books import Book
+
+Aspect = Literal["composition", "directions", "indication", "source", "caution", "rationale", "modification", "verse"]
+_ASPECTS = (
+    *(Kind.COMPOSITION, Kind.DIRECTIONS, Kind.INDICATION, Kind.SOURCE),
+    *(Kind.CAUTION, Kind.RATIONALE, Kind.MODIFICATION, Kind.VERSE),
+)
+_WHAT_IT_BECOMES = re.compile("[加去倍减].*(?:[是叫成为名]了?(?:什么|啥|哪[个首张一]|何)[方汤名]|叫什么)")
+
+
+def formulas_named(intent: Intent) -> list[Topic]:
+    return [topic for topic in intent.topics if topic.kind == "formula"]
+
+
+def asks_what_it_becomes(intent: Intent) -> bool:
+    """桂枝汤倍芍药加饴糖是什么方 asks for another formula than the one that it names."""
+    has_herbs = any(topic.kind == "herb" for topic in intent.topics)
+    return len(formulas_named(intent)) == 1 and has_herbs and bool(_WHAT_IT_BECOMES.search(fold(intent.question)))
+
+
+def _plan_info(intent: Intent) -> Mapping[str, Any] | None:
+    if not intent.topics or intent.topics[0].kind != "formula" or asks_what_it_becomes(intent):
+        return None
+    if _plan_comparison(intent):
+        return None
+    name = intent.topics[0].said or intent.topics[0].name
+    asks = [kind for kind in dict.fromkeys([intent.kind, *_ASPECTS]) if kind in _ASPECTS and kind in intent.asks]
+    has_herbs = any(topic.kind == "herb" for topic in intent.topics)
+    if (intent.kind == Kind.GENERAL and intent.phrases == (key(name),)) or (
+        intent.kind in (Kind.FORMULA_LIST, Kind.COUNT) and has_herbs
+    ):
+        asks = [Kind.COMPOSITION]
+    elif intent.kind == Kind.INDICATION and has_herbs and len(intent.topics) == 2:
+        # What a drug is for in a formula is why it is there.
+        asks = [Kind.RATIONALE]
+    elif intent.kind not in _ASPECTS:
+        return None
+    return {"name": name, "asks": [kind.value for kind in asks], "about": intent.question} if asks else None
+
+
+@tool("formulaInfo", plan=_plan_info)
+def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "", book: str | None = None) -> Draft:
+    """查一首有名的方。asks 可选几项：composition 组成和用量，directions 煎服法，indication 主治，source 出处，
+    caution 禁忌，rationale 方解，modification 加减，verse 方歌。
+    about 填具体想问的药、症状或人群。同名异方时用 book 指定书。"""
+    from ...answers.formulas import recipe, remarks
+    from ...answers.formulas.parts import joined
+    from ...knowledge.formula_focus import Focus, focus_of
+    from ...knowledge.formula_witnesses import earlier_record
+
+    books = context.books_named(book)
+    asked = asked_formula(context, name, books)
+    found = [asked.lineage, *asked.namesakes] if asked else []
+    earlier = earlier_record(name, found, context.snapshot, books) if "source" in asks else None
+    if asked is None:
+        return recipe.name_only(name, earlier) if earlier else Draft(summary=f"没有读到{name}的药味，可改用检索。")
+    focus = focus_of(about, name, context.intent)
+    layouts: dict[str, Callable[[Asked, Focus], Draft]] = {
+        "composition": recipe.composition,
+        "directions": recipe.directions,
+        "indication": recipe.indication,
+        "source": lambda asked, _: recipe.origin(asked, earlier),
+        "caution": remarks.caution,
+        "rationale": remarks.rationale,
+        "modification": remarks.modification,
+        "verse": remarks.verse,
+    }
+    return joined({aspect: layouts[aspect](asked, focus) for aspect in asks or ["composition"]})
+
+
+def asked_formula(context: Context, name: str, books: Sequence[Book]) -> Asked | None:
+    from ...answers.formulas.parts import Asked
+    from ...knowledge.formulas import meant
+
+    own = (topic for topic in formulas_named(context.intent) if key(topic.said or topic.name) == key(name))
+    topic = next(own, Topic("formula", name, (key(name),), said=name))
+    found = meant(topic, context.snapshot, books)
+    # A commentator's book may discuss a formula without giving its drugs.
+    found = found or (meant(topic, context.snapshot, context.books) if _only_discusses(context.intent) else [])
+    return Asked(name, found[0], found[1:], context.snapshot, books) if found else None
+
+
+def _only_discusses(intent: Intent) -> bool:
+    return intent.kind in (Kind.RATIONALE, Kind.VERSE)
+
+
+def _plan_comparison(intent: Intent) -> Mapping[str, Any] | None:
+    names = [topic.said or topic.name for topic in formulas_named(intent)]
+    is_asked = intent.kind != Kind.RELATIVES and is_about_several(intent)
+    is_asked |= intent.kind == Kind.COMPOSITION and len(names) > 1
+    return {"names": names} if is_asked and names and len(names) == len(intent.topics) else None
+
+
+@tool("compareFormulas", plan=_plan_comparison)
+def compare_formulas(context: Context, names: list[str], book: str | None = None) -> Draft:
+    """比较两到四首方：共用的药、不同的药和用量，以及各自的主治条文。只填一个类名（承气汤）则比较这一类。"""
+    from ...answers.formulas.comparison import MOST_COMPARED, comparison
+    from ...knowledge.formulas import family_members
+
+    books = context.books_named(book)
+    names = list(dict.fromkeys(names))
+    names = family_members(names[0], context.snapshot, books) if len(names) == 1 else names
+    sides = {name: asked_formula(context, name, books) for name in names[:MOST_COMPARED]}
+    found = [side for side in sides.values() if side]
+    if not found or len(names) < 2:
+        return Draft(summary="没有读到这些方的药味，可改用检索。")
+    return comparison(found, [name for name, side in sides.items() if not side], names[MOST_COMPARED:])

@@ -1,0 +1,1 @@
+"""Laying out what is known of formulas and recipes."""

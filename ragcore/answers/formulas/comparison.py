@@ -1,0 +1,78 @@
+"""Two to four formulas side by side: their drugs, their doses, and the findings that tell them apart."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...knowledge.formula_texts import uses
+from ...lexicon.findings import read_findings
+from ...notes import Note
+from ...search.gaps import Gap
+from ...text.doses import same_dose
+from ..draft import Claim, Draft, Row, Table
+from .parts import Asked, claims, herbs_of, listed, recipe_claim
+
+MOST_COMPARED, _ROOM, _MOST_NAMED = 4, 400, 6
+
+
+def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequence[str]) -> Draft:
+    """`missing` are the formulas that no book gives, and `left_out` those past the fourth."""
+    snapshot, room = sides[0].snapshot, _ROOM // len(sides)
+    used = [claims(side.name, uses(side.lineage, snapshot), 3, room) for side in sides]
+    signs = [read_findings("。".join(claim.quotes[0].text for claim in own)).signs for own in used]
+    recipes = [recipe_claim(side.lineage.soundest, snapshot, side.name, directions=False) for side in sides]
+    shown: list[Claim] = []
+    for own, own_signs, (recipe, _) in zip(used, signs, recipes, strict=True):
+        apart = [sign for sign in own_signs if sum(sign in others for others in signs) == 1]
+        remarks = (f"所引条文中只此方有：{listed(apart, 8)}",) if apart and len(sides) > 1 else ()
+        shown += [*own[:-1], *(replace(last, remarks=remarks) for last in own[-1:]), recipe]
+    summary = _summary(sides) if len(sides) > 1 else ""
+    summary = f"书中没有找到{listed(missing)}的药味，无法比较它。" * bool(missing) + summary
+    summary += f"一次最多比较 {MOST_COMPARED} 首，{listed(left_out)}未列入。" * bool(left_out)
+    damaged = [side.name for side in sides if not side.lineage.is_whole(side.lineage.soundest)]
+    return Draft(
+        tuple(shown),
+        summary,
+        (Note("damaged", f"{listed(damaged)}的录入本药味有脱漏，比较不完整。"),) if damaged else (),
+        fit="partial" if missing or left_out or damaged else "direct",
+        table=_table(sides),
+        recipes=tuple(cited for _, cited in recipes),
+        gaps=tuple(Gap(name, name) for name in missing),
+    )
+
+
+def _doses(sides: Sequence[Asked]) -> dict[str, list[str | None]]:
+    """Each drug's dose in each formula, the drugs that most of them have first."""
+    recipes = [side.lineage.soundest.recipe for side in sides]
+    own = [{item.herb: item.dose for item in recipe.ingredients} for recipe in recipes]
+    herbs = dict.fromkeys(herb for recipe in recipes for herb in herbs_of(recipe))
+    by_herb = {herb: [doses.get(herb) for doses in own] for herb in herbs}
+    return dict(sorted(by_herb.items(), key=lambda item: item[1].count(None)))
+
+
+def _summary(sides: Sequence[Asked]) -> str:
+    doses = _doses(sides)
+    shared = [herb for herb, own in doses.items() if None not in own]
+    told = [f"都用{listed(shared, _MOST_NAMED)}" if shared else "没有共用的药"]
+    for index, side in enumerate(sides):
+        only = [herb for herb, own in doses.items() if own[index] is not None and own.count(None) == len(sides) - 1]
+        told += [f"{side.name}独用{listed(only, _MOST_NAMED)}"] * bool(only)
+    # The weights of two ages cannot be compared.
+    if len({side.lineage.soundest.book.dynasty for side in sides}) == 1:
+        given = {herb: [dose for dose in doses[herb] if dose] for herb in shared}
+        differing = [herb for herb, own in given.items() if not all(same_dose(own[0], dose) for dose in own)]
+        told += [f"{listed(differing, _MOST_NAMED)}的用量不同"] * bool(differing)
+    return f"{listed(side.name for side in sides)}{'；'.join(told)}。"
+
+
+def _table(sides: Sequence[Asked]) -> Table:
+    names = [side.name for side in sides]
+    rows = (
+        Row(
+            {
+                "herb": herb,
+                **{name: "—" if dose is None else dose or "有" for name, dose in zip(names, own, strict=True)},
+            }
+        )
+        for herb, own in _doses(sides).items()
+    )
+    return Table({"herb": "药", **{name: name for name in names}}, tuple(rows))

@@ -1,0 +1,95 @@
+"""What the answers about formulas have in common."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...books import Book
+from ...extract.recipes import Recipe
+from ...knowledge.formula_texts import Piece, entries, recipe_pieces
+from ...knowledge.formulas import Lineage, Witness
+from ...store import Snapshot
+from ...text import key
+from ..draft import CitedRecipe, Claim, Draft, ListedDrug, Quote
+from ..excerpts import repeats
+
+RECIPE, USES, CAUTIONS = "组成与用法", "主治", "禁忌"
+# What a formula may lack.
+_ASPECTS = {"rationale": "方解", "modification": "加减", "verse": "方歌"}
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A formula that is asked about."""
+
+    # As the asker wrote it.
+    name: str
+    lineage: Lineage
+    namesakes: Sequence[Lineage]
+    snapshot: Snapshot
+    books: Sequence[Book]
+
+    @cached_property
+    def entries(self) -> list[Piece]:
+        return entries(self.lineage, self.namesakes, self.snapshot, self.books)
+
+
+def quote(piece: Piece, about: str = "") -> Quote:
+    return Quote(piece.passage, piece.text, about=about if key(about) not in key(piece.text) else "")
+
+
+def claims(heading: str, pieces: Iterable[Piece], most: int, room: int, about: str = "") -> list[Claim]:
+    """The first pieces that do not repeat one another, until there are enough or they fill the room."""
+    quotes: list[Quote] = []
+    for piece in pieces:
+        if len(quotes) == most:
+            break
+        if key(piece.text) and not repeats(quote(piece), quotes) and (not quotes or len(piece.text) <= room):
+            quotes.append(quote(piece, about))
+            room -= len(piece.text)
+    return [Claim((one,), heading=heading) for one in quotes]
+
+
+def recipe_claim(
+    witness: Witness, snapshot: Snapshot, heading: str = RECIPE, directions: bool = True, copies: Sequence[Witness] = ()
+) -> tuple[Claim, CitedRecipe]:
+    recipe = witness.recipe
+    first, *rest = (quote(piece, recipe.name) for piece in recipe_pieces(recipe, snapshot, directions))
+    first = replace(first, also_in=tuple(snapshot.passages(copy.recipe.row for copy in copies)))
+    drugs = tuple(ListedDrug(item.herb, item.written, item.dose, item.preparation) for item in recipe.ingredients)
+    return Claim((first, *rest), heading=heading), CitedRecipe(recipe.name, first, drugs)
+
+
+def herbs_of(recipe: Recipe) -> list[str]:
+    return list(dict.fromkeys(ingredient.herb for ingredient in recipe.ingredients))
+
+
+def listed(words: Iterable[str], most: int = 0) -> str:
+    words = list(words)
+    return "、".join(words[:most]) + "等" if 0 < most < len(words) else "、".join(words)
+
+
+def titles(books: Iterable[Book], most: int = 3) -> str:
+    names = list(dict.fromkeys(f"《{book.title}》" for book in books))
+    return "".join(names[:most]) + "等" * (len(names) > most)
+
+
+def joined(answers: Mapping[str, Draft]) -> Draft:
+    """The answers to several things asked of one formula, as one. Nothing, if the first has none."""
+    drafts = [draft for draft in answers.values() if draft]
+    if not next(iter(answers.values())):
+        return Draft()
+    unfound = listed(_ASPECTS[aspect] for aspect, draft in answers.items() if not draft)
+    own: list[Claim] = []
+    for claim in (claim for draft in drafts for claim in draft.claims):
+        own += [claim] * all(claim.quotes[0].text != other.quotes[0].text for other in own)
+    headings = list(dict.fromkeys(claim.heading for claim in own))
+    return Draft(
+        tuple(sorted(own, key=lambda claim: headings.index(claim.heading))),
+        "".join(dict.fromkeys(draft.summary for draft in drafts)) + f"没有找到它的{unfound}。" * bool(unfound),
+        tuple(dict.fromkeys(note for draft in drafts for note in draft.notes)),
+        fit="direct" if not unfound and all(draft.fit == "direct" for draft in drafts) else "partial",
+        table=next((draft.table for draft in drafts if draft.table), None),
+        recipes=next((draft.recipes for draft in drafts if draft.recipes), ()),
+        gaps=tuple(gap for draft in drafts for gap in draft.gaps),
+    )

@@ -1,0 +1,124 @@
+"""Why a formula is made as it is, how it is changed, when it is forbidden, and its verse."""
+
+from dataclasses import replace
+
+from ...knowledge import formula_remarks as remarks
+from ...knowledge.formula_focus import Focus
+from ...knowledge.formula_texts import Piece, all_names, entry_after, pieces, uses
+from ...knowledge.formulas import Lineage, core, names_of
+from ...knowledge.recipe_search import canon, family
+from ...notes import Note
+from ...text import key
+from ..draft import Claim, Draft
+from .parts import CAUTIONS, Asked, claims, listed, quote, recipe_claim, titles
+
+
+def rationale(asked: Asked, focus: Focus) -> Draft:
+    lineage = asked.lineage
+    herbs = [
+        herb
+        for herb in focus.herbs
+        if any(core([herb]) == core([own]) for w in lineage.witnesses for own in w.recipe.herbs)
+    ]
+    of_herbs = remarks.explanations(lineage, asked.entries, herbs) if herbs else []
+    found = of_herbs or remarks.explanations(lineage, asked.entries)
+    if not (shown := claims("方解", found, 4, 720, asked.name)):
+        return Draft()
+    books = titles(claim.quotes[0].passage.book for claim in shown)
+    summary = f"{books}对{asked.name}" + (f"为什么用{listed(herbs)}" if of_herbs else "的配伍") + "有如下解释。"
+    if absent := [herb for herb in focus.herbs if herb not in herbs]:
+        summary = f"{asked.name}里没有{listed(absent)}。{summary}"
+    if herbs and not of_herbs:
+        summary = f"没有找到专讲{listed(herbs)}的话。{summary}"
+    return Draft(tuple(shown), summary, fit="partial" if herbs and not of_herbs else "direct")
+
+
+def modification(asked: Asked, focus: Focus) -> Draft:
+    """The changes written under the formula, and the source's own formulas that are made by changing it."""
+    source, snapshot = asked.lineage.source, asked.snapshot
+    own = remarks.changes(entry_after(source.recipe, snapshot))
+    later = [piece for piece in remarks.changes(asked.entries) if piece not in own]
+    made = _made_from(asked)
+    everything = [*own, *made, *later]
+    with_herbs = [piece for piece in everything if focus.herbs and remarks.drugs_named(piece.text, focus.herbs)]
+    bearing = [piece for piece in focus.first(with_herbs or everything) if with_herbs or focus.answers(piece)]
+    if bearing:
+        bearing = [piece for piece in bearing if 3 * focus.fit(piece) >= 2 * focus.fit(bearing[0])]
+    shown = claims("加减", bearing or _in_runs(own) + made + later, 3 if bearing else 8, 480, asked.name)
+    if not shown:
+        return Draft()
+    books, topic = titles(claim.quotes[0].passage.book for claim in shown), focus.label or listed(focus.herbs)
+    summary = f"{books}所载{asked.name}" + (f"与“{topic}”有关的加减如下。" if bearing and topic else "的加减如下。")
+    is_missed = bool(topic) and not bearing
+    return Draft(
+        tuple(shown), f"没有找到针对“{topic}”的加减。" * is_missed + summary, fit="partial" if is_missed else "direct"
+    )
+
+
+def _made_from(asked: Asked) -> list[Piece]:
+    lineage, snapshot = asked.lineage, asked.snapshot
+    books = asked.books or (canon(snapshot) if lineage.source.book.is_canon else [lineage.source.book])
+    stem = lineage.name[:-1]
+    members = family(stem, (), lineage, snapshot, books)
+    changed = [
+        w
+        for w in members
+        if stem[-2:] in w.recipe.name and set("加去") & set(w.recipe.name) and w.recipe.name != lineage.name
+    ]
+    return [piece for witness in changed for piece in uses(Lineage((witness,)), snapshot)[:2]]
+
+
+def _in_runs(found: list[Piece]) -> list[Piece]:
+    """Neighbouring statements as one."""
+    runs: list[Piece] = []
+    for piece in found:
+        if runs and runs[-1].passage == piece.passage and piece.start - runs[-1].end < 3:
+            runs[-1] = replace(runs[-1], end=piece.end)
+        else:
+            runs.append(piece)
+    return runs
+
+
+def caution(asked: Asked, focus: Focus) -> Draft:
+    lineage, snapshot = asked.lineage, asked.snapshot
+    found = remarks.cautions(lineage, asked.entries, snapshot, asked.books)
+    method, general = remarks.method_cautions(lineage, snapshot)
+    own = [piece for piece in found if piece.passage.book == lineage.source.book]
+    bearing = [piece for piece in focus.first([*found, *general]) if focus.fit(piece) > 0]
+    is_answered = any(map(focus.answers, bearing))
+    shown = claims(CAUTIONS, [*bearing[:2], *own], 5, 330, asked.name)
+    if not is_answered:
+        shown += claims(f"{method}的禁例", [piece for piece in general if piece not in bearing[:2]], 10, 400)
+    if len(shown) < 4:
+        shown += claims(CAUTIONS, [p for p in found if p not in (*own, *bearing[:2])], 4 - len(shown), 240, asked.name)
+    subject = f"{focus.label}能否用{asked.name}" if focus.label else f"{asked.name}的禁忌"
+    unstated = Note("not_stated", f"没有找到{subject}的明文；没有找到，不等于安全。")
+    if not shown:
+        claim, cited = recipe_claim(lineage.soundest, snapshot)
+        return Draft((claim,), f"书中没有找到{subject}。下面是它的组成。", (unstated,), fit="partial", recipes=(cited,))
+    summary = f"{titles(claim.quotes[0].passage.book for claim in shown)}说到{asked.name}不宜用或须当心的情形如下。"
+    if any(claim.heading != CAUTIONS for claim in shown):
+        summary += f"书中用此方{method}，所以一并列出不可{method}的条文。"
+    if focus.label and not is_answered:
+        return Draft(tuple(shown), f"书中没有找到{subject}的明文。{summary}", (unstated,), fit="partial")
+    return Draft(tuple(shown), summary)
+
+
+def verse(asked: Asked, focus: Focus) -> Draft:
+    snapshot = asked.snapshot
+    headings = pieces((place for witness in asked.lineage.witnesses for place in witness.recipe.heading), snapshot)
+    names = list(dict.fromkeys([*names_of(asked.name), *all_names(asked.lineage)[:1]]))
+    found = remarks.verses(asked.name, names, [*headings, *asked.entries], snapshot, asked.books)[:2]
+    if not found:
+        return Draft()
+    shown = tuple(Claim((quote(piece, asked.name),), heading="方歌", remarks=_as_sung(piece)) for piece in found)
+    return Draft(shown, f"{titles(piece.passage.book for piece in found)}有{asked.name}的歌诀。")
+
+
+def _as_sung(piece: Piece) -> tuple[str, ...]:
+    """A book of verses sets the opening words, which are the name, as a heading."""
+    sung, name = remarks.bare_verse(piece.text), piece.passage.entry
+    if piece.passage.book.genre != "verse" or key(sung) == key(piece.text):
+        return ()
+    short = 7 - len(name) - len(key(sung.split("，")[0]))
+    return (f"不带夹注：{name}{piece.text[1 : 1 + short] if short == 1 else ''}{sung}",)

@@ -1,0 +1,103 @@
+"""Setting a formula's witnesses side by side: where they disagree, and which is the earliest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ..books import Book
+from ..extract.recipes import Recipe
+from ..lexicon.drugs import read_drugs
+from ..store import Snapshot
+from ..text import fold
+from ..text.doses import doses, same_dose
+from .formula_texts import Piece, pieces, prescription
+from .formulas import Lineage, Witness, core, names_of
+
+# A book that agrees in this share of the doses is copying the recipe; one that does not is giving its own doses.
+_FAITHFUL = 0.6
+_MOST_MENTIONS = 30
+_LIQUIDS = ("黄酒", "米醋", "甘澜水", "浆水")
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    herb: str
+    # The dose in the recipe shown, and that in the other books. None where the drug is not there at all.
+    here: str | None
+    there: str | None
+    books: tuple[Book, ...]
+
+
+def doses_of(recipe: Recipe) -> dict[str, str]:
+    return {ingredient.herb: ingredient.dose for ingredient in recipe.ingredients}
+
+
+def faithful_copies(shown: Witness, lineage: Lineage) -> list[Witness]:
+    """One from each other book: the one that agrees best."""
+    mine = {herb: dose for herb, dose in doses_of(shown.recipe).items() if dose}
+
+    def agreement(witness: Witness) -> float:
+        theirs = doses_of(witness.recipe)
+        return sum(same_dose(dose, theirs.get(herb, "")) for herb, dose in mine.items()) / max(len(mine), 1)
+
+    others = [w for w in lineage.witnesses if w.book != shown.book and lineage.is_whole(w) and not w.recipe.base]
+    best = {witness.book: witness for witness in sorted(others, key=agreement)}
+    return sorted((w for w in best.values() if agreement(w) >= _FAITHFUL), key=lambda witness: witness.book.year)
+
+
+def disagreements(shown: Witness, lineage: Lineage) -> list[Disagreement]:
+    """What the faithful copies have otherwise; first what most of them agree on."""
+    mine = doses_of(shown.recipe)
+    readings: dict[tuple[str, str | None], list[Book]] = defaultdict(list)
+    for copy in faithful_copies(shown, lineage):
+        theirs = doses_of(copy.recipe)
+        for herb in dict.fromkeys([*mine, *theirs]):
+            if herb in mine and herb in theirs:
+                differs = bool(mine[herb] and theirs[herb]) and not same_dose(mine[herb], theirs[herb])
+            else:
+                differs = not core([herb]) <= core(mine) & core(theirs) and herb not in ("生姜", "大枣")
+            if differs:
+                readings[herb, theirs.get(herb)].append(copy.book)
+    found = [Disagreement(herb, mine.get(herb), there, tuple(books)) for (herb, there), books in readings.items()]
+    return sorted(found, key=lambda disagreement: -len(disagreement.books))
+
+
+def added_in_directions(recipe: Recipe, snapshot: Snapshot) -> list[str]:
+    """The drugs that go into the pot without being in the list: 内胶饴一升, 姜三片."""
+    text = fold("".join(piece.text for piece in pieces(recipe.directions, snapshot)))
+    cooking = re.split("[温热顿调]服|服[一二三之]|[若如]|者,|一方|本云", re.sub(r"\(.*?\)|^.*?每服", "", text))[0]
+    found = []
+    for dose in doses(cooking):
+        before = re.split(r"\W", cooking[: dose.start])[-1]
+        found += [drug.herb for drug in read_drugs(before[-4:])[-1:] if drug.herb not in ("", *_LIQUIDS)]
+    return [
+        herb for herb in dict.fromkeys(found) if herb not in recipe.herbs and not core([herb]) <= core(recipe.herbs)
+    ]
+
+
+def earlier_record(name: str, found: Sequence[Lineage], snapshot: Snapshot, books: Sequence[Book]) -> Piece | None:
+    """Where a book older than any recipe has the formula by name: as a title, in its contents, or prescribed.
+
+    Its drugs may be lost, or written in a way that could not be read. A book that gives the name to other drugs is
+    passed over.
+    """
+    year = found[0].source.book.year if found else None
+    read = {witness.book for lineage in found for witness in lineage.witnesses}
+    older = [s.book for s in snapshot.books if s.book not in read and (year is None or s.book.year < year)]
+    if not (older := [book for book in older if not books or book in books]):
+        return None
+    names = names_of(name)[:1]
+    is_title = re.compile(rf"(?:^|[\s》)、]){re.escape(names[0])}(?:[方\s、]|$)")
+    titled = [entry for entry in snapshot.entries(names) if entry.book in older]
+    records = [Piece(entry, 0, len(entry.text)).opening(120) for entry in titled[:1]]
+    for passage in islice(snapshot.containing(names[0], older), _MOST_MENTIONS):
+        text = fold(passage.text)
+        if match := is_title.search(text) or (None if passage.front_matter else prescription(names).search(text)):
+            statements = Piece(passage, 0, len(text)).statements()
+            statement = next(piece for piece in statements if piece.end > match.start() + 1)
+            start = text.index(names[0], match.start())
+            records.append(statement if len(statement.text) < 120 else Piece(passage, start, start + len(names[0])))
+            break
+    return min(records, key=lambda piece: piece.passage.book.year, default=None)

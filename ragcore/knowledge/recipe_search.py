@@ -1,0 +1,109 @@
+"""Finding formulas by their drugs: those with given drugs, those akin to one, and those nearest to a list."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..books import Book
+from ..extract.recipes import Recipe, containing, named
+from ..store import Snapshot
+from .formulas import Lineage, Witness, alike, core, is_copy, known_formula, likeness, lineages
+
+_AKIN, _NEAR, _WELL_KNOWN = 0.6, 0.4, 0.07
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    witness: Witness
+    nearness: float
+    # The drugs that only the list has, and those that only this formula has.
+    extra: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
+def usual_formula_name(name: str) -> str:
+    concept = known_formula(name)
+    return concept.name if concept else named(name)
+
+
+def distinct(recipes: Iterable[Recipe], snapshot: Snapshot) -> list[Witness]:
+    """Each formula once, in the first of these recipes that gives it. Nameless ones must have just the same drugs."""
+    kept: dict[object, list[Recipe]] = {}
+    found = []
+    for recipe in recipes:
+        namesakes = kept.setdefault(usual_formula_name(recipe.name) if recipe.name else recipe.herbs, [])
+        if not any(is_copy(recipe, other) for other in namesakes):
+            namesakes.append(recipe)
+            found.append(Witness(recipe, snapshot.book_at(recipe.row)))
+    return found
+
+
+def with_drugs(
+    herbs: Sequence[str], without: Sequence[str], snapshot: Snapshot, books: Sequence[Book]
+) -> list[Witness]:
+    """With no drug required, there must be `books`, which are then read whole."""
+    if herbs:
+        recipes = snapshot.facts(Recipe, map(containing, herbs), books, every=True)
+    else:
+        recipes = recipes_of(books, snapshot)
+    return distinct((recipe for recipe in recipes if recipe.herbs.isdisjoint(without)), snapshot)
+
+
+def recipes_of(books: Sequence[Book], snapshot: Snapshot) -> list[Recipe]:
+    by_age = sorted(books, key=lambda book: book.year)
+    return [recipe for book in by_age for recipe in snapshot.facts_in(Recipe, snapshot.stored(book).rows)]
+
+
+def canon(snapshot: Snapshot) -> list[Book]:
+    return [stored.book for stored in snapshot.books if stored.book.is_canon]
+
+
+def family(
+    stem: str, herbs: Sequence[str], head: Lineage | None, snapshot: Snapshot, books: Sequence[Book]
+) -> list[Witness]:
+    """The formulas named after `stem` or after all of `herbs`, and those with nearly the drugs of `head`."""
+
+    def belongs(recipe: Recipe) -> bool:
+        by_drugs = (
+            bool(herbs) and recipe.herbs >= set(herbs) and all(set(herb) & set(recipe.name) for herb in herbs[:1])
+        )
+        if head is None:
+            return stem in recipe.name or (len(herbs) > 1 and by_drugs)
+        near = likeness(recipe.herbs, head.herbs)
+        return near >= _AKIN or (stem in recipe.name and near > 0) or named(recipe.base) == named(head.name)
+
+    recipes = recipes_of(books, snapshot) if books else _sharing(core(head.herbs if head else herbs), snapshot, ())
+    members = distinct((recipe for recipe in recipes if recipe.name and belongs(recipe)), snapshot)
+    if head is None:
+        return members
+    return sorted(members, key=lambda w: (w.recipe.name != head.name, len(w.recipe.herbs ^ head.herbs)))
+
+
+def differences(listed: Iterable[str], recipe: Recipe) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """What only the list has, and what only the recipe has. 桂枝 for 肉桂 counts: it is the reader's to judge."""
+    listed, own = list(dict.fromkeys(listed)), list(dict.fromkeys(item.herb for item in recipe.ingredients))
+    return tuple(herb for herb in listed if herb not in own), tuple(herb for herb in own if herb not in listed)
+
+
+def nearest(herbs: Sequence[str], snapshot: Snapshot, books: Sequence[Book], most: int = 5) -> list[Neighbour]:
+    def nearness(recipe: Recipe) -> float:
+        exact = len(recipe.herbs & set(herbs)) / len(recipe.herbs | set(herbs))
+        return (exact + likeness(herbs, recipe.herbs)) / 2
+
+    recipes = [r for r in _sharing(core(herbs), snapshot, books) if r.name and r.is_whole and len(r.herbs) > 1]
+    recipes = [recipe for recipe in recipes if nearness(recipe) >= _NEAR]
+    recipes.sort(key=lambda recipe: -nearness(recipe) - _WELL_KNOWN * bool(known_formula(recipe.name)))
+    found = []
+    for witness in distinct(recipes[: most * 40], snapshot)[:most]:
+        # The source is shown, unless a later book's version is plainly nearer.
+        sources = (lineage.soundest for lineage in lineages(witness.recipe.name, snapshot, books))
+        shown = next((w for w in sources if nearness(w.recipe) >= nearness(witness.recipe) - 0.1), witness)
+        found.append(Neighbour(shown, nearness(shown.recipe), *differences(herbs, shown.recipe)))
+    return found
+
+
+def _sharing(herbs: frozenset[str], snapshot: Snapshot, books: Sequence[Book]) -> list[Recipe]:
+    """A recipe with half of these drugs has one of their rarer half, so only those need be looked up."""
+    counts = snapshot.fact_counts(Recipe, map(containing, herbs))
+    by_rarity = sorted(sorted(herbs), key=lambda herb: counts.get(containing(herb), 0))
+    rarer = by_rarity[: len(herbs) // 2 + 1]
+    return snapshot.facts(Recipe, (containing(name) for herb in rarer for name in alike(herb)), books)
