@@ -22,6 +22,9 @@ _SOURCES = (
     "text/formula_names.py",
     "text/variants.txt",
     "lexicon/drugs.py",
+    "lexicon/findings.py",
+    "lexicon/vocabulary.py",
+    "lexicon/data/findings/*.txt",
     "lexicon/data/drug_words.toml",
     "lexicon/data/formulas.txt",
     "lexicon/data/herbs.txt",
@@ -44,9 +47,10 @@ def _extractors() -> list[Extractor]:
     from .case_records import case_records
     from .comments import comments
     from .entries import entries
+    from .indications.reading import read_indications
     from .recipes.reading import read_recipes
 
-    return [read_recipes, entries, case_records, comments]
+    return [read_recipes, entries, case_records, comments, read_indications]
 
 
 @cache
