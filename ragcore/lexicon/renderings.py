@@ -1,0 +1,150 @@
+"""Model-written renderings of the canon in today's Chinese, found in a text of any edition. See docs/plain.md.
+
+The files hold no transcription. A clause is known by its first and last few characters and a fingerprint of the rest.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+from zlib import crc32
+
+from ..text import fold, key, key_offsets
+from ..text.formula_names import formula_spans, name_key, name_stem
+from .entries import DATA
+
+FOLDER = DATA / "plain"
+ANCHOR = 4
+# In place of a rendering: this is no clause, and needs none.
+SKIPPED = "-"
+# What follows it says where the commentators disagree.
+DISPUTE = "※"
+NEGATIONS = "不无非未勿毋莫弗"
+_BITS = 128
+# By what share of its length, and of its fingerprint, another edition may differ.
+_LEEWAY = 0.15
+# Below this, a text that differs at all may well be another sentence.
+_SHORTEST_INEXACT = 12
+_ASIDE = re.compile(r"[（(〔][^（）()〔〕]*[）)〕]")
+
+
+class Rendering(NamedTuple):
+    # Where the words that it renders stand in the text.
+    start: int
+    end: int
+    work: str
+    place: str
+    text: str
+    dispute: str
+    # Whether the text is word for word the one that was rendered.
+    exact: bool
+
+
+class Fingerprint(NamedTuple):
+    length: int
+    negations: int
+    # One bit for each character that occurs.
+    characters: int
+    checksum: int
+
+    @classmethod
+    def of(cls, words: str) -> "Fingerprint":
+        characters = sum({1 << ord(character) % _BITS for character in words})
+        return cls(len(words), sum(map(words.count, NEGATIONS)), characters, crc32(words.encode()))
+
+    def distance(self, other: "Fingerprint") -> int | None:
+        """0 for the same words, and None where the other cannot be an edition of them."""
+        differing = (self.characters ^ other.characters).bit_count()
+        alike = self.negations == other.negations and differing <= _LEEWAY * self.characters.bit_count()
+        if self == other:
+            return 0
+        return 1 + differing + abs(self.length - other.length) if alike and self.length >= _SHORTEST_INEXACT else None
+
+
+def without_asides(text: str) -> str:
+    """Editors' bracketed notes are blanked out, so that offsets stay."""
+    return _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
+
+
+def mark_of(source: str) -> str:
+    """The columns by which a data file knows a clause."""
+    words = key(without_asides(source))
+    return f"{words[:ANCHOR]}…{words[-ANCHOR:]}\t" + ".".join(f"{number:x}" for number in Fingerprint.of(words))
+
+
+class _Index(NamedTuple):
+    # Each row is [place, anchors, fingerprint, rendering, work].
+    by_head: dict[str, list[list[str]]]
+    by_tail: dict[str, list[list[str]]]
+
+
+@cache
+def _index() -> _Index:
+    rows = [
+        [*line.split("\t"), path.stem]
+        for path in sorted(FOLDER.glob("*.tsv"))
+        for line in path.read_text("utf-8").splitlines()
+        if line and line[0] != "#"
+    ]
+    index = _Index(defaultdict(list), defaultdict(list))
+    for row in rows:
+        if row[3] != SKIPPED:
+            anchors = fold(row[1])
+            index.by_head[anchors[:ANCHOR]].append(row)
+            index.by_tail[anchors[-ANCHOR:]].append(row)
+    return index
+
+
+def renderings_in(text: str) -> list[Rendering]:
+    """Those of the whole clauses and sentences that the text holds, in its order, and none overlapping another."""
+    bare = without_asides(text)
+    words, offsets = key(bare), key_offsets(bare)
+    fitting = []
+    for start, end, row, wanted in _candidates(words, offsets):
+        distance = wanted.distance(Fingerprint.of(words[start:end]))
+        first, last = offsets[start], offsets[end - 1] + 1
+        if distance == 0 or (distance and _names_agree(bare[first:last], row[3])):
+            plain, _, dispute = row[3].partition(DISPUTE)
+            rendering = Rendering(first, last, row[4], row[0], plain.strip(), dispute.strip(), distance == 0)
+            # The most text explained, less what differs.
+            fitting.append((2 * distance - wanted.length, rendering))
+    chosen: list[Rendering] = []
+    for _, rendering in sorted(fitting):
+        if all(rendering.end <= other.start or other.end <= rendering.start for other in chosen):
+            chosen.append(rendering)
+    return sorted(chosen)
+
+
+def _candidates(words: str, offsets: list[int]) -> Iterator[tuple[int, int, list[str], Fingerprint]]:
+    """Stretches of about the right length, from one of a clause's anchors to the other or to a pause."""
+    pauses = {0, len(words), *(at for at in range(1, len(words)) if offsets[at] - offsets[at - 1] > 1)}
+    is_punctuated = len(pauses) > 2
+    index = _index()
+    for at in range(len(words) - ANCHOR + 1):
+        anchor = words[at : at + ANCHOR]
+        # A clause that begins in the middle of a phrase may have lost a 不.
+        for row in index.by_head.get(anchor, ()) if at in pauses or not is_punctuated else ():
+            wanted, tail = _fingerprint(row[2]), fold(row[1][-ANCHOR:])
+            for end in _around(at + wanted.length, wanted.length):
+                if end in pauses or (not is_punctuated and end < len(words) and words.endswith(tail, at, end)):
+                    yield at, end, row, wanted
+        for row in index.by_tail.get(anchor, ()) if at + ANCHOR in pauses else ():
+            wanted = _fingerprint(row[2])
+            starts = pauses.intersection(_around(at + ANCHOR - wanted.length, wanted.length))
+            yield from ((start, at + ANCHOR, row, wanted) for start in starts)
+
+
+def _around(place: int, length: int) -> range:
+    leeway = int(_LEEWAY * length)
+    return range(place - leeway, place + leeway + 1)
+
+
+@cache
+def _fingerprint(column: str) -> Fingerprint:
+    return Fingerprint(*(int(number, 16) for number in column.split(".")))
+
+
+def _names_agree(source: str, rendering: str) -> bool:
+    """An edition that prescribes 大柴胡汤 must not be shown the rendering of one that has 小柴胡汤."""
+    return all(name_stem(source[start:end]) in name_key(rendering) for start, end in formula_spans(source))

@@ -1,0 +1,1 @@
+"""Writing the renderings of ragcore/lexicon/data/plain. See docs/plain.md."""
