@@ -29,6 +29,9 @@ class Gloss(NamedTuple):
     def __str__(self) -> str:
         return f"{self.term}（{self.reading}）：{self.gloss}" if self.reading else f"{self.term}：{self.gloss}"
 
+    def to_json(self) -> dict[str, str | int]:
+        return self._asdict()
+
 
 class Sense(NamedTuple):
     reading: str
