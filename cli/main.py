@@ -9,7 +9,7 @@ import typer
 
 from ragcore import TcmError, __version__
 
-from .commands import ask, books, chat, config, ingest, mcp, search, show, verify
+from .commands import ask, books, chat, config, explain, ingest, mcp, search, show, verify
 from .output import prepare_streams, warn
 
 EXAMPLES = """\b
@@ -29,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-READING = (ask.ask, chat.chat, search.search, show.show, verify.verify)
+READING = (ask.ask, chat.chat, search.search, show.show, explain.explain, verify.verify)
 for command in (*READING, ingest.ingest, books.books, books.remove, config.config, mcp.mcp):
     app.command()(command)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .answers.answer import Answer
     from .books import Book
     from .ingest import IngestReport, Progress
+    from .knowledge.explain import Explained
     from .knowledge.show import Opened
     from .llm.client import Client
     from .llm.endpoint import Endpoint
@@ -147,6 +148,16 @@ class Library:
             if context > 0:
                 opened = with_context(opened, min(context, limits.TOP), snapshot)
             return replace(opened, notes=passage_notes(opened.passages, snapshot))
+
+    def explain(self, text: str, *, books: Sequence[str] = ()) -> Explained:
+        """A word, a sentence, a clause's address or a passage's id: its source, its rendering and its hard words."""
+        from .knowledge.explain import explain
+        from .safety.notes import passage_notes
+
+        text = checked(text, limits.QUESTION_CHARS)
+        with self.open() as snapshot:
+            explained = explain(text, snapshot, choose_books(snapshot, books))
+            return replace(explained, notes=passage_notes([source.quoted for source in explained.sources], snapshot))
 
     def verify(self, text: str) -> list[Verdict]:
         from .quotations import verify

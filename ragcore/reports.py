@@ -10,6 +10,8 @@ from .text import is_traditional, simplify
 if TYPE_CHECKING:
     from .books import Passage
     from .ingest import IngestReport
+    from .knowledge.explain import Explained
+    from .knowledge.plain import Plain
     from .knowledge.show import Opened
     from .quotations import Verdict
     from .search.exact import Occurrences
@@ -59,9 +61,10 @@ def occurrences_json(phrase: str, found: Occurrences) -> Json:
     }
 
 
-def opened_json(opened: Opened, uncorrected: bool = False) -> Json:
+def opened_json(opened: Opened, uncorrected: bool = False, plain: bool = False) -> Json:
     def one(passage: Passage) -> Json:
-        return passage_json(passage, opened.name, uncorrected)
+        shown = passage_json(passage, opened.name, uncorrected)
+        return shown | _in_plain_words(shown["text"]) if plain else shown
 
     convert = str if is_traditional(opened.name) else simplify
     return {
@@ -80,6 +83,32 @@ def opened_json(opened: Opened, uncorrected: bool = False) -> Json:
         "candidates": [{"id": choice.id, "label": choice.label} for choice in opened.candidates],
         "notes": [asdict(note) for note in opened.notes],
         "message": opened.message,
+    }
+
+
+def _in_plain_words(text: str) -> Json:
+    from .knowledge.plain import plain_of
+    from .lexicon.glossary import glosses_in
+
+    return _plain_json(plain_of(text)) | {"glosses": [gloss.to_json() for gloss in glosses_in(text)]}
+
+
+def _plain_json(found: list[Plain]) -> Json:
+    return {"plain": "\n".join(plain.text for plain in found) or None, "plain_lines": list(map(str, found))}
+
+
+def explained_json(asked: str, explained: Explained) -> Json:
+    convert = str if is_traditional(asked) else simplify
+    return {
+        "question": asked,
+        "status": "found" if explained else "not_found",
+        "kind": explained.kind,
+        "text": convert(explained.text),
+        **_plain_json(explained.plain),
+        "glosses": [gloss._replace(term=convert(gloss.term)).to_json() for gloss in explained.glosses],
+        "sources": [passage_json(source.quoted, asked) | {"exact": source.exact} for source in explained.sources],
+        "notes": [asdict(note) for note in explained.notes],
+        "message": explained.message or ("" if explained else "书库和词表里都没有这些字词。"),
     }
 
 

@@ -12,6 +12,7 @@ def show(
     context: Annotated[int, typer.Option("--context", "-c", min=0, metavar="N", help="连同前后各 N 段")] = 0,
     commentary: Annotated[bool, typer.Option("--commentary", help="附上后世各书的注解")] = False,
     uncorrected: Annotated[bool, typer.Option("--uncorrected", help="显示未经勘误的录入原样")] = False,
+    plain: Annotated[bool, typer.Option("--plain", help="每段附上白话和难词的解释（模型所写）")] = False,
     book: options.Books = None,
     select: options.Select = None,
     as_json: options.Json = False,
@@ -21,7 +22,7 @@ def show(
     \b
     示例：
       tcm show 伤寒论 96 --commentary
-      tcm show 素问·逆调论
+      tcm show 素问·逆调论 --plain
       tcm show 酸枣仁汤
     """
     from ragcore import Library, reports
@@ -32,7 +33,7 @@ def show(
 
     def opened(chosen: str | None) -> dict[str, Any]:
         found = library.show(text, books=book or (), select=chosen, context=context, commentary=commentary)
-        return reports.opened_json(found, uncorrected)
+        return reports.opened_json(found, uncorrected, plain)
 
     result = opened(select)
     if result["candidates"] and output.is_interactive() and not as_json:

@@ -31,12 +31,21 @@ def lines(explained: dict[str, Any]) -> Iterator[Line]:
         yield from [line()] * bool(glosses)
         yield from (_gloss_line(gloss) for gloss in glosses if gloss.level >= TECHNICAL or gloss.level == NAME)
         if len(explained["text"]) <= _SHORT_TEXT:
-            yield from run_on([gloss for gloss in glosses if NAME < gloss.level < TECHNICAL], "文言：")
+            yield from _run_on([gloss for gloss in glosses if NAME < gloss.level < TECHNICAL], "文言：")
     yield from (line(f"注：{note['text']}", "yellow") for note in explained["notes"])
     yield line(MODEL_WRITTEN, "dim")
 
 
-def run_on(glosses: Sequence[Gloss], label: str, indent: int = 0) -> Iterator[Line]:
+def plain_lines(passage: dict[str, Any], glossed: set[str], indent: int) -> Iterator[Line]:
+    """What `show --plain` adds to a passage. A word is glossed once: `glossed` holds those that have been."""
+    yield from (line(plain, "green", indent) for plain in passage["plain_lines"])
+    glosses = (Gloss(**gloss) for gloss in passage["glosses"])
+    new = [gloss for gloss in glosses if gloss.level >= TECHNICAL and str(gloss) not in glossed]
+    glossed.update(map(str, new))
+    yield from _run_on(new, "词语（模型释义）：", indent)
+
+
+def _run_on(glosses: Sequence[Gloss], label: str, indent: int = 0) -> Iterator[Line]:
     if glosses:
         yield line(label + "｜".join(map(str, glosses)), "dim", indent)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..output import Line, line
+from .explained import plain_lines
 
 _WARNINGS = ("toxic_herb", "pregnancy", "incompatible", "damaged", "model_setup", "model_fault")
 
@@ -38,11 +39,13 @@ def opened_lines(opened: dict[str, Any]) -> Iterator[Line]:
 
 
 def _passages(passages: Sequence[dict[str, Any]], indent: int) -> Iterator[Line]:
-    address = None
+    address, glossed = None, set[str]()
     for passage in passages:
         # Under an address already given, the id and flags are enough.
         yield address_line(passage | {"address": ""} if passage["address"] == address else passage, indent=indent)
         yield line(passage["text"], indent=indent + 2)
+        if "glosses" in passage:
+            yield from plain_lines(passage, glossed, indent + 2)
         yield line()
         yield from _passages(passage.get("commentary", ()), indent + 4)
         address = None if "commentary" in passage else passage["address"]

@@ -22,6 +22,8 @@ class Citation:
     also_in: tuple[Passage, ...] = ()
     about: str = ""
     speaker: str = ""
+    # A model-written rendering, with its label.
+    plain: str = ""
 
     def to_json(self) -> dict[str, Any]:
         passage = self.passage
@@ -36,6 +38,7 @@ class Citation:
             "page": passage.page,
             "edition": passage.book.edition,
             "quote": self.quote,
+            "plain": self.plain or None,
             "also_in": [{"id": other.id, "book": other.book.title} for other in self.also_in],
         }
 

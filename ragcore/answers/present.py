@@ -13,6 +13,7 @@ from ..text import is_traditional, printable, simplify
 from .answer import Answer, Block, Citation
 from .cautions import made_safe, safety_remarks, warnings
 from .draft import CitedMatch, CitedRecipe, Claim, Draft, Quote, Row, Table
+from .plain import in_plain_words
 from .tables import ShownTable
 
 _SEE_A_DOCTOR = Note("see_doctor", "古籍记载不能代替诊疗，用药或针灸前请先看医生。")
@@ -32,7 +33,7 @@ def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
     table = sheet.add_table(draft.table) if draft.table and not draft.table.last else None
     sheet.add_claims(draft.claims)
     table = sheet.add_table(draft.table) if draft.table and draft.table.last else table
-    return Answer(
+    answer = Answer(
         intent.question,
         "answered",
         tuple(sheet.blocks),
@@ -45,6 +46,7 @@ def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
         matches=tuple(filter(None, map(sheet.match_json, draft.matches))),
         choice=draft.choice,
     )
+    return in_plain_words(answer, intent)
 
 
 class _Sheet:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal
 
@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 from ..books import Book, Passage
 from ..lexicon.glossary import NAME, Gloss, glosses_in, senses_of
 from ..lexicon.renderings import without_asides
+from ..notes import Note
 from ..question.references import find_references
 from ..store import Snapshot
 from ..text import Span, key, key_offsets, sentence_spans
@@ -19,10 +20,11 @@ from .show import open_named
 
 _LONGEST_WORD = 4
 _LONGEST_ADDRESS = 40
-_PASSAGE_ID = re.compile("[0-9a-f]{6,16}")
 # How alike, out of 100, a passage must be to pasted words to be given as their source in another edition.
 _SAME_TEXT = 80
 _USES_READ = 60
+# A longer sentence is a poor example of a word.
+_READABLE = 70
 # How the books define a word.
 _DEFINITIONS = ("名曰{}", "命曰{}", "名为{}", "谓之{}", "是谓{}", "此为{}", "{}之为病", "{}者", "{}之状")
 
@@ -38,6 +40,11 @@ class Source:
     def text(self) -> str:
         return self.passage.text[slice(*self.span)]
 
+    @property
+    def quoted(self) -> Passage:
+        """The passage, cut down to those sentences."""
+        return replace(self.passage, text=self.text)
+
 
 @dataclass(frozen=True, slots=True)
 class Explained:
@@ -50,6 +57,7 @@ class Explained:
     glosses: list[Gloss] = field(default_factory=list)
     # Why an address opened nothing.
     message: str = ""
+    notes: list[Note] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.sources or self.plain or self.glosses)
@@ -101,7 +109,11 @@ def uses_of(word: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[S
         # A key has no punctuation, so the word may have been made of the ends of two phrases.
         if any(wanted in key(phrase) for phrase in re.split(r"\W", source.text)):
             (defining if definition else using).append(source)
-    return sorted([*defining, *using], key=lambda source: (not source.passage.book.is_canon, source.passage.damaged))
+    return sorted([*defining, *using], key=_awkwardness)
+
+
+def _awkwardness(source: Source) -> tuple[bool, ...]:
+    return len(source.text) > _READABLE, not source.passage.book.is_canon, source.passage.damaged
 
 
 def _entries(name: str, snapshot: Snapshot, books: Sequence[Book]) -> list[Source]:
@@ -122,7 +134,7 @@ def _is_address(text: str, snapshot: Snapshot) -> bool:
         return False
     references = find_references(text, snapshot)
     is_bare = len(key(references.rest)) < 2
-    return bool(_PASSAGE_ID.fullmatch(text.lower()) or (is_bare and (references.clauses or references.sections)))
+    return bool(snapshot.passage(text.lower()) or (is_bare and (references.clauses or references.sections)))
 
 
 def _explain_address(address: str, snapshot: Snapshot, books: Sequence[Book]) -> Explained:

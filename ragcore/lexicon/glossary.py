@@ -72,7 +72,7 @@ def _terms() -> Terms[list[_Line]]:
 
 def _sense(level: int, rest: str) -> Sense:
     words, _, cues = rest.partition(" {")
-    reading, _, gloss = words.strip().rpartition(" ")
+    reading, _, gloss = words.partition(" ") if words[0].islower() else ("", "", words.strip())
     return Sense(reading, gloss, level, fold(cues.rstrip("} ")).split())
 
 

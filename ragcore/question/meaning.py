@@ -38,5 +38,5 @@ def asked_words(question: str, rest: str) -> tuple[str, str]:
     for within in _WITHIN.finditer(fold(words)):
         sentence, word = words[: within.start()], words[within.end() :].removesuffix("字")
         if key(word) and key(word) in key(sentence):
-            return word.strip("“”「」\"‘’"), sentence
+            return word.strip('“”「」"‘’'), sentence
     return (quoted[0] if quoted else words.replace(BLANK, "")), ""

@@ -12,7 +12,7 @@ from ragcore.text.formula_names import formula_spans, name_key, name_stem
 
 _CHANNELS = ("太阳", "阳明", "少阳", "太阴", "少阴", "厥阴")
 # These affirm, or are words that today's Chinese says without a negation.
-_NO_NEGATION = re.compile("[莫无]不|未[有尝]不|不仁|不得已|不过|无论|须臾|[至从]未|未[上时]|丑未|巳午未|非常|莫若|不更衣")
+_NO_NEGATION = re.compile("[莫无]不|未[有尝]不|不仁|不得已|不过|无论|须臾|[至从]未|未[上时]|丑未|非常|莫若|不更衣")
 _TODAYS_NEGATIONS = f"{NEGATIONS}没别禁忌否难"
 _FORBIDS = re.compile("不可|不能[再用给服]|不要|不宜|禁|忌")
 _COUNTED = re.compile("[一二三四五六七八九十百两]+(?=[日月岁年升合斗两钱分枚寸尺丈度行服壮痏刻剂])")
