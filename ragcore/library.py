@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import limits, paths
+from .books import outdated
 from .errors import TcmError, UsageError
 from .question.titles import choose_books, removable
 from .store import Snapshot, Store, StoredBook
@@ -52,6 +53,7 @@ class Library:
         self.store = Store(Path(home).absolute() if home else paths.home(), embedder, paths.chroma_url())
         self._reranker_name, self._loading = reranker, False
         self._model, self._offline = model, offline
+        self._has_upgraded = self._has_advised = False
 
     @cached_property
     def endpoint(self) -> Endpoint | None:
@@ -168,10 +170,12 @@ class Library:
 
     @contextmanager
     def open(self, *, with_vectors: bool = False) -> Iterator[Snapshot]:
-        """A snapshot that can answer: an empty store gets the sampler, and outdated built-in vectors are remade."""
+        """A snapshot that can answer: an empty store gets the sampler, and what an earlier release made is remade."""
         with self.store.read() as snapshot:
             empty = not snapshot.books
-            if not empty and not (with_vectors and _has_outdated_vectors(snapshot)):
+            is_needed = empty or (with_vectors and _has_outdated_vectors(snapshot))
+            if not is_needed and (self._has_upgraded or not _is_outdated(snapshot)):
+                self._advise(snapshot)
                 yield snapshot
                 return
         from .books.catalog import read_catalog
@@ -181,9 +185,21 @@ class Library:
         if empty:
             catalog = read_catalog(paths.packaged_corpus())
             ingest.add_sampler(catalog, catalog.listings)
-        ingest.run()
+        # A library that cannot be written to is still read as it is.
+        with nullcontext() if is_needed else suppress(TcmError):
+            self._has_upgraded = True
+            ingest.run()
         with self.store.read() as snapshot:
+            self._advise(snapshot)
             yield snapshot
+
+    def _advise(self, snapshot: Snapshot) -> None:
+        """Once, of the books that should be ingested again. With logging left as it is, this goes to stderr."""
+        if not self._has_advised and (advice := outdated.advice(stored.book for stored in snapshot.books)):
+            import logging
+
+            logging.getLogger("ragcore").warning(advice)
+        self._has_advised = True
 
     @cached_property
     def _client(self) -> Client | None:
@@ -206,6 +222,10 @@ class Library:
         from .encoders.pretrained import load_reranker
 
         return load_reranker(self._reranker_name)  # type: ignore[return-value]
+
+
+def _is_outdated(snapshot: Snapshot) -> bool:
+    return snapshot.indexes.have_old_spelling or any(outdated.can_be_read_again(s.book) for s in snapshot.books)
 
 
 def _has_outdated_vectors(snapshot: Snapshot) -> bool:

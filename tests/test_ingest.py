@@ -113,7 +113,7 @@ class TestCopies:
         for name in "abc":
             write(f"{name}.txt", OLD)
         report = Library().ingest(folder)
-        assert report.added == ["a"] and len(report.notes) == 2
+        assert report.added == ["a"] and len(report.notes) == 3 and ".png 1 个" in report.notes[0]
 
     def copies(self):
         return {s.book.edition: [os.path.basename(copy) for copy in s.copies] for s in Library().books()}
@@ -232,5 +232,5 @@ def test_only_the_known_transcriptions_are_corrected(write):
     Library().ingest(write("金匮要略.txt", note), write("抄本.txt", "<篇名>脚气\n属性：香港脚用浓朴。"))
     with Library().open() as snapshot:
         own, tagged = snapshot.span(range(9))
-    assert (own.text, own.uncorrected, own.damaged) == (note, None, False)
+    assert (own.text, own.uncorrected, own.damaged) == (note, None, True)
     assert (tagged.text, tagged.uncorrected) == ("脚气用厚朴。", "香港脚用浓朴。")

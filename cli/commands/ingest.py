@@ -14,7 +14,7 @@ def ingest(
     embedder: options.Embedder = None,
     as_json: options.Json = False,
 ) -> None:
-    """导入古籍：txt、Markdown、HTML、EPUB、Word、PDF，或含书目的文件夹。
+    """导入古籍：txt、Markdown、HTML、EPUB、Word、PDF，CSV、Excel、JSON 的方剂表，或整个文件夹。
 
     \b
     示例：

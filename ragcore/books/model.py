@@ -42,6 +42,10 @@ class Document:
     dynasty: str = ""
     # The family of transcriptions it belongs to, whose known faults are corrected.
     collection: str = ""
+    # What was left out of it, or may have been misread, in words for the user.
+    doubts: list[str] = field(default_factory=list, compare=False)
+    # Its headings, paragraphs and notes as the file has them, with `[^label]` for a link to a note.
+    lines: list[str] = field(default_factory=list, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

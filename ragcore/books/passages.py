@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from itertools import groupby
 
-from ..text import fold, key, sentence_spans
+from ..text import LOST_CHARACTER, fold, key
+from ..text.sentences import full_stop_spans, open_negation
 from . import headings
-from .damage import looks_damaged
+from .damage import looks_damaged, loss_marker
 from .formulas import DIRECTIONS, FORMULA_SUFFIXES, formula_name, is_directions, is_ingredients
 from .model import Book, Paragraph, Passage
 
@@ -23,6 +24,8 @@ _FORMULA_FIRST = re.compile(
 )
 _FORMULA_LAST = re.compile(rf"(?:.*[,。宜服用与])?{_NAME}(?:主之)?方[。:]?$")
 _POINT = re.compile(r"(\w{2,4}?)者?，(?:一名|[在当]|\w{1,3}也).*刺入")
+_INSIDE_NUMBER = re.compile(r"(?<=\d)[.,](?=\d)")
+_UNPUNCTUATED = re.compile(r"[\w○□（） ]+")
 _STYLE = re.compile(r"^.{2,8}[剂法](?=.{3})")
 
 
@@ -30,6 +33,7 @@ def cut(book: Book, paragraphs: list[Paragraph], correct: Callable[[str], str] =
     """The book's passages. `correct` applies its errata."""
     passages: list[Passage] = []
     repeats: Counter[tuple[tuple[str, ...], str]] = Counter()
+    with_losses = loss_marker(book.collection, paragraphs)
     for raw_section, members in groupby(paragraphs, lambda paragraph: paragraph.section):
         # The brackets let an erratum name a whole heading.
         section = tuple(correct(f"〈{heading}〉")[1:-1] for heading in raw_section)
@@ -37,7 +41,9 @@ def cut(book: Book, paragraphs: list[Paragraph], correct: Callable[[str], str] =
         section_clause = headings.numbered_clause(section)
         for name, run in _entries(section, list(members)):
             for index, piece in enumerate(_pack(run, whole=bool(formula_name(name)))):
-                text = correct(piece.text)
+                corrected = correct(piece.text)
+                text = with_losses(corrected)
+                text_key = key(text)
                 repeats[raw_section, piece.text] += 1
                 passages.append(
                     Passage(
@@ -45,13 +51,13 @@ def cut(book: Book, paragraphs: list[Paragraph], correct: Callable[[str], str] =
                         book=book,
                         section=section,
                         text=text,
-                        key=key(text),
+                        key=text_key,
                         clause=piece.clause or section_clause,
                         page=piece.page,
                         entry="" if index or front_matter else key(correct(name)),
                         front_matter=front_matter,
-                        damaged=bool(book.collection) and looks_damaged(text),
-                        uncorrected=piece.text if text != piece.text else None,
+                        damaged=LOST_CHARACTER in text_key or (bool(book.collection) and looks_damaged(text)),
+                        uncorrected=with_losses(piece.text) if corrected != piece.text else None,
                     )
                 )
     return passages
@@ -140,10 +146,23 @@ def _divide(paragraph: Paragraph, room: int) -> Iterator[Paragraph]:
 
 
 def _cut_points(text: str) -> Iterator[int]:
-    for start, end in sentence_spans(text):
+    for start, end in full_stop_spans(text):
         while end - start > USUAL_CHARS * 1.25:
-            window = text[start : start + USUAL_CHARS]
-            pause = max(window.rfind(mark) for mark in "；;，,. ")
-            start += pause + 1 if pause > USUAL_CHARS // 3 else USUAL_CHARS
+            start += _pause(text[start : start + USUAL_CHARS + 1])
             yield start
         yield end
+
+
+def _pause(window: str) -> int:
+    """Where to cut a sentence that is too long, before the window's last character: not in a number, nor after 不."""
+    unbroken = _INSIDE_NUMBER.sub("0", window)
+    if (pause := max(unbroken.rfind(mark, 0, -1) for mark in "；;，,. ")) > USUAL_CHARS // 3:
+        return pause + 1
+    if not _UNPUNCTUATED.fullmatch(window):
+        head = unbroken[:-1].rstrip("0123456789")
+    elif (pause := window.rfind("○", 0, -1)) > USUAL_CHARS // 3:
+        return pause
+    else:
+        head = window[:-1].rstrip("一二三四五六七八九十百半")
+    head = head[: len(head) - len(open_negation(head))]
+    return len(head) if len(head) > USUAL_CHARS // 3 else USUAL_CHARS

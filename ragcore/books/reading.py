@@ -3,25 +3,21 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
-from stat import S_ISREG
 
 from ..errors import UnreadableError
-from ..limits import FILE_BYTES, MB
 from ..text import NUMERAL, is_traditional, squeeze, to_int
 from .catalog import SAMPLER_EDITION, Listing, SourceFile
 from .dynasties import latest_year
 from .errata import Erratum, corrector
 from .filenames import display_name, readable_name
+from .fingerprints import READER_VERSION, file_fingerprint
 from .formats import parser
 from .formats.decoding import decode
 from .formulas import formula_name, is_directions, is_ingredients
 from .model import Book, Document, Paragraph, Passage
 from .passages import cut
-
-# Raise it when the same file would give other passages, so that the next ingest reads every book again.
-READER_VERSION = 1
 
 _CLAUSE_NUMBER = re.compile(rf"({NUMERAL})、")
 # This source has a space where the print has a quotation mark.
@@ -82,24 +78,6 @@ def read_sampler(listing: Listing, path: Path) -> list[Passage]:
     if not paragraphs:
         raise UnreadableError("节选里没有 ## 标题下的文字")
     return cut(sampler_book(listing, path), paragraphs)
-
-
-def file_fingerprint(path: Path, encoding: str | None = None) -> str:
-    if not S_ISREG(path.stat().st_mode):
-        raise UnreadableError("不是普通文件")
-    if path.stat().st_size > FILE_BYTES:
-        raise UnreadableError(f"文件超过 {FILE_BYTES // MB} MB 的上限，请拆分后再导入")
-    with path.open("rb") as file:
-        return f"{READER_VERSION}:{encoding or ''}:{file_digest(file, 'sha256').hexdigest()}"
-
-
-def encoding_in(fingerprint: str) -> str | None:
-    return fingerprint.partition(":")[2].rpartition(":")[0] or None
-
-
-def same_file(stored: str, found: str) -> bool:
-    """Compares two file fingerprints. An encoding that was named once need not be named again."""
-    return found in (stored, stored.replace(f":{encoding_in(stored)}:", "::"))
 
 
 def user_book(path: Path, document: Document, fingerprint: str) -> Book:

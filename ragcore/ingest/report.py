@@ -25,7 +25,7 @@ class IngestReport:
     failed: list[Failure] = field(default_factory=list)
     # Books of which the library holds only the sampler's excerpts.
     sampled: list[str] = field(default_factory=list)
-    # Files that were moved, copied or passed over.
+    # Files that were moved, copied or passed over, and what was left out of a book or may have been misread.
     notes: list[str] = field(default_factory=list)
     rebuilt: bool = False
     # In the whole library, afterwards.

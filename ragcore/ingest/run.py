@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from ..books import outdated
 from ..books.catalog import CATALOG_NAME, Catalog, Listing, read_catalog
 from ..errors import TcmError, UnreadableError
 from ..store import Store, StoredBook
 from . import listed
-from .finding import find_files
+from .again import OutdatedBook
+from .finding import find_files, parts_of
 from .own import OwnFile
 from .report import IngestReport, Progress
 
@@ -44,8 +46,8 @@ class Ingest:
     def add_path(self, path: Path) -> None:
         for file in find_files(path, self._report):
             if file not in self._seen:
-                self._seen.add(file)
-                self._add_catalog(file) if file.name == CATALOG_NAME else self._add_file(file)
+                self._seen.update(parts := parts_of(file))
+                self._add_catalog(file) if file.name == CATALOG_NAME else self._add_file(parts, path.is_dir())
 
     def add_sampler(self, catalog: Catalog, listings: Sequence[Listing]) -> None:
         self._listed += listed.excerpts(catalog, listings)
@@ -57,6 +59,7 @@ class Ingest:
         # Edited files go first, so that no other is taken for a copy of what they used to hold.
         sources = {stored.book.source for stored in books}
         wanted: list[Wanted] = [*self._listed, *sorted(self._own, key=lambda file: file.source not in sources)]
+        wanted += (OutdatedBook(stored.book) for stored in books if outdated.can_be_read_again(stored.book))
         if sound and all(item.is_settled(books) for item in wanted):
             for item in wanted:
                 item.settle(None, books, self._report)
@@ -65,6 +68,7 @@ class Ingest:
         with self._store.read() as snapshot:
             self._report.passages = sum(len(stored.rows) for stored in snapshot.books)
             self._report.sampled = [stored.book.title for stored in snapshot.books if stored.book.origin == "sampler"]
+            self._report.notes += filter(None, [outdated.advice(stored.book for stored in snapshot.books)])
         return self._report
 
     def _write(self, wanted: Sequence[Wanted], rebuild: bool) -> None:
@@ -86,8 +90,8 @@ class Ingest:
             return self._report.fail(path, error)
         self._listed += listed.download(catalog, self._store, self._mirror, self._report, self._progress)
 
-    def _add_file(self, path: Path) -> None:
+    def _add_file(self, parts: list[Path], is_incidental: bool) -> None:
         try:
-            self._own.append(OwnFile.at(path, self._encoding, self._seen))
+            self._own.append(OwnFile.at(parts, self._encoding, self._seen, is_incidental))
         except (UnreadableError, OSError) as error:
-            self._report.fail(path, error)
+            self._report.fail(parts[0], error)

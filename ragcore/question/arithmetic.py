@@ -1,6 +1,7 @@
 """Sums in digits or Chinese words, worked in exact fractions."""
 
 import re
+import unicodedata
 from collections import deque
 from fractions import Fraction
 
@@ -61,8 +62,7 @@ def arithmetic_reply(question: str) -> str | None:
 
 
 def _tokens(question: str) -> list[str]:
-    # Folding would turn a superscript into a plain digit.
-    text = fold(re.sub("[⁰¹²³⁴-⁹]+", r"^\g<0>", question))
+    text = fold(re.sub("[⁰¹²³⁴-⁹]+", lambda power: "^" + unicodedata.normalize("NFKC", power[0]), question))
     if table := _TIMES_TABLE.fullmatch(text):
         text = f"{table[1]}×{table[2]}"
     if re.search(r"\d\s+\d|\d{4}([-/])\d\d?\1\d|\d{3}-\d{3,4}-\d{4}", text):  # A list, a date or a phone number.

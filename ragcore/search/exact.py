@@ -1,26 +1,111 @@
-"""Every occurrence of a phrase."""
+"""Every occurrence of a phrase: in a passage, across passages, or in a heading."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, takewhile
 
 from ..books import Book, Passage
 from ..store import Snapshot
-from ..text import key
+from ..text import figures, key, key_offsets
+
+# Two or three characters meet across the end of a passage by chance.
+_SHORTEST_ACROSS = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Occurrences:
-    # Oldest book first.
+    # Oldest book first. Where the phrase is in a heading or runs on, the text includes the heading or the sequel.
     passages: list[Passage]
     # How often it occurs in each book, however many passages are listed.
     counts: dict[Book, int]
 
 
 def occurrences(phrase: str, snapshot: Snapshot, books: Sequence[Book], top: int | None) -> Occurrences:
-    passages, counts, wanted = list[Passage](), Counter[Book](), key(phrase)
+    found: dict[int, Passage] = {}
+    counts: Counter[tuple[Book, int]] = Counter()
     for passage in snapshot.containing(phrase, books):
-        counts[passage.book] += passage.key.count(wanted)
-        if top is None or len(passages) < top:
-            passages.append(passage)
-    return Occurrences(passages, dict(counts))
+        if count := len(_places(phrase, passage)):
+            counts[passage.book, passage.row] += count
+            found |= {passage.row: passage} if top is None or len(found) < top else {}
+    for passage in (*_across(phrase, snapshot, books), *headed(phrase, snapshot, books)):
+        counts[passage.book, passage.row] += 1
+        found[passage.row] = passage
+    ranks = {stored.book.source: rank for rank, stored in enumerate(snapshot.books)}
+    by_book: Counter[Book] = Counter()
+    for book, row in sorted(counts, key=lambda place: ranks[place[0].source]):
+        by_book[book] += counts[book, row]
+    return Occurrences(sorted(found.values(), key=lambda p: (ranks[p.book.source], p.row))[:top], dict(by_book))
+
+
+def headed(phrase: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Passage]:
+    """The first passage under each heading that holds the phrase, with the heading in front of its text."""
+    headings: dict[int, str] = {}
+    wanted = key(phrase)
+    for stored in snapshot.books if wanted else ():
+        seen: set[tuple[str, ...]] = set()
+        for section in snapshot.sections(stored.book) if not books or stored.book in books else ():
+            # A heading also stands over every section inside it, and counts once.
+            for depth in range(len(section.path), 0, -1):
+                if (path := section.path[:depth]) in seen:
+                    break
+                seen.add(path)
+                if wanted in key(path[-1]):
+                    headings.setdefault(section.rows.start, path[-1])
+    found = ((headings[passage.row], passage) for passage in snapshot.passages(headings))
+    # A formula's name is often both a heading and the first line under it.
+    return [_with_text(p, f"{heading}\n{p.text}") for heading, p in found if not p.key.startswith(key(heading))]
+
+
+def _across(phrase: str, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Passage]:
+    """Runs of passages that hold the phrase only together. Its first or its last characters are in one of them."""
+    wanted = key(phrase)
+    if len(wanted) < _SHORTEST_ACROSS:
+        return
+    half, seen = min(len(wanted) // 2, 8), set[int]()
+    starts = (p for p in snapshot.containing(wanted[:half], books) if _could_end(p.key, wanted))
+    ends = (p.row - 1 for p in snapshot.containing(wanted[-half:], books) if _could_end(p.key[::-1], wanted[::-1]))
+    # A long phrase with only a few characters in its first passage: the next one holds what follows them.
+    middles = (p.row - 1 for p in snapshot.containing(wanted[half : 2 * half], books)) if len(wanted) > 16 else ()
+    for first in (*starts, *snapshot.passages({*ends, *middles})):
+        if first.row not in seen and first.book.origin != "sampler" and _could_end(first.key, wanted):
+            seen.add(first.row)
+            yield from _run_from(first, phrase, snapshot)
+
+
+def _could_end(text: str, wanted: str) -> bool:
+    """Whether the text ends in a beginning of `wanted`."""
+    tail = text[-len(wanted) + 1 :]
+    return any(wanted.startswith(tail[start:]) for start, character in enumerate(tail) if character == wanted[0])
+
+
+def _run_from(first: Passage, phrase: str, snapshot: Snapshot) -> Iterator[Passage]:
+    length = len(key(phrase))
+    following = snapshot.span(range(first.row, snapshot.stored(first.book).rows.stop))
+    run: list[Passage] = []
+    for passage in takewhile(lambda other: other.section == first.section, following):
+        run.append(passage)
+        if sum(len(member.key) for member in run[1:]) >= length:
+            break
+    joined = _with_text(first, "\n".join(passage.text for passage in run))
+    for start in _places(phrase, joined):
+        if start < len(first.key) < start + length:
+            count = sum(end < start + length for end in accumulate(len(passage.key) for passage in run)) + 1
+            yield _with_text(first, "\n".join(passage.text for passage in run[:count]))
+            return
+
+
+def _places(phrase: str, passage: Passage) -> list[int]:
+    """Where the phrase starts in the passage's key. 36克 is not in 3~6克, though their keys are the same."""
+    wanted, starts, start = key(phrase), [], 0
+    while (start := passage.key.find(wanted, start)) >= 0:
+        starts.append(start)
+        start += len(wanted)
+    if not (numbers := figures(phrase)):
+        return starts
+    offsets = key_offsets(passage.text)
+    return [at for at in starts if figures(passage.text[offsets[at] : offsets[at + len(wanted) - 1] + 1]) == numbers]
+
+
+def _with_text(passage: Passage, text: str) -> Passage:
+    return replace(passage, text=text, key=key(text))

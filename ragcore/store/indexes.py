@@ -63,6 +63,11 @@ class Indexes:
         """Reads every file, so it is no part of answering a question."""
         return integrity.fault(self._folder, self._meta, thorough=True)
 
+    @property
+    def have_old_spelling(self) -> bool:
+        """Whether an earlier release folded their variant characters, so that some words would be missed."""
+        return self._meta.get("spelling", spelling()) != spelling()
+
     def need_rebuilding(self) -> bool:
         """Whether they are damaged, or made by an earlier release's encoder. Any other change is the user's to make."""
         try:

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import astuple, replace
 from itertools import groupby
@@ -52,15 +52,18 @@ class Transaction:
     def books(self) -> list[StoredBook]:
         return list(self._books.values())
 
-    def add(self, passages: list[Passage]) -> None:
-        """Adds one book, in place of any earlier one from the same source. An UnreadableError changes nothing."""
+    def passages(self, stored: StoredBook) -> list[Passage]:
+        return list(Snapshot(self._connection, self._books, None).span(stored.rows))
+
+    def add(self, passages: list[Passage], replaced: Sequence[StoredBook] = ()) -> None:
+        """Adds one book, in place of `replaced` and of any from the same source. An UnreadableError changes nothing."""
         book = described(passages[0].book, passages)
-        earlier = next((stored for stored in self.books if stored.book.source == book.source), None)
+        earlier = [stored for stored in self.books if stored.book.source == book.source or stored in replaced]
         self._check_ids(passages, earlier)
         writer = self._indexes()
-        former = self._former_passages(earlier) if earlier else {}
-        if earlier:
-            self.remove(earlier)
+        former = {id_: passage for stored in earlier for id_, passage in self._former_passages(stored).items()}
+        for stored in earlier:
+            self.remove(stored)
         self._forget_copy(book.source)
         first = int(self._meta.get("next_row", 1))
         rows = range(first, first + len(passages))
@@ -89,6 +92,10 @@ class Transaction:
         self._connection.execute("UPDATE books SET source = ? WHERE first_row = ?", (source, first))
         self._update(first, book=replace(stored.book, source=source))
 
+    def set_fingerprint(self, stored: StoredBook, fingerprint: str) -> None:
+        self._update(stored.rows.start, book=replace(stored.book, fingerprint=fingerprint))
+        self._write_book(self._books[stored.rows.start])
+
     def add_copy(self, stored: StoredBook, source: str) -> None:
         self._forget_copy(source)
         self._update(stored.rows.start, copies=(*self._books[stored.rows.start].copies, source))
@@ -102,7 +109,7 @@ class Transaction:
         self._connection.execute("DELETE FROM fact_terms")
         self._changed = "generation" in self._meta
         for first, stored in list(self._books.items()):
-            passages = list(Snapshot(self._connection, self._books, None).span(stored.rows))
+            passages = self.passages(stored)
             book = described(stored.book, passages)
             self._update(first, book=book)
             self._write_book(self._books[first])
@@ -191,16 +198,17 @@ class Transaction:
             if source in stored.copies:
                 self._update(stored.rows.start, copies=tuple(copy for copy in stored.copies if copy != source))
 
-    def _check_ids(self, passages: list[Passage], earlier: StoredBook | None) -> None:
-        query = "SELECT book FROM passages WHERE id IN (SELECT value FROM json_each(?)) AND book != ? LIMIT 1"
-        values = json.dumps([passage.id for passage in passages]), earlier.rows.start if earlier else 0
+    def _check_ids(self, passages: list[Passage], earlier: Sequence[StoredBook]) -> None:
+        query = """SELECT book FROM passages WHERE id IN (SELECT value FROM json_each(?))
+            AND book NOT IN (SELECT value FROM json_each(?)) LIMIT 1"""
+        values = json.dumps([p.id for p in passages]), json.dumps([stored.rows.start for stored in earlier])
         if clash := self._connection.execute(query, values).fetchone():
             other = self._books[clash[0]].book
             raise UnreadableError(f"段落编号与《{other.title}》（{other.edition}）重复；请换一个版本名或文件名")
 
     def _former_passages(self, stored: StoredBook) -> dict[str, Passage]:
         """By every id that opens one of the book's passages."""
-        by_row = {passage.row: passage for passage in Snapshot(self._connection, self._books, None).span(stored.rows)}
+        by_row = {passage.row: passage for passage in self.passages(stored)}
         query = "SELECT id, row FROM aliases WHERE row >= ? AND row < ?"
         aliases = self._connection.execute(query, (stored.rows.start, stored.rows.stop))
         return {id_: by_row[row] for id_, row in aliases} | {passage.id: passage for passage in by_row.values()}

@@ -2,14 +2,16 @@
 
 from .numerals import NUMERAL, to_int
 from .plain import printable, squeeze
-from .script import bigrams, fold, is_traditional, key, key_offsets, simplify
+from .script import LOST_CHARACTER, bigrams, figures, fold, is_traditional, key, key_offsets, simplify
 from .sentences import ENDS, Span, sentence_spans, sentences, statement_spans
 
 __all__ = [
     "ENDS",
+    "LOST_CHARACTER",
     "NUMERAL",
     "Span",
     "bigrams",
+    "figures",
     "fold",
     "is_traditional",
     "key",

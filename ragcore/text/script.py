@@ -1,5 +1,6 @@
 """Traditional, simplified and variant characters, brought to one spelling for matching."""
 
+import re
 import unicodedata
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,15 @@ from opencc import OpenCC
 # OpenCC's simplifications that few fonts can draw.
 _COMMON_FORMS = str.maketrans({"𫈟": "陈"})
 LOST_CHARACTER = "□"
+# What else stands where a character could not be typed, besides private-use codes.
+_PLACEHOLDERS = "\ufffd〓"
+# Raised and circled numbers mark notes and items. As digits, they would turn 附子¹9克 into 附子19克.
+_MARKS = frozenset("⁰¹²³⁴⁵⁶⁷⁸⁹").union(
+    *(map(chr, range(ord(first), ord(last) + 1)) for first, last in ("①⒛", "⓪⓿", "❶➓", "㈠㈩", "㉑㉟", "㊀㊉", "㊱㊿"))
+)
+# Unicode keeps two planes for Han characters, the newest of which Python does not know as letters.
+_HAN_PLANES = range(0x20000, 0x40000)
+_DIGITS = re.compile("[0-9]+")
 
 
 @cache
@@ -24,8 +34,11 @@ def _variants() -> dict[str, str]:
 
 
 def _fold_character(character: str) -> str:
-    if unicodedata.category(character) in ("Cs", "Cc"):
+    category = unicodedata.category(character)
+    if category in ("Cs", "Cc") or character in _MARKS:
         return character
+    if category == "Co" or character in _PLACEHOLDERS:
+        return LOST_CHARACTER
     narrow = unicodedata.normalize("NFKC", character).lower()
     if len(narrow) != 1:
         return character
@@ -44,7 +57,8 @@ class _Folded(dict[int, str]):
 class _Keyed(dict[int, str | None]):
     def __missing__(self, code: int) -> str | None:
         folded = _FOLDED[code]
-        self[code] = folded if folded.isalnum() or folded == LOST_CHARACTER else None
+        is_word = (folded.isalnum() and folded not in _MARKS) or folded == LOST_CHARACTER or code in _HAN_PLANES
+        self[code] = folded if is_word else None
         return self[code]
 
 
@@ -64,6 +78,11 @@ def key(text: str) -> str:
 def key_offsets(text: str) -> list[int]:
     """Where each character of `key(text)` stands in `text`."""
     return [index for index, character in enumerate(text) if _KEYED[ord(character)]]
+
+
+def figures(text: str) -> list[str]:
+    """The runs of digits, which a key joins up: 3~6克 and 36克 have one key, and other figures."""
+    return _DIGITS.findall(fold(text))
 
 
 def bigrams(text: str) -> list[str]:

@@ -1,6 +1,8 @@
 import pytest
 
-from ragcore.books.damage import looks_damaged
+from ragcore.books import Paragraph
+from ragcore.books.damage import DROPS_CHARACTERS, looks_damaged, loss_marker
+from ragcore.books.editorial import editorial_spans
 from ragcore.books.formulas import DIRECTIONS, DOSE, is_ingredients
 
 
@@ -15,6 +17,31 @@ def test_losses_are_noticed(text):
 @pytest.mark.parametrize("text", ["胃不和则卧不安。", "桂枝三两 芍药三两 甘草二两", "其方曰：", "青岚汤"])
 def test_sound_text_is_not_suspected(text):
     assert not looks_damaged(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ("治中风，口 不开，痰盛。", "治中风，口□不开，痰盛。"),
+        ("用参、 、术，去 ，温服。", "用参、□、术，去□，温服。"),
+        ("项背强KT KT ，反汗出。", "项背强□□，反汗出。"),
+        ("桂枝（三两） 芍药 甘草（二两）", None),
+        ("青岚汤 治夜咳。 白石散 治头痛。", None),
+        ("督脉者, 起于下极， 至鼻而止, 别走任脉.", None),
+    ],
+)
+def test_lost_characters_are_shown(text, marked):
+    assert loss_marker(DROPS_CHARACTERS, [Paragraph((), text)])(text) == (marked or text)
+    assert loss_marker("", [])(text) == text
+
+
+def test_editors_notes_are_told_from_doses_and_the_authors_asides():
+    text = "传道（导的通假字）之腑（別本作府）。紫参（五两，一作三两）半夏（洗，切）日（一日一作）人参（有嗽去之）"
+    assert [text[start:end] for start, end in editorial_spans(text)] == [
+        "（导的通假字）",
+        "（別本作府）",
+        "，一作三两",
+    ]
 
 
 def test_doses():

@@ -76,3 +76,11 @@ def test_prefaces_are_marked_and_difficulties_numbered():
         BOOK, [Paragraph(section, PROSE) for section in [("自序",), ("二十二难",), ("卷一", "草部", "由跋")]]
     )
     assert [(p.front_matter, p.clause) for p in passages] == [(True, None), (False, 22), (False, None)]
+
+
+def test_a_long_unpunctuated_text_is_cut_neither_after_a_negation_nor_in_a_number():
+    book = Book("青岚集", "a.txt", "a.txt", "user", "")
+    for lead in range(210, 222):
+        for words in ("不可發汗", "用4.5克", "用十二枚"):
+            pieces = [passage.text for passage in cut(book, [Paragraph((), "脈" * lead + words + "浮" * 200)])]
+            assert len(pieces) > 1 and any(words.removeprefix("用")[:3] in piece for piece in pieces)

@@ -19,13 +19,29 @@ prose = st.text(
         ("黃耆", "黄芪"),
         ("茵蔯", "茵陈"),
         ("ＱＬ－07", "ql07"),
+        ("麻⻩汤治中⻛⻣痛", "麻黄汤治中风骨痛"),
+        ("発熱悪寒倶帰薬", "发热恶寒俱归药"),
+        ("㣲冝乆㵼", "微宜久泻"),
+        ("附子¹9克①", "附子9克"),
+        ("黄\ue123汤", "黄□汤"),
     ],
 )
 def test_scripts_and_variants_have_one_key(one, other):
     assert text.key(one) == text.key(other)
 
 
-@pytest.mark.parametrize(("one", "other"), [("二十九", "二十丸"), ("证", "症"), ("瘀", "淤")])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("二十九", "二十丸"),
+        ("证", "症"),
+        ("瘀", "淤"),
+        ("弁", "辨"),
+        ("欠", "缺"),
+        ("黄\ue123汤", "黄汤"),
+        ("\U00031350", ""),
+    ],
+)
 def test_different_characters_stay_different(one, other):
     assert text.key(one) != text.key(other)
 
@@ -62,6 +78,11 @@ def test_an_aside_does_not_end_a_sentence():
         "水煎。（《局方》）",
         "又方",
     ]
+
+
+def test_a_dot_ends_a_sentence_unless_it_is_part_of_something():
+    parts = ["一.宜吴茱萸汤, 每服4.5克.", "见《素问.举痛论》卷上.", "云云...而止."]
+    assert text.sentences(" ".join(parts)) == parts
 
 
 def test_phrases_parted_by_full_stops_are_joined_into_statements():

@@ -1,12 +1,14 @@
 """One module a file format. A text format has `parse(text)`, a binary one `read(path)`; both return a Document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 from ...errors import UnreadableError
 from ...limits import BOOK_CHARS, FILE_BYTES, MB
 from ...text import squeeze
+from ..filenames import readable_name
 from ..model import Document
 from .decoding import decode
 
@@ -18,10 +20,17 @@ TEXT_FORMATS = {
     ".html": "html",
     ".htm": "html",
     ".xhtml": "html",
+    ".csv": "spreadsheet",
+    ".tsv": "spreadsheet",
+    ".json": "json_records",
+    ".jsonl": "json_records",
 }
 # An old .doc is listed so that it is refused with advice, not passed over in silence.
-BINARY_FORMATS = {".epub": "epub", ".docx": "word", ".doc": "word", ".pdf": "pdf"}
+BINARY_FORMATS = {".epub": "epub", ".docx": "word", ".doc": "word", ".pdf": "pdf", ".xlsx": "spreadsheet"}
 SUFFIXES = TEXT_FORMATS.keys() | BINARY_FORMATS.keys()
+# Books and tables that cannot be read, each with what to save it as.
+OTHER_FORMATS = dict.fromkeys((".rtf", ".chm", ".mobi", ".azw3", ".djvu", ".caj", ".odt", ".wps"), "txt、docx 或 EPUB")
+OTHER_FORMATS |= dict.fromkeys((".xls", ".ods", ".et"), "xlsx 或 CSV")
 
 _TOO_LONG = f"超过每部书 {BOOK_CHARS:,} 字的上限，请拆分后再导入"
 
@@ -31,15 +40,17 @@ def parser(name: str) -> Callable[[str], Document]:
     return parse
 
 
-def read_document(path: Path, encoding: str | None = None) -> Document:
-    """Raises UnreadableError or OSError. `encoding` applies to the text formats alone."""
-    size = path.stat().st_size
+def read_document(path: Path, encoding: str | None = None, sequels: Sequence[Path] = ()) -> Document:
+    """Raises UnreadableError or OSError. `encoding`, and the `sequels` of a book in many files, are for text alone."""
+    if better := OTHER_FORMATS.get(suffix := path.suffix.lower()):
+        raise UnreadableError(f"不支持 {suffix} 格式，请先转换为 {better}")
+    size = sum(part.stat().st_size for part in (path, *sequels))
     if size > FILE_BYTES:
         raise UnreadableError(f"文件超过 {FILE_BYTES // MB} MB 的上限，请拆分后再导入")
     if not size:
         raise UnreadableError("文件是空的，没有文字")
     try:
-        document = _read(path, encoding)
+        document = _read(path, encoding, sequels)
     except (UnreadableError, OSError):
         raise
     except MemoryError as error:
@@ -52,16 +63,22 @@ def read_document(path: Path, encoding: str | None = None) -> Document:
         raise UnreadableError("文件里没有文字")
     if sum(len(paragraph.text) for paragraph in document.paragraphs) > BOOK_CHARS:
         raise UnreadableError(_TOO_LONG)
-    return document
+    if document.collection:
+        return document
+    from .formula_notes import gathered
+
+    return replace(document, paragraphs=gathered(document.paragraphs, document.title or readable_name(path.stem)))
 
 
-def _read(path: Path, encoding: str | None) -> Document:
+def _read(path: Path, encoding: str | None, sequels: Sequence[Path]) -> Document:
     suffix = path.suffix.lower()
     if suffix in BINARY_FORMATS:
         document: Document = import_module(f".{BINARY_FORMATS[suffix]}", __name__).read(path)
         return document
-    name, text = TEXT_FORMATS.get(suffix, "plain"), decode(path.read_bytes(), encoding)
+    name, doubts = TEXT_FORMATS.get(suffix, "plain"), list[str]()
+    text = "\n".join(decode(part.read_bytes(), encoding, doubts) for part in (path, *sequels))
     # Spares the parsing where white space cannot account for the excess. Markup can.
     if name == "plain" and len(text) > 2 * BOOK_CHARS:
         raise UnreadableError(_TOO_LONG)
-    return parser(name)(text)
+    document = parser(name)(text)
+    return replace(document, doubts=[*doubts, *document.doubts])

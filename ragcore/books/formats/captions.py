@@ -5,7 +5,9 @@ import re
 from ...text import NUMERAL, fold, to_int
 from ..formulas import DOSE, formula_name
 
-ASIDE, PART, VOLUME, DIVISION, CHAPTER, SECTION, ITEM = range(1, 8)
+ASIDE, PART, VOLUME, DIVISION, CHAPTER, SECTION, BARE, BARE_INNER, ITEM = range(1, 10)
+# Headings told by their wording stand below those that are marked.
+INFERRED = 1000
 CONTENTS = ("目录", "总目", "目次")
 
 _NAME = r"[\w·、《》()]"
@@ -15,7 +17,8 @@ _HEADINGS = [
     (depth, re.compile(pattern))
     for depth, pattern in [
         (PART, rf"第{NUMERAL}(?:部分|[部编册])(?:[ :·、].+)?|(?:[上中下][编册]|附录)(?:[ :·].+)?"),
-        (ASIDE, r"目 ?[录次]|总目|凡例|例言|前言|后记|序[言文]?|[自原][序叙]|跋"),
+        (ASIDE, r"目 ?[录次]|总目|凡例|例言|前言|后记|序[言文]?|提要|跋"),
+        (ASIDE, r"\w?[序叙]|\w{1,8}[经论集录书编方草氏][自原后]?[序叙]"),
         (VOLUME, rf"(?:\w{{1,12}}[ ·]?)?(?<![豆黄舌见])卷[之第]?{_ORDER}(?:之?[上中下])?(?:[ :·、(].+)?"),
         (VOLUME, rf"(?:第?{NUMERAL}|[上中下])卷(?:[ :·、].+)?|第{NUMERAL}卷\w{{1,12}}"),
         (DIVISION, rf"第{NUMERAL}篇.*|[上中下]篇(?:[ :·].+)?"),
@@ -42,6 +45,13 @@ _BYLINES = [
         rf"(?P<author>\w{{2,3}}?)(?:{fold('编著')}|撰)",
     ]
 ]
+# 产宝 清 倪枝维
+_TITLE_LINE = re.compile(rf"《?(\w{{2,20}}?)》?[ -]+[(\[]?({_DYNASTY})[代朝]?[)\] ·.-]+(\w{{2,8}}?)(?: ?(?:{_WROTE}))?")
+_BARE_NAME = re.compile(r"[\u3400-\u9fff\U00020000-\U0003ffff□、]{1,16}")
+# How a preface is dated and signed, and the words that lead into a quotation.
+_NO_NAME = re.compile(
+    r"年.{0,4}[月春夏秋冬]|..(?:[谨拜敬自]?[识撰]|[谨拜敬][书序题]|[曰云也矣])$|主之|[序书识题]于|[煎温顿冲]服$"
+)
 _BOOK_NAME = re.compile(r"\w{1,14}(?:[经论集录书编钞抄案记话鉴诀要略问枢方]|本草|心法|讲义)")
 _CLAUSE = re.compile(rf"第 ?({NUMERAL}) ?([条條])[ ：:、.．]?|(\d{{1,3}}) ?([.．、])(?!\d)|[【\[](\d{{1,3}})([】\]])")
 
@@ -53,6 +63,22 @@ def heading_depth(line: str) -> int | None:
     depth = next((depth for depth, pattern in _HEADINGS if pattern.fullmatch(folded)), None)
     # 一、桂枝三两 is an item in a list.
     return None if depth == ITEM and DOSE.search(line) else depth
+
+
+def inferred_level(depth: int) -> int:
+    return INFERRED + depth
+
+
+def could_name_chapter(line: str) -> bool:
+    """Whether the line could be a chapter's bare name. Only its place can tell that it is one."""
+    return bool(_BARE_NAME.fullmatch(line)) and not (DOSE.search(line) or _NO_NAME.search(fold(line)))
+
+
+def title_line(line: str) -> dict[str, str]:
+    """The title, dynasty and author of a first line that gives all three."""
+    match = _TITLE_LINE.fullmatch(fold(line[:60]))
+    parts = enumerate(("title", "dynasty", "author"), 1)
+    return {name: line[slice(*match.span(group))] for group, name in parts} if match else {}
 
 
 def credits(line: str) -> dict[str, str]:

@@ -1,9 +1,7 @@
 """EPUB 2 and 3, in the order of the spine."""
 
-import posixpath
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote
 from zipfile import ZipFile
 
 from lxml import etree
@@ -12,10 +10,12 @@ from ...errors import UnreadableError
 from ...text import key, squeeze
 from ..model import Document
 from .archive import open_archive, parse_xml
+from .blocks import PICTURE, UNMARKED, Block
 from .captions import stated
 from .decoding import decode
 from .html import Page, read_page
-from .outline import UNMARKED, Block, build
+from .html_inline import Shared, resolve
+from .outline import build
 
 
 def read(path: Path) -> Document:
@@ -25,27 +25,31 @@ def read(path: Path) -> Document:
         names = _spine(package, base)
         if _encrypted(archive).intersection(names):
             raise UnreadableError("这本 EPUB 有 DRM 加密保护，无法读取；请换用没有 DRM 的版本")
-        pages = {name: read_page(decode(archive.read(name))) for name in names}
+        members, shared, doubts = set(archive.namelist()), Shared(), list[str]()
+        for sheet in (name for name in members if name.lower().endswith(".css")):
+            shared.styles.add(archive.read(sheet).decode(errors="replace"))
+        pages = {name: read_page(decode(archive.read(name)), shared, name) for name in names if name in members}
+        if missing := [name for name in names if name not in members]:
+            doubts.append(f"缺少 {len(missing)} 个章节文件，其余照常导入：{'、'.join(missing[:10])}")
         labels = _labels(archive, package, base)
     title = squeeze(package.findtext(".//{*}title") or "")
     author = "、".join(filter(None, (creator.text for creator in package.iterfind(".//{*}creator"))))
     chapters = {name: page for name, page in pages.items() if page.blocks and not _is_contents(page)}
-    if not chapters:
+    if all(not block.text.strip(f"{PICTURE} ") for page in chapters.values() for block in page.blocks):
         raise UnreadableError("这本 EPUB 里没有文字，可能全是扫描图片；请先做文字识别（OCR）")
-    return build(_blocks(chapters, labels, title), title, author)
-
-
-def _resolve(base: str, href: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(href.partition("#")[0])))
+    notes = [note for page in pages.values() for note in page.notes]
+    return build([*_blocks(chapters, labels, title), *notes], title, author, omitted=shared.omitted, doubts=doubts)
 
 
 def _spine(package: etree._Element, base: str) -> list[str]:
     """The members to read, each once, without the navigation page."""
     items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
-    spine = [items[reference.get("idref")] for reference in package.iterfind("{*}spine/{*}itemref")]
+    references = [reference.get("idref", "") for reference in package.iterfind("{*}spine/{*}itemref")]
+    # One that the manifest lacks is reported as missing, by its id.
+    spine = [items[name] if name in items else etree.Element("item", href=name) for name in references]
     contents = {link.get("href") for link in package.iterfind("{*}guide/{*}reference[@type='toc']")}
     names = (
-        _resolve(base, item.attrib["href"])
+        resolve(base, item.attrib["href"])
         for item in spine
         if "nav" not in item.get("properties", "").split()
         and item.get("href") not in contents
@@ -59,7 +63,7 @@ def _encrypted(archive: ZipFile) -> set[str]:
     if "META-INF/encryption.xml" not in archive.namelist():
         return set()
     listed = parse_xml(archive.read("META-INF/encryption.xml")).iterfind(".//{*}CipherReference")
-    return {_resolve("", reference.get("URI", "")) for reference in listed}
+    return {resolve("", reference.get("URI", "")) for reference in listed}
 
 
 def _labels(archive: ZipFile, package: etree._Element, base: str) -> dict[str, str]:
@@ -68,7 +72,7 @@ def _labels(archive: ZipFile, package: etree._Element, base: str) -> dict[str, s
     items = package.iterfind("{*}manifest/{*}item")
     tables = [i for i in items if "nav" in i.get("properties", "").split() or "dtbncx" in i.get("media-type", "")]
     for item in tables[:2]:
-        name = _resolve(base, item.attrib["href"])
+        name = resolve(base, item.attrib["href"])
         try:
             table = parse_xml(archive.read(name))
         except (KeyError, etree.XMLSyntaxError):
@@ -76,7 +80,7 @@ def _labels(archive: ZipFile, package: etree._Element, base: str) -> dict[str, s
         links = [(link.get("href"), link) for link in table.iterfind(".//{*}nav[1]//{*}a")]
         links += [(c.get("src"), label) for c in table.iter("{*}content") if (label := c.getprevious()) is not None]
         for href, label in links:
-            labels.setdefault(_resolve(name, href or ""), squeeze("".join(label.itertext())))
+            labels.setdefault(resolve(name, href or ""), squeeze("".join(label.itertext())))
     return labels
 
 
@@ -93,6 +97,9 @@ def _blocks(chapters: dict[str, Page], labels: dict[str, str], title: str) -> It
     )
     for name, page in chapters.items():
         blocks, label = page.blocks, labels.get(name, "" if labels else stated(page.title))
+        if not any(key(block.text) for block in blocks):
+            yield from blocks  # A cover or a plate.
+            continue
         opening = next((block for block in blocks[:3] if block.level > UNMARKED), None)
         if opening and opening.text != title:
             level = opening.level

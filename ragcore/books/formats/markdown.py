@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
+import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
@@ -10,38 +12,72 @@ from markdown_it.token import Token
 from ...errors import UnreadableError
 from ...text import fold
 from ..model import Document
-from .html import read_page
+from .blocks import BODY, Block
+from .html import read_page, with_unclosed_as_text
+from .html_reader import Shared
+from .json_records import record_of
+from .markdown_marks import prepared_inline, prepared_text
 from .outline import build
+from .records import field_line
 
 # Below this depth the parser drops text without a word.
 DEEPEST = 100
 # Its inline rules take quadratic time within one token.
 _INLINE_CHARS = 2_000
 
-_FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n(\s*(?:[A-Za-z_-]+|书名|标题|作者|朝代) ?[:：].{0,5000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
-)
-_FIELD = re.compile(r"^ *(\w+) ?[:：](.*)$", re.MULTILINE)
-_FIELD_NAMES = {"书名": "title", "标题": "title", "作者": "author", "朝代": "dynasty"}
-# A Chinese keyboard gives #标题 or a full-width space, and stray indentation would turn a heading into code.
-_LOOSE_HEADING = re.compile(r"^[^\S\n]*+(#{1,6})(?:[^\S\n]+|(?=[\u3400-\u9fff《]))", re.MULTILINE)
-# CommonMark does not close emphasis between full-width punctuation and a letter, as in **主治：**咳逆.
-_STRONG = re.compile(r"\*\*(?=[^\s*])([^*\n`]{1,200})(?<=\S)\*\*")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[\w-]+ ?[:：].{0,5000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_FIELD = re.compile(r"^ *([\w-]+) ?[:：](.*)$", re.MULTILINE)
+_FIELD_NAMES = {"书名": "title", "标题": "title", "方名": "title", "作者": "author", "朝代": "dynasty"}
+_ADDRESS = re.compile(r"[#:]|^\.{0,2}/|[A-Za-z]/|\.[A-Za-z]{2,5}$|^$")
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """[附子](9克) is no link, and would lose its dose as one."""
+        return bool(_ADDRESS.search(url))
 
 
 def parse(text: str) -> Document:
-    about: dict[str, str] = {}
-    if header := _FRONT_MATTER.match(text):
-        about = {
-            _FIELD_NAMES.get(fold(name), fold(name)): value.strip(" \t\"'[]")
-            for name, value in _FIELD.findall(header[1])
-        }
+    fields: dict[str, Any] = {}
+    if (header := _FRONT_MATTER.match(text)) and (fields := _front_matter(header[1])):
         text = text[header.end() :]
     # Indentation in a Chinese book opens a paragraph, not code.
-    markdown = MarkdownIt("js-default", {"html": True, "breaks": True, "maxNesting": DEEPEST}).disable("code")
+    markdown = _Parser("js-default", {"html": True, "breaks": True, "maxNesting": DEEPEST}).disable("code")
     markdown.core.ruler.before("inline", "prepare", _prepare)
-    page = read_page(markdown.render(_LOOSE_HEADING.sub(r"\1 ", text)), soft_breaks=True)
-    return build(page.blocks, about.get("title", ""), about.get("author", ""), about.get("dynasty", ""))
+    shared = Shared()
+    page = read_page(markdown.render(with_unclosed_as_text(prepared_text(text))), shared, soft_breaks=True)
+    about = {_FIELD_NAMES.get(fold(name), fold(name)): _first(value) for name, value in fields.items()}
+    title, author, dynasty = (about.get(name, "") for name in ("title", "author", "dynasty"))
+    return build([*_properties(fields), *page.blocks, *page.notes], title, author, dynasty, shared.omitted)
+
+
+def _front_matter(text: str) -> dict[str, Any]:
+    """Its fields; none if it is only prose between two rules."""
+    try:
+        # An alias can make a few lines unfold without bound.
+        fields = None if re.search(r"[\s\[,]\*\w", text) else yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        fields = {name: value.strip(" \t\"'[]") for name, value in _FIELD.findall(text)}
+    is_data = any(name.isascii() or fold(name) in _FIELD_NAMES for name in fields) or record_of(fields, "方")
+    return fields if is_data else {}
+
+
+def _first(value: Any) -> str:
+    """A title may be given in each script, and authors as a list."""
+    if isinstance(value, dict):
+        values = list(map(_first, value.values()))
+        return next((text for text in values if not text.isascii()), "".join(values[:1]))
+    return "、".join(map(_first, value)) if isinstance(value, list) else str(value)
+
+
+def _properties(fields: dict[str, Any]) -> list[Block]:
+    """A formula that is kept in the front matter."""
+    if not (record := record_of(fields, "方")):
+        return []
+    others = (field_line(name, text) for name, text in record.fields if name not in ("tags", "aliases"))
+    return [Block(line, BODY) for line in (f"组成：{' '.join(record.drugs)}", *others)]
 
 
 def _prepare(state: StateCore) -> None:
@@ -57,7 +93,7 @@ def _prepared(token: Token) -> Iterator[Token]:
     if token.type != "inline":
         yield token
         return
-    text, start = _STRONG.sub(r"\1", token.content), 0
+    text, start = prepared_inline(token.content), 0
     while start < len(text):
         end = start + _INLINE_CHARS
         if end < len(text):

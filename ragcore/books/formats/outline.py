@@ -1,44 +1,86 @@
-"""From any format's blocks of text to a Document: its title page, its nested headings, its clauses."""
+"""From any format's blocks of text to a Document: its title page, its nested headings, its clauses, its notes."""
 
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from ...text import key, squeeze
+from ...text import squeeze
+from ...text.sentences import open_negation
+from ..headings import NOTES
 from ..model import Document, Paragraph
-from . import captions
+from . import apparatus, captions
+from .blocks import BODY, MARGINS, UNMARKED, Block, Omitted, told
 from .clauses import number_clauses
+from .inference import HEADING_CHARS, with_headings
+from .margins import margin_lines
 
-# Levels of a block that the file does not mark as a heading: one that may still read like one, and one that cannot be.
-UNMARKED, BODY = 0, -1
-# Every passage repeats its headings, so a paragraph in a heading's style stays a paragraph.
-HEADING_CHARS = 80
-# Headings told by their wording stand below those that are marked.
-_INFERRED = 1000
 _TITLE_PAGE = 8
+# A heading that says something, as when lecture notes put each clause in one.
+_SAYING = re.compile(r"(.{1,30}?)([：:，。；]).{4,}[，。；].*")
+# Chart entries that are whole as they stand: 过敏史：无.
+_WHOLE_ANSWER = re.compile(r"[：: ].{1,3}$|[禁忌]$|^.{0,4}$")
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
-    """A paragraph, or a heading of level 1 and up."""
-
-    text: str
-    level: int = UNMARKED
-    page: int | None = None
-
-
-def build(blocks: Iterable[Block], title: str = "", author: str = "", dynasty: str = "") -> Document:
+def build(
+    blocks: Iterable[Block],
+    title: str = "",
+    author: str = "",
+    dynasty: str = "",
+    omitted: Omitted | None = None,
+    doubts: Iterable[str] = (),
+) -> Document:
     """`title`, `author` and `dynasty` are what the file declares; its opening lines supply the rest."""
-    everything = [
-        Block(text, block.level if len(text) <= HEADING_CHARS else BODY, block.page)
-        for block in blocks
-        if (text := squeeze(block.text))
-    ]
+    omitted = Omitted(omitted)
+    written = [replace(block, text=text) for block in blocks if (text := squeeze(block.text))]
+    margins = margin_lines([block.text for block in written])
+    omitted[MARGINS] += len(margins)
+    separated = apparatus.separate([block for index, block in enumerate(written) if index not in margins], omitted)
+    everything = list(_with_negations_joined(part for block in separated for part in _heading_and_text(block)))
     about = {"title": captions.bare_title(squeeze(title)), "author": squeeze(author), "dynasty": squeeze(dynasty)}
     if "dynasty" in (byline := captions.credits(about["author"])):
         about |= {"author": byline["author"], "dynasty": about["dynasty"] or byline["dynasty"]}
-    body = _without_title_page(everything, about) or everything
-    paragraphs = list(number_clauses(list(_nest(_infer_headings(body)))))
-    return Document(paragraphs, about["title"], about["author"], about["dynasty"])
+    worded = [block for block in everything if block.text]
+    body = _without_title_page(worded, about) or worded
+    # The notes of the title page, and of a line that held nothing but a mark.
+    loose = [block for block in worded[:_TITLE_PAGE] if block not in body[:_TITLE_PAGE]]
+    loose += (block for block in everything if not block.text)
+    paragraphs = list(number_clauses(list(_nest(with_headings(body)))))
+    paragraphs += (Paragraph((NOTES,), note) for block in loose for note in block.notes if note)
+    return Document(paragraphs, **about, doubts=[*doubts, *told(omitted)], lines=[block.text for block in written])
+
+
+def _heading_and_text(block: Block) -> Iterator[Block]:
+    """A heading that is a sentence is text, under a heading of its first words."""
+    saying = block.level > UNMARKED and "。" in block.text[:HEADING_CHARS] and _SAYING.fullmatch(block.text)
+    if saying:
+        is_label = saying[2] in "：:"
+        yield Block(saying[1], block.level, block.page)
+        yield replace(block, text=block.text[saying.end(2) :].strip() if is_label else block.text, level=BODY)
+    else:
+        yield replace(block, level=BODY) if len(block.text) > HEADING_CHARS else block
+
+
+def _with_negations_joined(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Whatever the file's lines are, none ends between 不 and what it denies."""
+    run: list[Block] = []
+    for block in blocks:
+        if run and not (_hangs(run[-1]) and block.level <= UNMARKED and block.text[:1].isalpha()):
+            yield _joined(run)
+            run = []
+        run.append(block)
+    if run:
+        yield _joined(run)
+
+
+def _hangs(block: Block) -> bool:
+    return block.level <= UNMARKED and bool(open_negation(block.text)) and not _WHOLE_ANSWER.search(block.text[-5:])
+
+
+def _joined(run: list[Block]) -> Block:
+    if len(run) == 1:
+        return run[0]
+    notes = tuple(note for block in run for note in block.notes)
+    return Block("".join(block.text for block in run), BODY, run[0].page, notes)
 
 
 def _without_title_page(blocks: list[Block], about: dict[str, str]) -> list[Block]:
@@ -47,7 +89,7 @@ def _without_title_page(blocks: list[Block], about: dict[str, str]) -> list[Bloc
     for index, block in enumerate(blocks[:_TITLE_PAGE]):
         found = captions.credits(block.text)
         if not found and index == 0 and _opens_with_title(blocks, about["title"]):
-            found = {"title": captions.bare_title(block.text)}
+            found = captions.title_line(block.text) or {"title": captions.bare_title(block.text)}
         if found and all(about[name] in ("", value) for name, value in found.items()):
             about.update(found)
         elif captions.could_be_title(block.text) and block.level <= UNMARKED:
@@ -59,6 +101,8 @@ def _without_title_page(blocks: list[Block], about: dict[str, str]) -> list[Bloc
 
 def _opens_with_title(blocks: list[Block], declared: str) -> bool:
     first, rest = blocks[0], blocks[1:]
+    if captions.title_line(first.text):
+        return True
     if declared:
         return captions.bare_title(first.text) == declared
     if first.level == BODY or not rest or captions.heading_depth(first.text):
@@ -68,65 +112,37 @@ def _opens_with_title(blocks: list[Block], declared: str) -> bool:
     named = captions.sounds_like_title(first.text)
     if first.level > UNMARKED:
         levels = [block.level for block in rest if block.level > UNMARKED]
-        return min(levels, default=_INFERRED) > first.level and (first.level == 1 or named)
+        return min(levels, default=captions.INFERRED) > first.level and (first.level == 1 or named)
     before_heading = rest[0].level > UNMARKED or captions.heading_depth(rest[0].text)
     return captions.could_be_title(first.text) and bool(before_heading or named)
 
 
-def _infer_headings(blocks: list[Block]) -> Iterator[Block]:
-    # Where the file marks headings, an unmarked volume line would wrongly stand inside the last of them.
-    shallowest = captions.VOLUME + 1 if sum(block.level > UNMARKED for block in blocks) > 1 else 1
-    contents = _contents_list(blocks)
-    depths = {
-        index: depth
-        for index, block in enumerate(blocks)
-        if block.level == UNMARKED and index not in contents and (depth := captions.heading_depth(block.text))
-    }
-    # 一、发热 is a heading only if it is not one of a list, and not the only one.
-    items = {index for index, depth in depths.items() if depth == captions.ITEM}
-    listed = {index for index in items if index - 1 in items or index + 1 in items}
-    ignored = listed if len(items - listed) > 1 else items
-    for index, block in enumerate(blocks):
-        is_heading = depths.get(index, 0) >= shallowest and index not in ignored
-        yield replace(block, level=_INFERRED + depths[index]) if is_heading else block
-
-
-def _contents_list(blocks: list[Block]) -> range:
-    """The lines after 目录, up to where the first heading among them comes again."""
-    starts = (
-        index for index, block in enumerate(blocks, 1) if len(block.text) < 6 and key(block.text) in captions.CONTENTS
-    )
-    start, first = next(starts, len(blocks)), ""
-    for index in range(start, len(blocks)):
-        text = blocks[index].text
-        if blocks[index].level > UNMARKED or (first and key(text) in (first, first.rstrip("0123456789"))):
-            return range(start, index)
-        if "。" in text or len(text) > HEADING_CHARS:
-            break
-        if not first and captions.heading_depth(text.rstrip("0123456789.…· ")):
-            first = key(text)
-    return range(0)
-
-
 def _nest(blocks: Iterable[Block]) -> Iterator[Paragraph]:
-    """Puts each paragraph under its headings. A heading with nothing under it becomes text under its parent."""
+    """Puts each paragraph under its headings, and the notes after the text that they belong to.
+
+    A heading with nothing under it becomes text under its parent.
+    """
     above: list[Block] = []
     section: tuple[str, ...] = ()
+    notes: list[Paragraph] = []
     empty = False
     for block in blocks:
         if block.level <= UNMARKED:
             yield Paragraph(section, block.text, page=block.page)
             empty = False
-            continue
-        staying = [heading for heading in above if _holds(heading, block)]
-        if empty and above[-1] not in staying:
-            yield Paragraph(section[:-1], above[-1].text, page=above[-1].page)
-        above = [*staying, block]
-        section, empty = tuple(heading.text for heading in above), True
+        else:
+            staying = [heading for heading in above if _holds(heading, block)]
+            if empty and above[-1] not in staying:
+                yield Paragraph(section[:-1], above[-1].text, page=above[-1].page)
+            yield from notes
+            above, notes = [*staying, block], []
+            section, empty = tuple(heading.text for heading in above), True
+        notes += (Paragraph((*section, NOTES), note, page=block.page) for note in block.notes if note)
     if empty:
         yield Paragraph(section[:-1], above[-1].text, page=above[-1].page)
+    yield from notes
 
 
 def _holds(heading: Block, later: Block) -> bool:
     # A preface or contents list closes every open heading, yet holds none.
-    return heading.level < later.level and heading.level != _INFERRED + captions.ASIDE
+    return heading.level < later.level and heading.level != captions.inferred_level(captions.ASIDE)

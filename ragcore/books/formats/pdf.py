@@ -12,31 +12,46 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ...errors import UnreadableError
-from ...text import ENDS
+from ...text import ENDS, LOST_CHARACTER, fold
+from ...text.sentences import open_negation
 from ..model import Document
-from . import captions
-from .outline import BODY, UNMARKED, Block, build
-from .pdf_lines import Line, body_size, page_lines, without_margins
+from . import captions, records, tables
+from .blocks import BODY, UNMARKED, Block, Omitted
+from .outline import build
+from .pdf_glyphs import page_glyphs
+from .pdf_lines import Line, page_lines, usual_size
+from .pdf_margins import without_footnotes, without_margins
 from .wrapping import PUNCTUATION, join, runs_on, wrap_width
 
 _SENTENCE_END = re.compile(rf"[{ENDS}]+[”’」』）〕]*|\.(?= )")
 _PAUSE = re.compile(r"[，；,;]")
-_UNMAPPED = re.compile(r"[\ue000-\uf8ff\ufffd]")
 # How far a sentence may run onto a page and still be cited by the page before.
 _CARRIED_CHARS = 100
 _HEADING_SIZES = 4
+_LINES_ABOVE_HEADINGS = 3
 
 
 def read(path: Path) -> Document:
     pages: list[list[Line]] = []
+    omitted, pictured = Omitted(), set[int]()
     with path.open("rb") as file, closing(_open(file)) as pdf:
         metadata = pdf.get_metadata_dict()
         for index in range(len(pdf)):
             with closing(pdf[index]) as page:
-                pages.append(page_lines(page, index + 1))
-    lines = without_margins(pages)
+                glyphs, has_pictures = page_glyphs(page, omitted)
+            pages.append(page_lines(glyphs, index + 1, omitted))
+            pictured |= {index + 1} if has_pictures else set()
+    pages = without_margins(pages, omitted)
+    lines = [line for page in pages for line in page]
     _require_text(lines, len(pages))
-    document = build(_blocks(lines))
+    body = usual_size(lines)
+    parted = [without_footnotes(page, body) for page in pages]
+    blocks = [*_blocks([line for page, _ in parted for line in page]), *(note for _, notes in parted for note in notes)]
+    scanned = sorted(pictured - {line.page for line in lines})
+    doubts = [f"第 {_ranges(scanned)} 页没有文字层，没有导入（共 {len(scanned)} 页）；请先做文字识别（OCR）"] * bool(
+        scanned
+    )
+    document = build(blocks, omitted=omitted, doubts=doubts)
     return replace(
         document,
         title=document.title or captions.stated(metadata.get("Title")),
@@ -59,29 +74,63 @@ def _require_text(lines: list[Line], pages: int) -> None:
     if with_text * 5 < pages:
         raise UnreadableError(f"{pages} 页中有 {pages - with_text} 页没有文字层，像是扫描版 PDF；请先做文字识别（OCR）")
     text = "".join(line.text for line in lines)
-    if len(_UNMAPPED.findall(text)) * 3 > len(text):
+    if fold(text).count(LOST_CHARACTER) * 3 > len(text):
         raise UnreadableError("PDF 的文字层是乱码（字体缺少编码表）；请先做文字识别（OCR）")
+
+
+def _ranges(numbers: list[int]) -> str:
+    """1、5-16"""
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda item: item[1] - item[0])]
+    return "、".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def _blocks(lines: list[Line]) -> Iterator[Block]:
     levels = _heading_levels(lines)
     width = wrap_width([line.text for line in lines if line not in levels])
     paragraph: list[Line] = []
-    for line in lines:
-        if paragraph and (line in levels or not runs_on(paragraph[-1].text, line.text, width)):
+    for item in _with_tables(lines):
+        line = item if isinstance(item, Line) and item not in levels else None
+        # No sentence runs across a page that could not be read.
+        follows = line and paragraph and line.page - paragraph[-1].page < 2
+        if paragraph and not (line and follows and runs_on(paragraph[-1].text, line.text, width)):
             yield from _by_page(paragraph)
             paragraph = []
-        if line in levels:
-            yield Block(line.text, levels[line], line.page)
-        else:
+        if line:
             paragraph.append(line)
+        else:
+            yield item if isinstance(item, Block) else Block(item.text, levels[item], item.page)
     if paragraph:
         yield from _by_page(paragraph)
 
 
+def _with_tables(lines: list[Line]) -> Iterator[Line | Block]:
+    """Lines with wide gaps are a table, from the one that names its columns."""
+    for is_divided, members in groupby(lines, lambda line: len(line.cells) > 1):
+        run = list(members)
+        for start in range(min(len(run), _LINES_ABOVE_HEADINGS) if is_divided else 0):
+            rows = [_under(run[start], line) for line in run[start:]]
+            if any(map(records.role, rows[0])) and tables.has_headings(rows):
+                cells = [[tables.Cell([Block(text)] if text else []) for text in row] for row in rows]
+                yield from run[:start]
+                yield from (replace(block, page=run[start].page) for block in tables.as_blocks(cells))
+                break
+        else:
+            yield from run
+
+
+def _under(headings: Line, line: Line) -> list[str]:
+    """The line's cells, each in the column whose heading it overlaps most, or misses least."""
+    row = [""] * len(headings.cells)
+    for text, left, right in line.cells:
+        overlaps = [min(right, end) - max(left, start) for _, start, end in headings.cells]
+        column = overlaps.index(max(overlaps))
+        row[column] = f"{row[column]} {text}".strip()
+    return row
+
+
 def _heading_levels(lines: list[Line]) -> dict[Line, int]:
     """Larger type stands higher. Within one size, a volume holds the other headings."""
-    body = body_size(lines)
+    body = usual_size(lines)
     large = [line for line in lines if line.size > body * 1.12 and len(line.text) <= 40]
     depths = {line: captions.heading_depth(line.text) for line in large if not PUNCTUATION.search(line.text)}
     sizes = sorted({line.size for line in depths}, reverse=True)[:_HEADING_SIZES]
@@ -103,7 +152,9 @@ def _by_page(lines: list[Line]) -> Iterator[Block]:
             head = text[:_CARRIED_CHARS]
             pause = _SENTENCE_END.search(head) or _PAUSE.search(head, 0, len(texts[0]))
             cut = pause.end() if pause else len(texts[0])
-            yield Block(join([carried, text[:cut]]), level, page)
+            if not pause and (negation := open_negation(text[:cut])):
+                cut -= len(negation)
+            yield Block(join([carried, text[:cut]]) if cut else carried, level, page)
             text, level = text[cut:].strip(), BODY
         carried, page = text, number
     if carried:

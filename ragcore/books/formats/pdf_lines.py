@@ -1,118 +1,140 @@
-"""A PDF's lines of text, without its running heads and page numbers."""
+"""A PDF page's characters as lines, across the page or down it."""
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from ctypes import c_double
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from math import hypot
-from statistics import median
-
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+from itertools import groupby, pairwise
 
 from ...text import squeeze
 from ..formulas import is_ingredients
-from .captions import heading_depth
+from .blocks import MARGINS, Omitted, raised
+from .pdf_glyphs import Glyph
 from .wrapping import PUNCTUATION, WIDE
 
-_LINE = re.compile(r"[^\s\0][^\r\n]*")
 _LETTER_SPACED = re.compile(rf"(?<![{WIDE}])[{WIDE}](?: [{WIDE}](?![{WIDE}]))++")
-_SPACE = re.compile(rf"(?<=[{WIDE}]) (?=[{WIDE}])")
-# Many fonts give 人 and 方 the codes of the radicals that look the same. PDFium marks a line-end hyphen with \x02.
-_LOOKALIKES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)} | {2: "-"}
-_PAGE_NUMBER = re.compile(
-    r"[-—–·•(\[ ]*(?:第|[Pp]age)? ?(?:\d{1,4}|[ivx]{1,6}|[〇○一二三四五六七八九十百]{1,5}) ?[页頁]?"
-    r"(?:[ ,，/]*(?:共|of|/) ?\d{1,4} ?[页頁]?)?[-—–·•)\] ]*"
-)
+_SPACE = re.compile(rf"(?<=[{WIDE}]) (?=[{WIDE}\d⁰¹²³⁴-⁹])|(?<=\D\d) (?=[{WIDE}])|(?<=\D\d\d) (?=[{WIDE}])")
+_BEFORE_UNIT = re.compile(r"(?<=\d) (?=[克两钱枚片分斤升毫])")
+# In ems. Type this much smaller than its line's is a mark or a gloss.
+_SMALL = 0.87
+# In ems, from the start of one character to the start of the next, beyond its own width.
+_WORD_GAP, _CELL_GAP = 0.4, 1.5
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     text: str
     page: int
-    # In points: the height of its baseline on the page, and of its type.
+    # In points: the height of its baseline on the page, and of its type. For vertical type, how far right it stands.
     y: int
     size: float
+    # Where wide gaps divide it: each part, and the points between which it stands.
+    cells: tuple[tuple[str, float, float], ...] = ()
 
 
-def page_lines(page: pdfium.PdfPage, number: int) -> list[Line]:
-    layer = page.get_textpage()
-    handle, lines = layer.raw, []
-    # Character by character, because the page's text as a whole is not indexed as its characters are.
-    text = "".join([chr(min(raw.FPDFText_GetUnicode(handle, i), 0x10FFFF)) for i in range(layer.count_chars())])
-    for match in _LINE.finditer(text):
-        if line := _tidy(match[0]):
-            y, size = _place(layer, match.start())
-            last = match.start() + len(match[0].rstrip()) - 1
-            # A drop capital or a large bullet does not make a heading.
-            lines.append(Line(line, number, y, min(size, _place(layer, last)[1])))
-    layer.close()
-    return lines
+def page_lines(glyphs: list[Glyph], page: int, omitted: Omitted) -> list[Line]:
+    pairs = list(pairwise(glyph for glyph in glyphs if not glyph.text.isspace()))
+    is_vertical = sum(_is_below(*pair) for pair in pairs) > len(pairs) / 2
+    lines = _columns(glyphs, page, omitted) if is_vertical else (_line(row, page) for row in _rows(glyphs))
+    return [line for line in lines if line.text]
 
 
-def _place(layer: pdfium.PdfTextPage, index: int) -> tuple[int, float]:
-    matrix, x, y = raw.FS_MATRIX(), c_double(), c_double()
-    raw.FPDFText_GetMatrix(layer.raw, index, matrix)
-    raw.FPDFText_GetCharOrigin(layer.raw, index, x, y)
-    return round(y.value), round(raw.FPDFText_GetFontSize(layer.raw, index) * hypot(matrix.c, matrix.d), 1)
+def usual_size(items: Iterable[Line] | Iterable[Glyph]) -> float:
+    sizes: Counter[float] = Counter()
+    for item in items:
+        sizes[item.size] += len(item.text)
+    return sizes.most_common(1)[0][0]
+
+
+def _rows(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
+    """A line goes on while its characters keep to one baseline, or nearly, and move to the right."""
+    row: list[Glyph] = []
+    for glyph in glyphs:
+        if row and (
+            abs(glyph.y - row[-1].y) > 0.65 * max(glyph.size, row[-1].size) or glyph.x < row[-1].x - glyph.size
+        ):
+            yield row
+            row = []
+        row.append(glyph)
+    yield from [row] if row else []
+
+
+def _line(row: list[Glyph], page: int) -> Line:
+    size = max(glyph.size for glyph in row[1:] or row)
+    baseline = min(glyph.y for glyph in row if glyph.size >= _SMALL * size)
+    cuts = [index for index, pair in enumerate(pairwise(row), 1) if _gap(*pair) > _CELL_GAP]
+    parts = [row[start:end] for start, end in pairwise([0, *cuts, len(row)])]
+    cells = tuple((_text(part, baseline, size), part[0].x, part[-1].x + size) for part in parts)
+    text = _tidy(" ".join(text for text, _, _ in cells))
+    return Line(text, page, round(baseline), usual_size(row), tuple((_tidy(t), a, b) for t, a, b in cells if t.strip()))
+
+
+def _gap(glyph: Glyph, following: Glyph) -> float:
+    # The widest that a Latin letter may be, since the file's own spaces part words.
+    width = 0.6 if glyph.text.isascii() and not glyph.text.isalpha() else 1
+    return (following.x - glyph.x) / (glyph.size or 1) - width
+
+
+def _text(glyphs: list[Glyph], baseline: float, size: float) -> str:
+    gaps = [False, *(_gap(*pair) > _WORD_GAP for pair in pairwise(glyphs))]
+    spaced = [
+        (" " * gap + glyph.text, glyph.y - baseline > 0.18 * size) for glyph, gap in zip(glyphs, gaps, strict=True)
+    ]
+    pieces = [""]
+    for is_raised, run in groupby(spaced, lambda item: item[1]):
+        text = "".join(text for text, _ in run)
+        pieces.append(raised(text, pieces[-1].rstrip()) if is_raised else text)
+    return "".join(pieces)
 
 
 def _tidy(text: str) -> str:
     """Spaces between Han characters go, except in a heading or a list of drugs."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    text = _LETTER_SPACED.sub(lambda run: run[0].replace(" ", ""), squeeze(text.translate(_LOOKALIKES)))
+    text = _BEFORE_UNIT.sub("", _LETTER_SPACED.sub(lambda run: run[0].replace(" ", ""), squeeze(text)))
     return _SPACE.sub("", text) if " " in text and PUNCTUATION.search(text) and not is_ingredients(text) else text
 
 
-def body_size(lines: list[Line]) -> float:
-    sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[line.size] += len(line.text)
-    return sizes.most_common(1)[0][0]
+def _is_below(glyph: Glyph, following: Glyph) -> bool:
+    return abs(following.x - glyph.x) < 0.7 * glyph.size and 0.3 < (glyph.y - following.y) / (glyph.size or 1) < 2.2
 
 
-def without_margins(pages: list[list[Line]]) -> list[Line]:
-    """Drops page numbers, and lines set apart at a page's top or foot that recur there on a page nearby."""
-    lines = [line for page in pages for line in page]
-    if not lines:
-        return []
-    size = body_size(lines)
-    rows = [sorted({line.y for line in page}) for page in pages]
-    pitch = min(median([b - a for ys in rows for a, b in pairwise(ys)] or [size]), 2 * size)
-    dropped: set[Line] = set()
-    alike: defaultdict[tuple[int, str], list[Line]] = defaultdict(list)
-    for page, ys in zip(pages, rows, strict=True):
-        apart = {*_set_apart(ys, pitch), *_set_apart(ys[::-1], pitch)}
-        for line in page:
-            if (line.y in apart or line.y in (ys[0], ys[-1])) and _is_page_number(line, line.y in apart):
-                dropped.add(line)
-            elif (line.y in apart or (line.y in (ys[0], ys[-1]) and line.size < size)) and _could_be_head(line, size):
-                alike[line.y, line.text if heading_depth(line.text) else re.sub(r"\d+", "", line.text).strip()].append(
-                    line
-                )
-    for group in alike.values():
-        # Left-hand and right-hand pages often have different heads.
-        dropped.update(line for pair in pairwise(group) if 0 < pair[1].page - pair[0].page <= 2 for line in pair)
-    return [line for line in lines if line not in dropped]
+def _columns(glyphs: list[Glyph], page: int, omitted: Omitted) -> Iterator[Line]:
+    """Vertical type, from the right, and the upper half first where the page has two."""
+    glyphs = [glyph for glyph in glyphs if not glyph.text.isspace()]
+    size = usual_size(glyphs)
+    heights = sorted(glyph.y for pair in pairwise(glyphs) if _is_below(*pair) for glyph in pair)
+    # A head or number that runs across the page stands above or below the columns.
+    body = [glyph for glyph in glyphs if heights[0] - size <= glyph.y <= heights[-1] + size]
+    omitted[MARGINS] += len(body) < len(glyphs)
+    middle = heights[len(heights) // 5 : len(heights) * 4 // 5 + 1]
+    gap, divide = max(((above - below, below + size) for below, above in pairwise(middle)), default=(0, 0))
+    halves = [[g for g in body if g.y > divide], [g for g in body if g.y <= divide]] if gap > 2.5 * size else [body]
+    for half in halves:
+        column: list[Glyph] = []
+        for glyph in sorted(half, key=lambda glyph: -_centre(glyph)):
+            if column and _centre(column[0]) - _centre(glyph) > 0.9 * size:
+                yield _column(column, page, size)
+                column = []
+            column.append(glyph)
+        yield from [_column(column, page, size)] if column else []
 
 
-def _set_apart(ys: list[int], pitch: float) -> Iterator[int]:
-    """The first one or two rows, if a gap wider than between lines of text follows them."""
-    for count, (row, following) in enumerate(pairwise(ys[:3]), 1):
-        if abs(following - row) > 1.25 * pitch:
-            yield from ys[:count]
-            return
-    if len(ys) == 1:
-        yield from ys
+def _centre(glyph: Glyph) -> float:
+    return glyph.x + glyph.size / 2
 
 
-def _is_page_number(line: Line, apart: bool) -> bool:
-    # In running text, a Chinese numeral alone on a line is the end of a sentence.
-    return len(line.text) < 24 and bool(_PAGE_NUMBER.fullmatch(line.text)) and (apart or line.text.isascii())
-
-
-def _could_be_head(line: Line, body: float) -> bool:
-    return line.size < body or (len(line.text) <= 40 and line.size <= body * 1.1 and not PUNCTUATION.search(line.text))
+def _column(glyphs: list[Glyph], page: int, body: float) -> Line:
+    size = max(glyph.size for glyph in glyphs)
+    pieces, last = [""], None
+    for is_small, members in groupby(sorted(glyphs, key=lambda g: -g.y), lambda g: g.size < _SMALL * min(size, body)):
+        run = list(members)
+        if is_small:
+            # A gloss in two columns is read down the right one first.
+            right = max(glyph.x for glyph in run)
+            text = "".join(glyph.text for glyph in sorted(run, key=lambda g: right - g.x > g.size / 2))
+            pieces.append(raised(text, pieces[-1]))
+        for glyph in [] if is_small else run:
+            pieces.append(" " * bool(last and last.y - glyph.y > 1.8 * size) + glyph.text)
+            last = glyph
+        last = None if is_small else last
+    return Line(_tidy("".join(pieces)), page, round(_centre(glyphs[0])), size if size > body else usual_size(glyphs))

@@ -3,27 +3,33 @@
 import re
 
 from ..model import Document
-from . import jicheng, tagged
-from .outline import Block, build
+from . import jicheng, kanripo, tagged
+from .blocks import MARGINS, Block, Omitted
+from .margins import PAGE_BREAK, margin_lines
+from .outline import build
 from .wrapping import PUNCTUATION, lines_of, unwrap, wrap_width
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
 def parse(text: str) -> Document:
-    if tagged.recognises(text):
-        return tagged.parse(text)
-    if jicheng.recognises(text):
-        return jicheng.parse(text)
-    return build(map(Block, _paragraphs(text)))
+    for dialect in (tagged, jicheng, kanripo):
+        if dialect.recognises(text):
+            document: Document = dialect.parse(text)
+            return document
+    lines = [line for page in text.split(PAGE_BREAK) for line in (PAGE_BREAK, *lines_of(page))][1:]
+    margins = margin_lines(lines)
+    omitted = Omitted({MARGINS: sum(lines[index] != PAGE_BREAK for index in margins)})
+    lines = [line for index, line in enumerate(lines) if index not in margins]
+    return build(map(Block, _paragraphs(lines, "" if margins else text)), omitted=omitted)
 
 
-def _paragraphs(text: str) -> list[str]:
-    lines = lines_of(text)
+def _paragraphs(lines: list[str], text: str) -> list[str]:
+    """`text` is given where its blank lines may part paragraphs, and not pages."""
     if not (width := wrap_width(lines)):
         return lines
     # Punctuation tells a paragraph's end better than blank lines, which may be stray or follow every line.
     groups = _BLANK_LINE.split(text)
-    if PUNCTUATION.search(text) or len(groups) > len(lines) * 0.8:
+    if not text or PUNCTUATION.search(text) or len(groups) > len(lines) * 0.8:
         return unwrap(lines, width)
     return [paragraph for group in groups for paragraph in unwrap(lines_of(group), width)]

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ...text import ENDS, squeeze
+from ...text import squeeze
+from ...text.sentences import ends_sentence
+from ..damage import DROPS_CHARACTERS
 from ..formulas import is_directions, is_ingredients
 from ..model import Document, Paragraph
 from .captions import clause_number
 from .clauses import number_clauses
-
-COLLECTION = "xiaopangxia"
 
 _SECTION = re.compile(r"^(?:<目录>(.*)\s*)?^<篇名>(.*)$", re.MULTILINE)
 _FIELD = re.compile(r"^(书名|作者|朝代|年份)：(.*)$", re.MULTILINE)
@@ -20,7 +20,6 @@ _OPENER = re.compile(r"\\x|@@|【|〔.{2,3}〕|○|又方|方剂：|组成：|�
 _ENTRY = re.compile(r"\\x.{1,12}\\x(?:[：（ ]|$)")
 _ONLY_DRUGS = re.compile(r"(?:[^（），。：【]|（[^（）]*）)+")
 _VERSE = re.compile(r"(?:\w{7} ){1,3}\w{7}")
-_CLOSED = tuple(ENDS + ".") + tuple(end + closer for end in ENDS for closer in "”’」』）〕")
 
 
 def recognises(text: str) -> bool:
@@ -38,7 +37,9 @@ def parse(text: str) -> Document:
             section, body = (), _FIELD.sub("", body)
         paragraphs += _paragraphs(section, body)
     paragraphs = list(number_clauses(paragraphs))
-    return Document(paragraphs, fields.get("书名", ""), fields.get("作者", ""), fields.get("朝代", ""), COLLECTION)
+    return Document(
+        paragraphs, fields.get("书名", ""), fields.get("作者", ""), fields.get("朝代", ""), DROPS_CHARACTERS
+    )
 
 
 def _paragraphs(section: tuple[str, ...], body: str) -> Iterator[Paragraph]:
@@ -51,7 +52,7 @@ def _paragraphs(section: tuple[str, ...], body: str) -> Iterator[Paragraph]:
         following = lines[index + 1] if index + 1 < len(lines) else None
         # A labelled list may have as little as one drug a line.
         labelled = lines[start].lstrip().startswith("组成：")
-        if following and labelled and not line.endswith(_CLOSED) and _ONLY_DRUGS.fullmatch(following):
+        if following and labelled and not ends_sentence(line) and _ONLY_DRUGS.fullmatch(following):
             continue
         if following and not _ends_paragraph(line, following, lines[index - 1] if index else "", width):
             continue
@@ -74,7 +75,7 @@ def _ends_paragraph(line: str, following: str, preceding: str, width: int) -> bo
         return False
     if line[-1] in "）)" and clause_number(following):
         return True
-    if line.endswith(_CLOSED):
+    if ends_sentence(line):
         return following[0] != "（"
     if line.endswith(("\\x", "@@")):
         return line.startswith(("\\x", "@@")) or len(line) < width - 4
@@ -91,7 +92,7 @@ def _ends_paragraph(line: str, following: str, preceding: str, width: int) -> bo
         return line[-1] == "）" and is_ingredients(line) != is_ingredients(following) and len(following) > 12
     if line[-1] in "）：》" or is_ingredients(line) or is_ingredients(following):
         return not (is_ingredients(line) and is_ingredients(following))
-    if len(preceding) < width - 6 or preceding.rstrip().endswith(_CLOSED):
+    if len(preceding) < width - 6 or ends_sentence(preceding.rstrip()):
         # A short line that opens a paragraph is a line of its own.
         return True
     # A stub is either text wrapped twice, which runs on at full width, or what is left of a lost line end,

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from ...text import ENDS, squeeze
+from ...text import squeeze
+from ...text.sentences import ends_sentence
 from ..formulas import DOSE, formula_name, is_directions, is_ingredients
+from .blocks import LINKED_MARK
 from .captions import clause_number, credits, heading_depth
 
 WIDE = "\u2014\u2018-\u201d\u2026\u2e80-\u9fff\ue000-\ufaff\ufe10-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 PUNCTUATION = re.compile(r"[，。；！？]|[,;] ?[\u3400-\u9fff]")
 
 _WIDE = re.compile(f"[{WIDE}]")
-_CLOSED = re.compile(rf"[{ENDS}.][”’」』）〕)\"]*$")
+_LINKED_MARK = re.compile(LINKED_MARK)
+_NOTE = re.compile(rf"{LINKED_MARK}:|[①-⑳]|[\[〔［]\w{{1,4}}[\]〕］]")
 _NEVER_FIRST = "，。、；：！？）》”’」』〕】"
 _OPENERS = "【○●◎■□◆•"
 # In columns, of which a Han character fills two.
@@ -20,11 +23,13 @@ _NARROWEST, _WIDEST = 28, 260
 
 
 def columns(line: str) -> int:
+    line = _unmarked(line)
     return 2 * len(line) - len(line.encode("ascii", "ignore"))
 
 
-def is_closed(line: str) -> bool:
-    return bool(_CLOSED.search(line[-6:]))
+def _unmarked(line: str) -> str:
+    """A link to a note takes next to no room on the page."""
+    return _LINKED_MARK.sub("*", line) if "[^" in line else line
 
 
 def wrap_width(lines: Sequence[str]) -> int | None:
@@ -46,7 +51,9 @@ def runs_on(line: str, following: str, width: int | None) -> bool:
     """Whether `following` goes on with the sentence in `line`, in a text where lines may be broken."""
     if following[0] in _NEVER_FIRST:
         return True
-    if is_closed(line) or following[0] in _OPENERS or clause_number(following):
+    if ends_sentence(_unmarked(line).rstrip('*)"')) or following[0] in _OPENERS or clause_number(following):
+        return False
+    if _NOTE.match(following) and not (width and columns(line) >= width - 6):
         return False
     if heading_depth(line) or heading_depth(following) or credits(line):
         return False
@@ -69,7 +76,7 @@ def join(lines: Sequence[str]) -> str:
 
 
 def _gap(line: str, following: str) -> str:
-    if not (_WIDE.match(line[-1]) or _WIDE.match(following)):
+    if not (_WIDE.match(line[-1]) or _WIDE.match(following) or line[-1] in "]\ufffc"):
         return "" if line[-1] == "-" else " "
     dosed = line[-1] == "）" or any(dose.end() == len(line[-8:]) for dose in DOSE.finditer(line[-8:]))
     return " " if dosed and following[0].isalpha() and following[0] != "半" and is_ingredients(line[-_WIDEST:]) else ""

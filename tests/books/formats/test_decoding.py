@@ -39,6 +39,28 @@ def test_chinese_may_begin_far_into_the_file(read, texts, encoding):
     assert texts(read(page.encode(encoding), "a.html")) == ["青岚汤主夜半咳逆，孕妇不可服之。"]
 
 
+@pytest.mark.parametrize("named", ["gb18030", "big5", "utf-8", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030", "big5"])
+def test_a_named_encoding_gives_way_to_the_files_own(read, named, encoding):
+    book = read(BOOK.encode(encoding), encoding=named)
+    assert book == read(BOOK)
+    assert bool(book.doubts) == (named != encoding)
+
+
+@pytest.mark.parametrize("named", [None, "gbk"])
+def test_the_euro_sign_of_chinese_windows(read, texts, named):
+    data = "青岚汤主夜半咳逆，孕妇不可服之。每剂".encode("gbk") + b"\x805"
+    assert texts(read(data, encoding=named)) == ["青岚汤主夜半咳逆，孕妇不可服之。每剂€5"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+def test_a_stray_byte_in_a_long_book_is_marked_and_reported(read, texts, encoding):
+    half = "青岚汤主夜半咳逆，孕妇不可服之。\n".encode(encoding) * 30
+    book = read(half + b"\xff\n" + half)
+    assert "".join(texts(book)).count("□") == 1 and len(book.paragraphs) == 61
+    assert "1 处字节已损坏" in book.doubts[0]
+
+
 def test_another_encoding_can_be_named(read, texts):
     assert texts(read("葛根湯の主治".encode("shift_jis"), encoding="shift_jis")) == ["葛根湯の主治"]
 
@@ -52,7 +74,7 @@ def test_unknown_encoding_name(read, name):
 @pytest.mark.parametrize(
     ("content", "encoding", "cause"),
     [
-        (BOOK.encode("gb18030"), "utf-8", "不合 utf-8 编码"),
+        (BOOK.encode("gb18030") + b"\xff" * 3, "utf-8", "不合 utf-8 编码"),
         (BOOK.encode("gb18030") + b"\xff" + BOOK.encode("gb18030"), None, "--encoding"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), None, "二进制"),
         (bytes(range(256)) * 4, None, "二进制"),

@@ -95,3 +95,33 @@ def test_passages_of_one_long_paragraph_cite_their_own_page(read, sentence):
 def test_refusals_name_the_cause(read, data, cause):
     with pytest.raises(UnreadableError, match=cause):
         read(data, "a.pdf")
+
+
+def test_scanned_pages_are_named(read):
+    assert "第 2-3、5 页" in read(pdf([["正文。"], [], [], ["后文。"], []]), "a.pdf").doubts[0]
+
+
+def placed(items):
+    data = BytesIO()
+    canvas = Canvas(data)
+    for x, y, text, size in items:
+        canvas.setFont("STSong-Light", size)
+        canvas.drawString(x, y, text)
+    canvas.save()
+    return data.getvalue()
+
+
+def test_vertical_type_with_a_gloss_in_two_columns(read, texts):
+    columns = ["凡大医治病，必当安神定志，无欲无求，先发", "大慈恻隐之心，誓愿普救含灵之苦。若有疾不", "可缓"]
+    items = [
+        (400 - 20 * c, 700 - 13 * r, text, 12) for c, column in enumerate(columns) for r, text in enumerate(column)
+    ]
+    items += [(366, 678, "一", 6), (366, 671, "作", 6), (360, 678, "弗", 6), (360, 671, "迟", 6), (360, 656, "。", 12)]
+    book = read(placed([*items, (300, 30, "- 7 -", 10)]), "a.pdf")
+    assert texts(book) == ["".join(columns) + "（一作弗迟）。"]
+
+
+def test_a_table_keeps_its_columns(read, texts):
+    rows = [["药名", "成人", "小儿"], ["附子", "15克", ""], ["甘草", "", "2克"]]
+    items = [(60 + 100 * c, 700 - 20 * r, text, 12) for r, row in enumerate(rows) for c, text in enumerate(row)]
+    assert texts(read(placed(items), "a.pdf")) == ["药名：附子；成人：15克", "药名：甘草；小儿：2克"]
