@@ -1,0 +1,35 @@
+"""What a question says beyond its subject, for the tools that cut a text down to it."""
+
+from collections.abc import Iterable, Sequence
+
+from ...question.intent import Intent, Topic
+from ...question.understand import understand
+from ...text import key
+from ..context import Context
+
+# What is left of a question's grammar at the ends of its phrases.
+_LEFT_OVER = "里在说对和的用治从到穴个能"
+
+
+def topic_named(name: str, context: Context) -> Topic:
+    """The question's own topic of that name; or else what the name means by itself."""
+    for topic in context.intent.topics:
+        if name in (topic.said, topic.name) and topic.kind != "term":
+            return topic
+    topics = understand(name, context.snapshot).topics
+    return next((t for t in topics if t.kind != "term"), Topic("term", name, (key(name),), said=name))
+
+
+def own_words(intent: Intent, subjects: Sequence[Topic] = (), without: Iterable[str] = ()) -> list[str]:
+    """The question's phrases without its subjects' names, and the books' names for its other topics."""
+    text = " ".join(intent.classical_phrases)
+    for name in sorted([*(key(topic.said) for topic in subjects), *without], key=len, reverse=True):
+        text = text.replace(name, " ") if name else text
+    names = {topic.name for topic in subjects}
+    others = [
+        term
+        for topic in intent.topics
+        if topic.name not in names and topic.kind != "doctrine"
+        for term in topic.terms[:2]
+    ]
+    return [word for word in (*(word.strip(_LEFT_OVER) for word in text.split()), *others) if word]

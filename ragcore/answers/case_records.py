@@ -1,0 +1,48 @@
+"""Case records, each whole."""
+
+from collections.abc import Sequence
+
+from ..knowledge.case_records import Case
+from ..knowledge.stretches import size
+from ..text import Span, squeeze
+from .credit import listed, quoted, titled
+from .draft import Claim, Draft
+
+_MOST_CASES, _ROOM = 3, 600
+# A record must have this much of a story that is told in the question, and the next must be nearly as good.
+_SAME_STORY, _NEARLY = 0.3, 0.8
+_LONGEST_PART = 26
+
+
+def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
+    """`is_told` says that the question describes one case, and does not only name a complaint or a formula."""
+    fitting = [case for case in cases if case.on_topic or (is_told and case.share >= _SAME_STORY)]
+    if not fitting:
+        return Draft()
+    best, *others = fitting
+    shown = [best]
+    for case in others:
+        fits = size(stretch for other in (*shown, case) for stretch in other.stretches) <= _ROOM
+        if len(shown) < _MOST_CASES and fits and case.score >= _NEARLY * best.score:
+            shown.append(case)
+    doctors = listed(case.record.physician for case in shown if case.record.physician)
+    books = listed(titled(case.stretches[0].book) for case in shown)
+    summary = f"以下是{doctors}{f'有关{subject}' * bool(subject)}的医案 {len(shown)} 则，全文录自{books}。"
+    if is_told and best.share < _SAME_STORY:
+        return Draft(tuple(map(_claim, shown)), "没有找到与所述情节相符的那一则。" + summary, fit="partial")
+    return Draft(tuple(map(_claim, shown)), summary)
+
+
+def _claim(case: Case) -> Claim:
+    record, passage = case.record, case.stretches[0].passage
+    parts = [f"处治：{_short(case, record.prescription)}"]
+    parts.append(f"结果：{_short(case, record.outcome, from_end=True)}" if record.outcome[1] else "原案未记结果")
+    heading = " · ".join(filter(None, [record.physician, *passage.section[-1:], record.patient]))
+    return Claim(quoted(case.stretches, speaker=record.physician), heading=heading, remarks=("；".join(parts),))
+
+
+def _short(case: Case, span: Span, *, from_end: bool = False) -> str:
+    text = squeeze(case.part(span)).removeprefix("处方").removeprefix("效果").strip("。 ")
+    if len(text) <= _LONGEST_PART:
+        return text
+    return f"……{text[-_LONGEST_PART:].split('，', 1)[-1]}" if from_end else f"{text[:_LONGEST_PART]}……"

@@ -1,0 +1,73 @@
+"""A channel's named points, and the points for a complaint."""
+
+from collections.abc import Sequence
+
+from ..knowledge.points import Advice, NamedPoint, agreement
+from ..knowledge.stretches import size
+from ..search.gaps import Gap
+from .credit import listed, quoted
+from .draft import Claim, Draft, Row, Table
+
+_MOST_POINTS, _MOST_QUOTED, _ROOM, _LONGEST = 6, 8, 420, 70
+
+
+def lay_out_named_points(found: Sequence[NamedPoint]) -> Draft:
+    if not any(named.evidence for named in found):
+        return Draft()
+    one_channel = len({named.channel for named in found}) == 1
+    told = (
+        f"{named.role}穴是{named.point}" if one_channel else f"{named.channel.names[-1]}：{named.point}"
+        for named in found
+    )
+    summary = (
+        f"{found[0].channel.name}的{'，'.join(told)}。"
+        if one_channel
+        else f"各经的{listed(n.role for n in found)}穴见下表。"
+    )
+    rows = tuple(
+        Row(
+            {
+                "channel": n.channel.name,
+                "role": n.role,
+                "point": n.point,
+                "book": n.evidence.book.title if n.evidence else "未见",
+            },
+            (n.evidence.passage,) if n.evidence else (),
+        )
+        for n in found
+    )
+    table = Table({"channel": "经脉", "role": "类别", "point": "穴", "book": "据"}, rows)
+    evidence = dict.fromkeys(named.evidence for named in found if named.evidence)
+    claims = tuple(Claim(quoted([stretch])) for stretch in evidence)
+    gaps = tuple(Gap(f"{n.point}为{n.role}穴的原文", f"{n.point} {n.role}") for n in found if not n.evidence)
+    if gaps:
+        summary += f"其中{listed(n.point for n in found if not n.evidence)}是通行的说法，书库中没有找到原文。"
+    return Draft(
+        claims, summary, fit="partial" if gaps else "direct", table=table if len(rows) > 1 else None, gaps=gaps
+    )
+
+
+def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
+    if not found:
+        return Draft()
+    votes = agreement(found)
+    leading = [point for point, _ in votes.most_common(_MOST_POINTS)]
+
+    def worth(advice: Advice) -> float:
+        agreed = sum(sorted((votes[point] for point in advice.points), reverse=True)[:2])
+        return agreed / (1 + len(advice.stretch.key) / _LONGEST) * (0.6 if advice.is_entry else 1)
+
+    shown: list[Advice] = []
+    for advice in sorted(found, key=worth, reverse=True):
+        repeats = sum(set(advice.points) == set(other.points) for other in shown) > 1
+        fits = size(other.stretch for other in (*shown, advice)) <= _ROOM and len(shown) < _MOST_QUOTED
+        if not shown or (fits and not repeats and all(advice.stretch.key != other.stretch.key for other in shown)):
+            shown.append(advice)
+    rows = []
+    for point in leading:
+        places = [advice.stretch.passage for advice in found if point in advice.points]
+        cells = {"point": point, "count": len(places), "books": listed(place.book.title for place in places)}
+        rows.append(Row(cells, tuple(places)))
+    table = Table({"point": "穴", "count": "处数", "books": "见于"}, tuple(rows), total=len(votes), bars="count")
+    claims = tuple(Claim(quoted([a.stretch], a.points[0] if a.is_entry else ""), heading="原文") for a in shown)
+    return Draft(claims, f"书中治{complaint}，用得较多的穴位是{listed(leading[:4])}。", table=table)

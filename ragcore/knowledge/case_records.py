@@ -1,0 +1,75 @@
+"""Finding case records by physician, complaint, formula, or the story that they tell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..books import Book
+from ..extract.case_records import CaseRecord, row_term
+from ..question.intent import Topic
+from ..store import Snapshot
+from ..store.words import HEADING, TEXT
+from ..text import Span, bigrams, key
+from .stretches import Stretch, Wanted, placed
+
+_SEARCHED_PASSAGES, _MOST_WEIGHED = 250, 300
+# A record that is this long can be read at a glance; and how much of a record counts as the complaint it opens with.
+_HANDY_CHARS, _COMPLAINT_CHARS = 320, 45
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    record: CaseRecord
+    stretches: list[Stretch]
+    # Whether it is about all of the topics, and how much of the question's other words it has.
+    on_topic: bool
+    share: float
+    score: float
+
+    def part(self, span: Span) -> str:
+        return "\n".join(stretch.text for stretch in self.stretches)[slice(*span)]
+
+
+def find_cases(
+    topics: Sequence[Topic], wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = (), physician: str = ""
+) -> list[Case]:
+    """The best first. With a `physician`, his cases in whichever book."""
+    weights = {(TEXT, pair): 1.0 for word in wanted.words for pair in bigrams(word)}
+    weights |= {(field, term): 3.0 for topic in topics for term in topic.terms[:6] for field in (TEXT, HEADING)}
+    rows = snapshot.words.ranked(weights, snapshot.numbers(books), _SEARCHED_PASSAGES)
+    # Most passages on a complaint tell no case, so the casebooks are searched apart as well.
+    if not books and (casebooks := [stored.book for stored in snapshot.books if stored.book.genre == "cases"]):
+        rows += snapshot.words.ranked(weights, snapshot.numbers(casebooks), _SEARCHED_PASSAGES // 5)
+    terms = [*map(row_term, rows), *(term for topic in topics if topic.kind == "formula" for term in topic.terms)]
+    records = snapshot.facts(CaseRecord, terms, books)
+    if physician:
+        records = [record for record in records if record.physician == physician]
+    if not records and not topics:
+        records = snapshot.facts(CaseRecord, [physician]) if physician else []
+        records = records or [r for book in books for r in snapshot.facts_in(CaseRecord, snapshot.stored(book).rows)]
+    order = {row: rank for rank, row in reversed(list(enumerate(rows)))}
+    records.sort(key=lambda record: min(order.get(piece.row, len(rows)) for piece in record.pieces))
+    records = records[:_MOST_WEIGHED]
+    passages = snapshot.passages({piece.row for record in records for piece in record.pieces})
+    cases = [_weighed(record, placed(record.pieces, passages), topics, wanted) for record in records]
+    return sorted(cases, key=lambda case: -case.score)
+
+
+def _weighed(record: CaseRecord, stretches: list[Stretch], topics: Sequence[Topic], wanted: Wanted) -> Case:
+    text, heading = "".join(stretch.key for stretch in stretches), key(stretches[0].passage.heading)
+    fits = [_fit(topic, record, text, heading) for topic in topics]
+    share = wanted.share(text)
+    # A long record has more of any words by chance.
+    bulk = max(len(text) / _HANDY_CHARS - 1, 0)
+    complete = 0.1 * (record.outcome[1] > 0) + 0.15 * (record.findings[1] > 18)
+    score = sum(fits) / max(len(fits), 1) + 2 * share + complete - min(0.08 * bulk, 0.3)
+    return Case(record, stretches, all(fits), share, score)
+
+
+def _fit(topic: Topic, record: CaseRecord, text: str, heading: str) -> float:
+    terms = [term for term in topic.terms if len(term) > 1]
+    named = any(term in text for term in terms)
+    if topic.is_remedy:
+        given = any(f"{verb}{term}" in text for term in terms for verb in "以用与服拟")
+        return 0.6 * named + 0.4 * given or 0.5 * any(term in record.formulas for term in terms)
+    chief = any(term in text[:_COMPLAINT_CHARS] for term in terms)
+    return 0.3 * named + 0.4 * chief + 0.3 * any(term in heading for term in topic.terms)

@@ -1,0 +1,90 @@
+"""The books' entries on a herb or a point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..books import Book, Passage
+from ..extract.entries import Entry
+from ..extract.running import Piece
+from ..lexicon import lexicon
+from ..question.intent import Topic
+from ..question.remedies import remedy_topic
+from ..store import Snapshot
+from ..text import key
+from .stretches import Stretch, opened, placed, sentences_of, whole
+
+_MOST_PASSAGES = 60
+
+
+@dataclass(frozen=True)
+class Account:
+    """One book's entry."""
+
+    entry: Entry
+    snapshot: Snapshot
+
+    @property
+    def book(self) -> Book:
+        return self.snapshot.book_at(self.entry.row)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return list(self.snapshot.span(range(self.entry.row, self.entry.last_row + 1)))
+
+    def part(self, pieces: Sequence[Piece]) -> list[Stretch]:
+        return opened(pieces, self.snapshot)
+
+    @property
+    def teaching(self) -> list[Stretch]:
+        """What it says of the remedy's nature and use, without the lore of names and places or the appended recipes."""
+        entry = self.entry
+        if entry.discussion or entry.kind == "point":
+            return placed([*entry.nature, *entry.uses, *entry.discussion], self.passages)
+        if entry.uses and self.part(entry.uses[:1])[0].text.startswith("【"):
+            return placed([*entry.nature, *entry.uses], self.passages)
+        return list(map(whole, self.passages[:_MOST_PASSAGES]))
+
+
+def remedy_named(name: str, kind: str = "") -> Topic:
+    """A herb or a point, whether or not the lexicon has it."""
+    bare = key(name)
+    point = bare.removesuffix("穴")
+    kind = kind or "point" * (point != bare)
+    known = [c for c in lexicon().remedies_by_name.get(point, ()) if c.kind in ((kind,) if kind else ("herb", "point"))]
+    said = name.removesuffix("穴")
+    return (
+        remedy_topic(known[0], said)
+        if known
+        else Topic("point" if kind == "point" else "herb", said, (point,), said=said)
+    )
+
+
+def accounts(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Account]:
+    """Each book's fullest entry, oldest first."""
+    found = [entry for entry in snapshot.facts(Entry, [topic.name, *topic.terms], books) if entry.kind == topic.kind]
+    if topic.kind == "point":
+        # 三里 is two points' name.
+        found = [entry for entry in found if entry.name == topic.name] or found
+
+    def worth(entry: Entry) -> tuple[bool, bool, int, int]:
+        rank = topic.terms.index(entry.written) if entry.written in topic.terms else len(topic.terms)
+        length = sum(piece.end - piece.start for piece in (*entry.nature, *entry.uses))
+        return entry.name == topic.name, bool(entry.uses), -rank if topic.kind == "herb" else 0, length
+
+    best: dict[Book, Entry] = {}
+    for entry in sorted(found, key=worth, reverse=True):
+        best.setdefault(snapshot.book_at(entry.row), entry)
+    return [Account(best[book], snapshot) for book in sorted(best, key=lambda book: book.year)]
+
+
+def contrasts(topics: Sequence[Topic], found: Sequence[Account]) -> list[Stretch]:
+    """The sentences of these entries that speak of two of the remedies, the shortest first."""
+    names = [set(topic.terms) for topic in topics]
+    # 赤芍 and 白芍 share an entry, which says only 赤 and 白.
+    if len({topic.name[1:] for topic in topics}) == 1:
+        names = [{topic.name[0]} for topic in topics]
+    sentences = sentences_of(stretch for account in found for stretch in account.teaching)
+    both = [s for s in sentences if sum(any(name in s.key for name in own) for own in names) > 1]
+    # A list of drugs that go together is no comparison.
+    return sorted((s for s in both if 8 <= len(s.key) <= 70 and s.text.count("、") < 3), key=lambda s: len(s.key))
