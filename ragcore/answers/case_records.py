@@ -11,7 +11,7 @@ from .draft import Claim, Draft
 _MOST_CASES, _ROOM = 3, 600
 # A record must have this much of a story that is told in the question, and the next must be nearly as good.
 _SAME_STORY, _NEARLY = 0.3, 0.8
-_LONGEST_PART = 26
+_LONGEST_PART = 18
 
 
 def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
@@ -23,7 +23,8 @@ def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
     shown = [best]
     for case in others:
         fits = size(stretch for other in (*shown, case) for stretch in other.stretches) <= _ROOM
-        if len(shown) < _MOST_CASES and fits and case.score >= _NEARLY * best.score:
+        near = case.score >= _NEARLY * best.score and (not is_told or case.share >= _NEARLY * best.share)
+        if len(shown) < _MOST_CASES and fits and near:
             shown.append(case)
     doctors = listed(case.record.physician for case in shown if case.record.physician)
     books = listed(titled(case.stretches[0].book) for case in shown)
@@ -36,13 +37,12 @@ def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
 def _claim(case: Case) -> Claim:
     record, passage = case.record, case.stretches[0].passage
     parts = [f"处治：{_short(case, record.prescription)}"]
-    parts.append(f"结果：{_short(case, record.outcome, from_end=True)}" if record.outcome[1] else "原案未记结果")
+    parts.append(f"结果：{_short(case, record.outcome)}" if record.outcome[1] else "原案未记结果")
     heading = " · ".join(filter(None, [record.physician, *passage.section[-1:], record.patient]))
     return Claim(quoted(case.stretches, speaker=record.physician), heading=heading, remarks=("；".join(parts),))
 
 
-def _short(case: Case, span: Span, *, from_end: bool = False) -> str:
+def _short(case: Case, span: Span) -> str:
     text = squeeze(case.part(span)).removeprefix("处方").removeprefix("效果").strip("。 ")
-    if len(text) <= _LONGEST_PART:
-        return text
-    return f"……{text[-_LONGEST_PART:].split('，', 1)[-1]}" if from_end else f"{text[:_LONGEST_PART]}……"
+    cut = max(text.rfind(mark, 0, _LONGEST_PART + 1) for mark in "，；、 ")
+    return text if len(text) <= _LONGEST_PART else f"{text[: cut if cut > 0 else _LONGEST_PART]}……"

@@ -68,6 +68,11 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
         places = [advice.stretch.passage for advice in found if point in advice.points]
         cells = {"point": point, "count": len(places), "books": listed(place.book.title for place in places)}
         rows.append(Row(cells, tuple(places)))
+    rows.sort(key=lambda row: -len(row.passages))
     table = Table({"point": "穴", "count": "处数", "books": "见于"}, tuple(rows), total=len(votes), bars="count")
     claims = tuple(Claim(quoted([a.stretch], a.points[0] if a.is_entry else ""), heading="原文") for a in shown)
-    return Draft(claims, f"书中治{complaint}，用得较多的穴位是{listed(leading[:4])}。", table=table)
+    return Draft(
+        claims,
+        f"书中治{complaint}，用得较多的穴位是{listed(str(row.cells['point']) for row in rows[:4])}。",
+        table=table,
+    )

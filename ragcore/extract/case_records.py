@@ -24,7 +24,8 @@ _STORY = re.compile(
     r"(?<![^\n。】: ])(?:又如?[:,]?)?(?:"
     rf"(?P<doctor>[^\W一]{{0,5}}?)(?:[尝曾昔]?[治诊见])?(?P<someone>一(?:[^\W一切般二三日名方法云由宿因]{{1,2}}?)??(?:{_PERSON}))(?![参之身中以一独为所])"
     rf"|(?:[^\W一]{{0,4}}治)?(?!妇人|男子|女子|\w*[岁至每服凡若])(?P<named>[\w×]{{2,14}}?{_AGE})"
-    r"|[予余愚][尝曾昔]?治(?![此是斯之病法]|伤寒)(?P<treated>\w{2,8}))"
+    r"|[予余愚][尝曾昔]?治(?![此是斯之病法]|伤寒)(?P<treated>\w{2,8})"
+    r"|(?P<kin>(?:外甥|[族堂表]?[侄弟兄叔]|友人|门人)[\w×]{0,4}),(?=[素病患因得]))"
 )
 _MAY_TELL = re.compile(r"一\w?[妇男女人儿媪叟翁妪童僧婢少老]|[予余愚][尝曾昔]?治|年\w?[二三四五六七八九\d][十旬\d]")
 # What may stand before 一人: a time, a place, or who tells it. Anything else makes it "one man" in an argument.
@@ -41,7 +42,7 @@ _TREATS = re.compile(
     r"[用投与服予拟宜议进以][^,。]{0,14}[汤丸散饮丹膏煎剂药末]|[钱两分]\)|[针灸刺](?!可)|处方|遂用|治以|投以|[乃遂令俾][以与用服]"
 )
 _ENDS = re.compile(
-    r"(?<![不未难无罔少稍])(?:[愈痊瘥瘳]|[而遂即乃得始渐顿]+[安止消平苏效解退定]|除根|如[常故失初]|而康|[而遂果竟][死殁卒殂]|不[起救]|霍然)"
+    r"(?<![不未难无罔少稍])(?:[愈痊瘥瘳](?![者甚])|[而遂即乃得始渐顿]+[安止消平苏效解退定]|除根|如[常故失初]|而康|[而遂果竟][死殁卒殂]|不[起救]|霍然)"
 )
 _GOES_ON = re.compile(
     r"又[ ,(]|[初一二三四五六七八九十廿复再]{1,3}[诊日] ?"
@@ -100,7 +101,7 @@ def case_records(passages: Sequence[Passage], facts: Sequence[Fact]) -> Iterator
 def _openings(running: Running, casebook: bool) -> list[_Opening]:
     text, found = running.folded, {}
     for match in _STORY.finditer(text):
-        patient = next(name for name in ("someone", "named", "treated") if match[name])
+        patient = next(name for name in ("someone", "named", "treated", "kin") if match[name])
         before = text[match.start() : match.start(patient)].lstrip("又如:,")
         if patient == "someone" and not (_LEADS_TO_PATIENT.fullmatch(before) or physician(before)):
             continue
@@ -126,7 +127,7 @@ def _read(running: Running, opening: _Opening, limit: int) -> CaseRecord | None:
         return None
     # In a casebook's notes 安 and 止 are hopes, unless they follow the drugs.
     endings = [ending for ending in endings if not opening.certain or ending.start() > prescription[0] + 3]
-    outcome = _sentence_at(text, endings[-1].start()) if endings else (0, 0)
+    outcome = _phrase_at(text, endings[-1].start()) if endings else (0, 0)
     if (label := text.rfind(f"\n{_LAST_PART}")) >= 0:
         outcome = _sentence_at(text, label + 1)
     formulas = [name_key(text[first:last]) for first, last in formula_spans(text)]
@@ -182,6 +183,11 @@ def _prescription(text: str) -> Span | None:
         (start, end) for start, end in given if not _IN_VAIN.search(text, max(start - 14, 0), min(start + 30, end))
     )
     return next(helping, given[0] if given else None)
+
+
+def _phrase_at(text: str, offset: int) -> Span:
+    start, end = _sentence_at(text, offset)
+    return max(text.rfind(",", start, offset) + 1, start), stop if (stop := text.find(",", offset, end)) > 0 else end
 
 
 def _sentence_at(text: str, offset: int) -> Span:

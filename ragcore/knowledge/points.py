@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 from ..books import Book, Passage
 from ..extract.entries import Entry
@@ -26,6 +26,8 @@ _GIVEN = {
     "络": "络|之别", "郄": "郄(?![门])", "募": "募", "背俞": "椎", "下合": "合",
 }  # fmt: skip
 _MOST_READ = 400
+# After these, a point's name is only a place through which a channel or a pain runs: 上结缺盆.
+_ON_THE_BODY = re.compile("[引结入出贯至循挟夹上下于]")
 _NEEDLING = re.compile("[针灸刺穴泻补]|主之")
 
 
@@ -136,7 +138,10 @@ def _advice(terms: Sequence[str], snapshot: Snapshot, books: Sequence[Book]) -> 
             if not any(term in text for term in terms):
                 continue
             owners = [name for name, stretches in uses if any(map(sentence.overlaps, stretches))]
-            points = tuple(dict.fromkeys(t.meaning.name for t in point_names().find(text) if t.end - t.start > 1))
+            named = (
+                t for t in point_names().find(text) if not _ON_THE_BODY.search(text[max(t.start - 1, 0) : t.start])
+            )
+            points = tuple(dict.fromkeys(term.meaning.name for term in named))
             if owners:
                 yield Advice(sentence, (owners[0],), is_entry=True)
             elif points and (passage.book.genre == "acupuncture" or _NEEDLING.search(text)):
@@ -146,8 +151,17 @@ def _advice(terms: Sequence[str], snapshot: Snapshot, books: Sequence[Book]) -> 
 def _items(passage: Passage) -> Iterator[Stretch]:
     """Its sentences, with the parts of a long one that semicolons divide taken singly."""
     for sentence in sentences_of([whole(passage)]):
-        parts = re.finditer("[^；;]+[；;]?" if len(sentence.text) > 30 else ".+", sentence.text)
-        yield from (Stretch(passage, sentence.start + part.start(), sentence.start + part.end()) for part in parts)
+        text = fold(sentence.text)
+        cuts = [mark.end() for mark in re.finditer(";", text)] if len(text) > 30 else []
+        if text.count(":") > 1:
+            # A list that has lost its line breaks: the next complaint begins right after the last point.
+            cuts += [
+                t.end
+                for t in point_names().find(text)
+                if text[t.start - 1] in " :" and text[t.end : t.end + 1].isalpha()
+            ]
+        for start, end in pairwise([0, *sorted(cuts), len(text)]):
+            yield Stretch(passage, sentence.start + start, sentence.start + end)
 
 
 def agreement(found: Sequence[Advice]) -> Counter[str]:

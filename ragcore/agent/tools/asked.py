@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...question.intent import Intent, Topic
+from ...question.intent import Intent, Kind, Topic
 from ...question.understand import understand
 from ...text import key
 from ..context import Context
+from ..registry import Plan
 
 # What is left of a question's grammar at the ends of its phrases.
 _LEFT_OVER = "里在说对和的用治从到穴个能"
@@ -33,3 +34,13 @@ def own_words(intent: Intent, subjects: Sequence[Topic] = (), without: Iterable[
         for term in topic.terms[:2]
     ]
     return [word for word in (*(word.strip(_LEFT_OVER) for word in text.split()), *others) if word]
+
+
+def question_if(kind: Kind) -> Plan:
+    """The plan of a tool that takes the whole question."""
+    return lambda intent: {"question": intent.question} if intent.kind == kind else None
+
+
+def intent_of(question: str, context: Context) -> Intent:
+    intent = context.intent
+    return intent if question == intent.question else understand(question, context.snapshot, context.books)

@@ -1,30 +1,23 @@
-"""The tools that read the texts themselves: case records, closed sets, commentators and variant readings."""
+"""The tools that quote a text whole: a case record, or a closed set."""
 
 from typing import Any
 
 from ...answers.draft import Draft
 from ...question.intent import Intent, Kind
-from ...question.understand import understand
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import own_words
+from .asked import intent_of, own_words, question_if
 
 _NAMES_FOR_A_CASE = ("医案", "治验", "验案", "病案", "案例", "病例", "一位", "一个", "患者", "病人")
 # With fewer characters of its own than this, a question only names a complaint or a formula.
 _A_STORY = 6
+_NAMES_FOR_A_SET = ("条文", "全部", "所有", "完整", "全文", "内容", "列出", "分别", "依次")
+_MAY_NAME_A_SET = (Kind.GENERAL, Kind.MEANING, Kind.VERSE, Kind.CHANNEL_POINTS, Kind.FORMULA_LIST)
+_MOSTLY = 0.6
 
 
-def _question_if(*kinds: Kind) -> Any:
-    return lambda intent: {"question": intent.question} if intent.kind in kinds else None
-
-
-def _intent_of(question: str, context: Context) -> Intent:
-    intent = context.intent
-    return intent if question == intent.question else understand(question, context.snapshot, context.books)
-
-
-@tool("caseRecords", _question_if(Kind.CASE_RECORD))
+@tool("caseRecords", question_if(Kind.CASE_RECORD))
 def case_records(context: Context, question: str) -> Draft:
     """找完整的医案（患者、见证、处方、结果）。question 里写医家、病症、方名或案情，如“叶天士 胃痛”。"""
     from ...answers.case_records import lay_out_cases
@@ -32,7 +25,7 @@ def case_records(context: Context, question: str) -> Draft:
     from ...knowledge.stretches import Wanted
     from ...lexicon.physicians import physicians_in
 
-    intent, snapshot = _intent_of(question, context), context.snapshot
+    intent, snapshot = intent_of(question, context), context.snapshot
     doctors = physicians_in(question)
     topics = [topic for topic in intent.topics if topic.kind != "doctrine"][:2]
     names = [name for doctor in doctors for name in doctor.names]
@@ -45,5 +38,35 @@ def case_records(context: Context, question: str) -> Draft:
     if doctors and not any(case.on_topic for case in cases):
         cases = find_cases(topics, wanted, snapshot, books, doctors[0].name) or cases
     if not topics and not is_told:
-        cases = [case for case in cases if all(word in key(case.part((0, 9999))) for word in wanted.words)]
+        cases = [case for case in cases if case.share > _MOSTLY or not wanted]
     return lay_out_cases(cases, "、".join(topic.said or topic.name for topic in topics), is_told)
+
+
+def _a_set(intent: Intent) -> dict[str, Any] | None:
+    """A question of another kind is about a set too, if it says little but the set's name."""
+    if intent.kind in _MAY_NAME_A_SET:
+        from ...lexicon.landmarks import set_named
+
+        named = set_named(intent.question)
+        if not named or named[1] < _MOSTLY * len("".join(intent.phrases)):
+            return None
+    return {"question": intent.question} if intent.kind in (Kind.CLOSED_SET, *_MAY_NAME_A_SET) else None
+
+
+@tool("closedSet", _a_set)
+def closed_set(context: Context, question: str) -> Draft:
+    """依次全录一组固定的条文或并列的句子，如“六经提纲”“少阴三急下”“病机十九条”“五劳所伤”。不全时会说明。"""
+    from ...answers.sets import lay_out_set
+    from ...knowledge.sets import clauses_sharing, known_set, parallel_run
+    from ...lexicon.landmarks import set_named
+
+    intent, snapshot = intent_of(question, context), context.snapshot
+    if (named := set_named(question)) and (found := known_set(named[0], snapshot, intent.books)):
+        return lay_out_set(found) if not context.books or found.members[0][0].book in context.books else Draft()
+    words = [word for word in own_words(intent, without=_NAMES_FOR_A_SET) if len(word) > 1]
+    sayings = [term for topic in intent.topics if topic.kind == "doctrine" for term in topic.terms]
+    name = next((topic.said for topic in intent.topics if topic.said), words[0] if words else "")
+    in_clauses = clauses_sharing(words[:1], snapshot, intent.books) if words else None
+    if in_clauses and "条" in key(question):
+        return lay_out_set(in_clauses)
+    return lay_out_set(parallel_run(name, [*words[:1], *sayings], snapshot, intent.books) or in_clauses)

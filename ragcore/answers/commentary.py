@@ -1,0 +1,112 @@
+"""Commentators on a clause, each under his name and date; and its variant readings, side by side."""
+
+import re
+from collections.abc import Sequence
+from itertools import dropwhile
+
+from ..books.model import UNKNOWN_YEAR
+from ..knowledge.commentary import Remark
+from ..knowledge.stretches import Stretch, Wanted, nearest, opening, sentences_of, size
+from ..knowledge.witnesses import COLLATION, Quotation, differences
+from ..search.gaps import Gap
+from ..text import key, simplify
+from .credit import dated, listed, quoted, titled
+from .draft import Claim, Draft, Row, Table
+
+_ROOM, _LEAST_ROOM, _MOST_ROOM = 860, 110, 400
+_MOST_SHOWN, _MOST_WITNESSES = 6, 8
+# What a collator says when he doubts the text.
+EMENDS = re.compile("[当应宜疑][作是为删]|字[解误]|传写|错简|衍文|脱[简文落]|之[误讹]|错误|互易|更易|校正|误也")
+
+
+def lay_out_remarks(
+    subject: str, clause: Stretch | None, remarks: Sequence[Remark], wanted: Wanted, asked: Sequence[str]
+) -> Draft:
+    """`asked` are the commentators whom the question names."""
+    named = [remark for remark in remarks if remark.speaker in asked]
+    shown = _choose(named or remarks, wanted, one_each=not named)
+    if not shown:
+        return Draft()
+    claims = [Claim(quoted([clause]), heading="原文")] if clause else []
+    room = _ROOM - size([clause] if clause else [])
+    for number, remark in enumerate(shown):
+        cut = _cut(remark, wanted, min(max(room // (len(shown) - number), _LEAST_ROOM), _MOST_ROOM))
+        room -= size(cut)
+        claims.append(_claim(remark, cut))
+    speakers = listed(remark.speaker or titled(remark.book) for remark in shown)
+    summary = (
+        f"{subject}，以下是{speakers}的注解，按年代排列。" if len(shown) > 1 else f"{subject}，{speakers}的注解如下。"
+    )
+    if others := listed(r.speaker for r in remarks if r.speaker and r.speaker not in {s.speaker for s in shown}):
+        summary += f"另有{others}的注，未录。"
+    lacking = [name for name in asked if name not in {remark.speaker for remark in named}]
+    if lacking:
+        summary = f"书库中没有找到{listed(lacking)}对此的注解。{summary}"
+    gaps = tuple(Gap(f"{name}的注解", f"{name} {clause.key[:12] if clause else subject}") for name in lacking)
+    return Draft(tuple(claims), summary, fit="partial" if lacking else "direct", gaps=gaps)
+
+
+def lay_out_opinions(speaker: str, subject: str, remarks: Sequence[Remark], wanted: Wanted) -> Draft:
+    """One man's remarks on a theme, wherever he makes them."""
+    cuts = [(remark, nearest(remark.stretches, wanted, _LEAST_ROOM)) for remark in remarks]
+    cuts.sort(key=lambda cut: -wanted.share("".join(stretch.key for stretch in cut[1])))
+    claims = tuple(_claim(remark, cut) for remark, cut in cuts[:_MOST_SHOWN])
+    more = f"，这里是其中 {len(claims)} 处" * (len(cuts) > len(claims))
+    return Draft(claims, f"{speaker}的注文中，说到{subject}的有 {len(cuts)} 处{more}。") if claims else Draft()
+
+
+def _choose(remarks: Sequence[Remark], wanted: Wanted, *, one_each: bool) -> list[Remark]:
+    """Those nearest to the point asked, the commentaries' own authors before the men they quote; then by date."""
+
+    def worth(remark: Remark) -> float:
+        own = remark.speaker and remark.speaker in remark.book.author
+        return wanted.share(remark.key) + 0.5 * remark.is_commentary + 0.25 * bool(own)
+
+    best: dict[str, Remark] = {}
+    for remark in sorted(remarks, key=worth, reverse=True):
+        # A commentator's 按 on the wording and his 注 on the sense are both wanted.
+        best.setdefault(remark.speaker + remark.key[:1] if one_each else remark.key, remark)
+    return sorted(list(best.values())[:_MOST_SHOWN], key=lambda remark: remark.date[0])
+
+
+def _cut(remark: Remark, wanted: Wanted, room: int) -> list[Stretch]:
+    start = opening(remark.stretches, room)
+    near = nearest(remark.stretches, wanted, room) if wanted else start
+    shares = [wanted.share("".join(stretch.key for stretch in cut)) for cut in (start, near)]
+    return start if shares[0] >= 0.85 * shares[1] else near
+
+
+def _claim(remark: Remark, cut: list[Stretch]) -> Claim:
+    year, dynasty = remark.date
+    when = "，".join(filter(None, [dynasty, dated(year) * (year != UNKNOWN_YEAR)]))
+    heading = (remark.speaker or f"{titled(remark.book)}所录，未署名") + f"（{when}）" * bool(when)
+    lemma = f"所注：{simplify(remark.lemma.text)[:24]}……" if remark.lemma else ""
+    notes = ("（节录）",) * (size(cut) < size(remark.stretches))
+    return Claim(quoted(cut, speaker=remark.speaker or "未署名"), lemma, heading, remarks=notes)
+
+
+def lay_out_variants(clause: Stretch, quotations: Sequence[Quotation], remarks: Sequence[Remark]) -> Draft:
+    closest = {quotation.book: quotation for quotation in reversed(quotations)}
+    readings = sorted(closest.values(), key=lambda q: (-q.likeness * (q.key != clause.key), q.book.year))[
+        :_MOST_WITNESSES
+    ]
+    rows = [Row({"book": clause.book.title, "date": clause.book.dynasty, "reading": "（底本）"}, (clause.passage,))]
+    claims = [Claim(quoted([clause]), heading="原文")]
+    for remark in remarks:
+        if doubt := list(dropwhile(lambda s: not EMENDS.search(s.key), sentences_of(remark.stretches))):
+            claims.append(_claim(remark, opening(doubt, _LEAST_ROOM)))
+    differing = []
+    for reading in sorted(readings, key=lambda reading: reading.book.year):
+        changes = differences(key(COLLATION.sub("", clause.text)), reading.key)
+        cells = {"book": reading.book.title, "date": reading.book.dynasty, "reading": "；".join(changes) or "同"}
+        rows.append(Row(cells, (reading.stretches[0].passage,)))
+        if changes or COLLATION.search(reading.stretches[0].text):
+            differing.append(reading.book)
+            claims.append(Claim(quoted(reading.stretches), heading="各本"))
+    if len(claims) == len(rows) == 1:
+        return Draft(tuple(claims), "书库中别的书没有录这段文字，无从对校。", fit="partial")
+    told = f"{listed(map(titled, differing))}的文字有出入" if differing else "各书所录的文字相同"
+    table = Table({"book": "书", "date": "时代", "reading": "异文"}, tuple(rows), total=len(closest) + 1)
+    return Draft(
+        tuple(claims), f"与{titled(clause.book)}相比，{told}。所据是录入本，有的出入可能是录入之误。", table=table
+    )

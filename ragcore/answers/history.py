@@ -1,0 +1,52 @@
+"""A history: a dated quotation for each stage, and how often each period uses each name."""
+
+from collections.abc import Sequence
+
+from ..knowledge.history import Stage
+from ..knowledge.periods import Usage, period_of
+from ..knowledge.stretches import opening, size
+from ..notes import Note
+from ..search.gaps import Gap
+from .credit import dated, listed, quoted, titled
+from .draft import Claim, Draft, Row, Table
+
+_ROOM, _MOST_ROOM, _MOST_NAMES = 860, 150, 3
+_LIMITS = Note(
+    "history", "这里只是书库所收之书的先后，年代是约数；更早的提出者可能不在书库里。各段的提要是本工具所加。"
+)
+
+
+def lay_out_history(subject: str, stages: Sequence[Stage], usages: Sequence[Sequence[Usage]], about: str = "") -> Draft:
+    """`usages` holds each name's use in every period of the library."""
+    if not stages:
+        return Draft()
+    claims, room = [], _ROOM
+    for number, stage in enumerate(stages):
+        cut = opening(stage.stretches, min(room // (len(stages) - number), _MOST_ROOM))
+        room -= size(cut)
+        heading = f"{period_of(stage.year)} · {dated(stage.year)} · {stage.speaker or titled(stage.book)}"
+        claims.append(Claim(quoted(cut, about, stage.speaker), stage.change, heading))
+    used = sorted((own for own in usages if any(u.passages for u in own)), key=lambda own: -sum(u.rate for u in own))
+    rows = tuple(
+        Row({"name": usage.name, "period": usage.period, "passages": usage.passages, "rate": usage.rate})
+        for own in used[:_MOST_NAMES]
+        for usage in own
+    )
+    table = Table(
+        {"name": "名称", "period": "时期", "passages": "段数", "rate": "每十万字"}, rows, bars="rate", last=True
+    )
+    first, last = stages[0], stages[-1]
+    summary = f"{subject}，以下从{titled(first.book)}（{first.book.dynasty}）到{titled(last.book)}（{last.book.dynasty}），按年代列出 {len(stages)} 处。"
+    # A period is missing only if its books do speak of the subject.
+    covered = {period_of(stage.year) for stage in stages}
+    spoken = {usage.period: usage.name for own in reversed(used) for usage in own if usage.passages > 2}
+    missing = {period: name for period, name in spoken.items() if period not in covered}
+    if missing:
+        summary += f"{listed(missing)}的书也提到它，但没有找到专门的论述。"
+    gaps = tuple(Gap(f"{period}的论述", name, _book_to_search(used, period)) for period, name in missing.items())
+    fit = "partial" if len(covered) < 2 or len(missing) >= len(covered) else "direct"
+    return Draft(tuple(claims), summary, (_LIMITS,), fit=fit, table=table if rows else None, gaps=gaps)
+
+
+def _book_to_search(used: Sequence[Sequence[Usage]], period: str) -> str | None:
+    return next((usage.chief_book for own in used for usage in own if usage.period == period and usage.passages), None)

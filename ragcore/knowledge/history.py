@@ -1,0 +1,122 @@
+"""What each period says of a disease or a doctrine, and what is new in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..books import Book, Passage
+from ..books.formulas import is_ingredients
+from ..lexicon.landmarks import Milestone, milestones
+from ..question.intent import Topic
+from ..search.rank import heading_fit
+from ..store import Snapshot
+from ..store.words import HEADING, TEXT
+from ..text import key
+from .periods import books_by_period, period_of
+from .stretches import Stretch, Wanted, sentences_of, whole
+
+_WEIGHED, _MOST_STAGES = 24, 9
+_DEFINES = re.compile("者.*也|名[曰为]|谓之|古[人谓名称]|即今")
+_ACCOUNTS = re.compile("[由因属主]|所致|责之|皆是|不外|非")
+_BORROWS = re.compile("(?:经|论|仲景|金匮|丹溪|东垣)[曰云]|方见|详见|主之")
+_CAUSES = ("风", "寒", "暑", "湿", "燥", "火", "热", "痰", "瘀", "郁", "虚", "肝", "心", "脾", "肺", "肾", "胃")
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """A dated statement. Its stretches run on beyond it, for the layout to cut."""
+
+    stretches: list[Stretch]
+    change: str = ""
+    # Whose words they are, and when, if the book quotes an earlier man.
+    speaker: str = ""
+    spoken: int | None = None
+
+    @property
+    def book(self) -> Book:
+        return self.stretches[0].book
+
+    @property
+    def year(self) -> int:
+        return self.book.year if self.spoken is None else self.spoken
+
+
+def stages_of(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stage]:
+    """The known turning points that the library has; for the other periods, their books' own openings on it."""
+    known = milestones([key(topic.said), key(topic.name), *topic.terms[:2]])
+    stages = [stage for milestone in known for stage in _milestone(milestone, snapshot, books)]
+    covered, periods = {period_of(stage.year) for stage in stages}, books_by_period(snapshot, books)
+    for period, own in periods.items():
+        if period not in covered:
+            stages += _statements(topic, wanted, snapshot, own)[: 1 if known else 2]
+    stages = sorted(stages, key=lambda stage: stage.year)
+    return [_with_change(stage, stages[:number], topic) for number, stage in enumerate(stages)][: _MOST_STAGES + 1]
+
+
+def _milestone(milestone: Milestone, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Stage]:
+    own = [book for book in books or (stored.book for stored in snapshot.books) if book.work == milestone.work]
+    passages = (p for p in snapshot.containing(milestone.words, own)) if own else iter(())
+    for passage in sorted(passages, key=lambda passage: passage.front_matter)[:1]:
+        sentences, before = list(sentences_of([whole(passage)])), passage.key.index(key(milestone.words))
+        while before >= len(sentences[0].key):
+            before -= len(sentences.pop(0).key)
+        yield Stage(_paragraph(sentences), milestone.change)
+
+
+def _paragraph(sentences: Sequence[Stretch]) -> list[Stretch]:
+    """As far as the end of the first one's line, unless that is very near."""
+    first = sentences[0]
+    end = first.passage.text.find("\n", first.end + 8)
+    return [Stretch(first.passage, first.start, len(first.passage.text) if end < 0 else end)]
+
+
+def _statements(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book]) -> list[Stage]:
+    """Each book's most telling sentence, the best first."""
+    terms = topic.terms[:5]
+    weights = {(field, t): boost / (1 + n) for n, t in enumerate(terms) for field, boost in ((TEXT, 1), (HEADING, 3))}
+    passages = snapshot.passages(snapshot.words.ranked(weights, snapshot.numbers(books), _WEIGHED))
+    # A book states its view where its section on the subject opens, which a search for words is apt to miss.
+    opens = [
+        s.rows.start
+        for s in snapshot.sections_about(t + end for t in terms for end in ("", "候", "论", "论治"))
+        if s.book in books
+    ]
+    passages += snapshot.passages(opens[:_WEIGHED])
+    best: dict[Book, Stage] = {}
+    for _, stage in sorted((pair for p in passages for pair in _weighed(p, terms, wanted)), key=lambda pair: -pair[0]):
+        best.setdefault(stage.book, stage)
+    return list(best.values())
+
+
+def _weighed(passage: Passage, terms: tuple[str, ...], wanted: Wanted) -> Iterator[tuple[float, Stage]]:
+    if passage.front_matter or passage.book.genre == "verse":
+        return
+    place = heading_fit(terms, passage.section) * (1.5 if passage.entry else 1) - 0.5 * (
+        passage.book.genre == "commentary"
+    )
+    sentences = list(sentences_of([whole(passage)]))
+    for number, sentence in enumerate(sentences):
+        bare = sentence.key
+        ranks = [rank for rank, term in enumerate(terms) if term in bare]
+        if ranks and len(bare) > 7 and not is_ingredients(sentence.text):
+            says = (
+                0.6 * bool(_DEFINES.search(bare))
+                + 0.5 * bool(_ACCOUNTS.search(bare))
+                - 0.8 * bool(_BORROWS.search(bare))
+            )
+            leads = 0.4 * (bare.find(terms[ranks[0]]) < 4) + 0.3 * (number == 0) - 0.6 * bare.startswith(("治", "一"))
+            worth = place + says + leads + wanted.share(bare) - 0.15 * ranks[0] - 0.4 * (len(bare) > 110)
+            yield worth, Stage(_paragraph(sentences[number:]))
+
+
+def _with_change(stage: Stage, earlier: Sequence[Stage], topic: Topic) -> Stage:
+    """Where no turning point is known, what can be seen: a new name, a section of its own, a new cause."""
+    if stage.change:
+        return stage
+    said, before = stage.stretches[0].key[:90], "".join(s.stretches[0].key[:90] for s in earlier)
+    names = [term for term in topic.terms if len(term) < 6 and term in said and term not in before]
+    causes = [cause for cause in _CAUSES if cause in said and cause not in before and cause not in topic.terms[0]]
+    has_section = [heading_fit(topic.terms, s.stretches[0].passage.section) > 0.6 for s in (*earlier, stage)]
+    changes = [f"称“{names[0]}”" if names else "", "有专篇" * (has_section[-1] and not any(has_section[:-1]))]
+    changes.append(f"{'新' * bool(earlier)}说到{'、'.join(causes[:4])}" if causes else "")
+    return Stage(stage.stretches, "；".join(filter(None, changes)))

@@ -1,0 +1,133 @@
+"""Closed sets, whole and in order: a well-known one, a run of parallel sentences, or the clauses that share a phrase."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from rapidfuzz import fuzz
+
+from ..books import Book, Passage
+from ..extract.running import Running
+from ..lexicon.landmarks import KnownSet
+from ..store import Snapshot
+from ..text import Span, key, key_offsets, sentence_spans, statement_spans, to_int
+from .stretches import Stretch, between
+from .witnesses import clauses_of
+
+_READ_ON, _MOST_TRIED = 6, 12
+# Sentences are parallel when this much, of 100, of their wording is the same.
+_PARALLEL = 30
+_MOST_CLAUSES = 14
+_ORDINAL = re.compile("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰者为、]")
+_COUNT = re.compile("[三四五六七八九十][一二三四五六七八九十]?")
+_PARTS = re.compile("[^。；;！？\n]+[。；;！？]?")
+
+
+@dataclass(frozen=True, slots=True)
+class ClosedSet:
+    name: str
+    members: list[list[Stretch]]
+    # The opening words of those that the library lacks.
+    missing: tuple[str, ...] = ()
+    # Whether it is known to end where it is cut.
+    is_whole: bool = True
+
+
+def known_set(known: KnownSet, snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
+    """From its own work; from the books given, if they have all of it."""
+    own = [stored.book for stored in snapshot.books if stored.book.work == known.work]
+    for where in filter(None, (books, own[:1])):
+        found = [_member(words, snapshot, where) for words in known.members]
+        if all(found) or (any(found) and where is not books):
+            missing = tuple(words[0] for words, member in zip(known.members, found, strict=True) if not member)
+            return ClosedSet(known.name, [member for member in found if member], missing)
+    return None
+
+
+def _member(words: Sequence[str], snapshot: Snapshot, books: Sequence[Book]) -> list[Stretch]:
+    first, last = key(words[0]), key(words[-1])
+    passages = [p for p in islice(snapshot.containing(first, books), _MOST_TRIED) if not p.front_matter]
+    # A numbered clause is the member itself; the same words elsewhere only cite it.
+    for passage in sorted(passages, key=lambda passage: not passage.clause):
+        running = _from(passage, snapshot)
+        bare, offsets = key(running.text), key_offsets(running.text)
+        start = bare.index(first)
+        if (end := bare.find(last, start)) < 0:
+            continue
+        span = offsets[start], offsets[end + len(last) - 1] + 1
+        lines = [line for line in clauses_of(passage) if line.start <= span[0] and span[1] <= line.end]
+        if lines and len(words) == 1 and passage.book.genre == "clinical" and len(lines[0].text) < 160:
+            return lines
+        touched = [(a, b) for a, b in statement_spans(running.text) if a < span[1] and b > span[0]]
+        return between(running, touched[0][0], touched[-1][1])
+    return []
+
+
+def _from(passage: Passage, snapshot: Snapshot) -> Running:
+    return Running([p for p in snapshot.around(passage, 0, _READ_ON) if p.section == passage.section])
+
+
+def parallel_run(name: str, anchors: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
+    """The earliest place where one of the anchors opens, or stands in, a list as long as the name's numeral says."""
+    counted = _COUNT.search(name)
+    expected = to_int(counted[0]) if counted else 0
+    for anchor in map(key, anchors):
+        for passage in islice((p for p in snapshot.containing(anchor, books) if not p.front_matter), _MOST_TRIED):
+            running = _from(passage, snapshot)
+            at = key_offsets(passage.text)[passage.key.index(anchor)]
+            span, count = _numbered(running.text, at) or _parallel(running.text, at)
+            if count >= max(expected, 3):
+                return ClosedSet(name, [between(running, *span)], is_whole=bool(expected))
+    return None
+
+
+def _numbered(text: str, at: int) -> tuple[Span, int] | None:
+    """一曰…二曰…, beginning soon after `at`."""
+    places: list[int] = []
+    for ordinal in _ORDINAL.finditer(text, at):
+        if to_int(ordinal[1]) == len(places) + 1 and ordinal.start() - (places or [at])[-1] < (200 if places else 50):
+            places.append(ordinal.start())
+    touched = [(start, end) for start, end in sentence_spans(text) if places and end > at and start <= places[-1]]
+    return ((touched[0][0], touched[-1][1]), len(places)) if len(places) > 1 else None
+
+
+def _parallel(text: str, at: int) -> tuple[Span, int]:
+    """The longest run of like sentences, or of like phrases within one, that has `at` or begins just after it."""
+    best: tuple[Span, int] = (at, at), 0
+    for units in (
+        [match.span() for match in _PARTS.finditer(text)],
+        [match.span() for match in re.finditer(r"\w+", text)],
+    ):
+        here = next((n for n, (_, end) in enumerate(units) if end > at), 0)
+        for first, last in _runs([key(text[start:end]) for start, end in units]):
+            if first - 3 <= here <= last + 1 and last - first + 1 > best[1]:
+                best = (min(units[first][0], at), max(units[last][1], at + 1)), last - first + 1
+    touched = [(start, end) for start, end in sentence_spans(text) if start < best[0][1] and end > best[0][0]]
+    return ((touched[0][0], touched[-1][1]), best[1]) if touched else best
+
+
+def _runs(units: Sequence[str]) -> Iterator[tuple[int, int]]:
+    first = 0
+    for index, (one, other) in enumerate(pairwise([*units, ""])):
+        # Short phrases are parallel when they have the same word in the same place: 久视伤血，久卧伤气.
+        same_frame = len(one) == len(other) and any(a == b for a, b in zip(one, other, strict=True))
+        if not (same_frame or fuzz.ratio(one, other) >= _PARALLEL):
+            yield first, index
+            first = index + 1
+
+
+def clauses_sharing(phrases: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
+    """The clauses of one canonical book that have the longest wording of the question that several have."""
+    canon = books or [
+        stored.book for stored in snapshot.books if stored.book.is_canon and stored.book.genre == "clinical"
+    ]
+    parts = {p[start:end] for p in phrases for start in range(len(p[:16])) for end in range(start + 2, len(p[:16]) + 1)}
+    longest = max(map(len, phrases), default=0)
+    for words in sorted((part for part in parts if len(part) >= 0.6 * longest), key=lambda part: (-len(part), part)):
+        passages = [p for p in islice(snapshot.containing(words, canon), 4 * _MOST_CLAUSES) if not p.front_matter]
+        passages = [p for p in passages if p.clause] or passages
+        lines = [line for p in passages if p.book == passages[0].book for line in clauses_of(p) if words in line.key]
+        if len(lines) > 1:
+            return ClosedSet(words, [[line] for line in lines[:_MOST_CLAUSES]], is_whole=len(lines) <= _MOST_CLAUSES)
+    return None

@@ -1,0 +1,59 @@
+"""Where well-known sets stand in the books, and the turning points of well-known histories."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from ..text import key
+from .entries import DATA
+
+
+@dataclass(frozen=True, slots=True)
+class KnownSet:
+    name: str
+    work: str
+    # Each member's first words and, if it is a long run, its last; as written.
+    members: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Milestone:
+    work: str
+    words: str
+    change: str
+
+
+@cache
+def _rows(file: str) -> list[list[str]]:
+    return [line.split("\t") for line in (DATA / file).read_text("utf-8").splitlines() if not line.startswith("#")]
+
+
+def known_sets() -> Iterator[tuple[list[str], KnownSet]]:
+    for names, work, members in _rows("sets.tsv"):
+        listed = tuple(tuple(member.split("…")) for member in members.split())
+        yield names.split(), KnownSet(names.split()[0].replace("+", ""), work, listed)
+
+
+def set_named(question: str) -> tuple[KnownSet, int] | None:
+    """The set whose name takes up most of the question, and how many characters that is."""
+    bare = key(question)
+    named = [
+        (known, len(key(name)))
+        for names, known in known_sets()
+        for name in names
+        if all(key(part) in bare for part in name.split("+"))
+    ]
+    return max(named, key=lambda pair: pair[1], default=None)
+
+
+def history_names() -> list[str]:
+    return [key(name) for names, *_ in _rows("milestones.tsv") for name in names.split()]
+
+
+def milestones(names: Iterable[str]) -> list[Milestone]:
+    """Those of the first of these keys that has any."""
+    for name in names:
+        for own, *cells in _rows("milestones.tsv"):
+            if name in map(key, own.split()):
+                return [Milestone(*cell.split("|")) for cell in cells]
+    return []
