@@ -8,6 +8,7 @@ from ..books.model import UNKNOWN_YEAR
 from ..knowledge.commentary import Remark
 from ..knowledge.stretches import Stretch, Wanted, nearest, opening, sentences_of, size
 from ..knowledge.witnesses import COLLATION, Quotation, differences
+from ..lexicon.physicians import physician, usual_name
 from ..search.gaps import Gap
 from ..text import key, simplify
 from .credit import dated, listed, quoted, titled
@@ -24,6 +25,9 @@ def lay_out_remarks(
 ) -> Draft:
     """`asked` are the commentators whom the question names."""
     named = [remark for remark in remarks if remark.speaker in asked]
+    # A man's own book is quoted, and not another's extract of it.
+    firsthand = {remark.speaker for remark in named if remark.speaker == usual_name(remark.book.author)}
+    named = [r for r in named if r.speaker not in firsthand or r.speaker == usual_name(r.book.author)]
     shown = _choose(named or remarks, wanted, one_each=not named)
     if not shown:
         return Draft()
@@ -35,7 +39,7 @@ def lay_out_remarks(
         claims.append(_claim(remark, cut))
     speakers = listed(remark.speaker or titled(remark.book) for remark in shown)
     summary = (
-        f"{subject}，以下是{speakers}的注解，按年代排列。" if len(shown) > 1 else f"{subject}，{speakers}的注解如下。"
+        f"{subject}，以下是{speakers}的注解，按年代排列。" if "、" in speakers else f"{subject}，{speakers}的注解如下。"
     )
     if others := listed(r.speaker for r in remarks if r.speaker and r.speaker not in {s.speaker for s in shown}):
         summary += f"另有{others}的注，未录。"
@@ -79,6 +83,8 @@ def _cut(remark: Remark, wanted: Wanted, room: int) -> list[Stretch]:
 def _claim(remark: Remark, cut: list[Stretch]) -> Claim:
     year, dynasty = remark.date
     when = "，".join(filter(None, [dynasty, dated(year) * (year != UNKNOWN_YEAR)]))
+    if not physician(remark.speaker) and remark.speaker not in ("", remark.book.author):
+        when = f"年代不详，见{titled(remark.book)}"
     heading = (remark.speaker or f"{titled(remark.book)}所录，未署名") + f"（{when}）" * bool(when)
     lemma = f"所注：{simplify(remark.lemma.text)[:24]}……" if remark.lemma else ""
     notes = ("（节录）",) * (size(cut) < size(remark.stretches))

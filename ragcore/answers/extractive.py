@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..books import Passage
 from ..books.formulas import formula_name
-from ..knowledge.entries import entry_passages, remedy_entries
 from ..notes import Note
 from ..question.intent import Intent, Kind, Topic
 from ..safety.offering import must_not_offer
@@ -16,7 +14,6 @@ from .complaint import write_complaint
 from .draft import Draft
 from .excerpts import Page, opening_of
 from .general import write_best, write_in_order, write_saying, write_side
-from .remedy import write_remedy
 
 
 def compose(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
@@ -63,7 +60,6 @@ def explain_terms(topic: Topic, hits: Sequence[Hit]) -> str:
 class _Writer:
     def __init__(self, intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> None:
         self._query, self._hits, self._snapshot = intent, hits, snapshot
-        self._rows = {hit.passage.row for hit in hits}
         self.page = Page()
         self.notes: list[Note] = []
 
@@ -87,10 +83,7 @@ class _Writer:
             if intent.kind == Kind.GENERAL:
                 write_best(intent, hits, self.page, "后世论述")
             return opening
-        if topic.kind in ("herb", "point") and (entries := self._entries(topic)):
-            write_remedy(intent, topic, entries, self.page)
-            self._other_remedies()
-        elif topic.kind == "complaint":
+        if topic.kind == "complaint":
             doctrine = [
                 hit
                 for hit in hits
@@ -125,16 +118,8 @@ class _Writer:
     def _comparison(self) -> str:
         topics = self._query.topics
         room = 480 // len(topics)
-        for index, topic in enumerate(topics):
-            side = Page(room)
-            if topic.kind in ("herb", "point") and (entries := self._entries(topic)):
-                # The oldest herbal does not yet tell 苍术 from 白术, or 赤芍 from 白芍.
-                later = [passages for passages in entries if not passages[0].book.is_canon]
-                write_remedy(self._query, topic, later or entries, side, topic.said)
-            for quote in side.quotes:
-                self.page.add(topic.said, quote, always=True)
-            if not side.claims:
-                write_side(self._query, index, self._hits, self.page, room)
+        for index in range(len(topics)):
+            write_side(self._query, index, self._hits, self.page, room)
         covered = {claim.heading for claim in self.page.claims}
         # Two formulas mostly meet in lists and cross-references.
         both = [h for h in self._hits if all(h.fits) and h.parts["source"] > -0.05 and topics[0].kind != "formula"]
@@ -144,16 +129,3 @@ class _Writer:
         if lacking and covered:
             return f"书中没有找到{'、'.join(lacking)}，无法比较；以下只是其余一方。"
         return "与".join(topic.said or topic.name for topic in topics) + "，书中分述如下。"
-
-    def _entries(self, topic: Topic) -> list[list[Passage]]:
-        firsts = remedy_entries(topic, self._query.books, self._snapshot)
-        entries = [[p for p in entry_passages(first, self._snapshot) if p.row in self._rows] for first in firsts]
-        return [passages for passages in entries if passages]
-
-    def _other_remedies(self) -> None:
-        """甘草能和海藻同用吗: what the books say of the two together."""
-        indexes = [index for index, topic in enumerate(self._query.topics) if topic.is_remedy]
-        if len(indexes) > 1:
-            together = [hit for hit in self._hits if all(hit.fits[index] for index in indexes)]
-            self.page.room = max(self.page.room, 150)
-            write_best(self._query, together[:1], self.page, "二者并论")

@@ -8,7 +8,7 @@ from ..knowledge.stretches import opening, size
 from ..notes import Note
 from ..search.gaps import Gap
 from .credit import dated, listed, quoted, titled
-from .draft import Claim, Draft, Row, Table
+from .draft import Claim, Draft, Fit, Row, Table
 
 _ROOM, _MOST_ROOM, _MOST_NAMES = 860, 150, 3
 _LIMITS = Note(
@@ -36,7 +36,8 @@ def lay_out_history(subject: str, stages: Sequence[Stage], usages: Sequence[Sequ
         {"name": "名称", "period": "时期", "passages": "段数", "rate": "每十万字"}, rows, bars="rate", last=True
     )
     first, last = stages[0], stages[-1]
-    summary = f"{subject}，以下从{titled(first.book)}（{first.book.dynasty}）到{titled(last.book)}（{last.book.dynasty}），按年代列出 {len(stages)} 处。"
+    summary = f"{subject}的源流，按年代列出 {len(stages)} 处。最早是{_told(first)}"
+    summary += f"；最晚是{_told(last)}。" if last is not first else "。"
     # A period is missing only if its books do speak of the subject.
     covered = {period_of(stage.year) for stage in stages}
     spoken = {usage.period: usage.name for own in reversed(used) for usage in own if usage.passages > 2}
@@ -44,9 +45,13 @@ def lay_out_history(subject: str, stages: Sequence[Stage], usages: Sequence[Sequ
     if missing:
         summary += f"{listed(missing)}的书也提到它，但没有找到专门的论述。"
     gaps = tuple(Gap(f"{period}的论述", name, _book_to_search(used, period)) for period, name in missing.items())
-    fit = "partial" if len(covered) < 2 or len(missing) >= len(covered) else "direct"
+    fit: Fit = "partial" if len(covered) < 2 or len(missing) >= len(covered) else "direct"
     return Draft(tuple(claims), summary, (_LIMITS,), fit=fit, table=table if rows else None, gaps=gaps)
 
 
 def _book_to_search(used: Sequence[Sequence[Usage]], period: str) -> str | None:
     return next((usage.chief_book for own in used for usage in own if usage.period == period and usage.passages), None)
+
+
+def _told(stage: Stage) -> str:
+    return f"{stage.book.dynasty}的{titled(stage.book)}" + f"（{stage.change}）" * bool(stage.change)

@@ -66,8 +66,8 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
     rows = []
     for point in leading:
         places = [advice.stretch.passage for advice in found if point in advice.points]
-        cells = {"point": point, "count": len(places), "books": listed(place.book.title for place in places)}
-        rows.append(Row(cells, tuple(places)))
+        books = listed(place.book.title for place in places)
+        rows.append(Row({"point": point, "count": len(places), "books": books}, tuple(places)))
     rows.sort(key=lambda row: -len(row.passages))
     table = Table({"point": "穴", "count": "处数", "books": "见于"}, tuple(rows), total=len(votes), bars="count")
     claims = tuple(Claim(quoted([a.stretch], a.points[0] if a.is_entry else ""), heading="原文") for a in shown)

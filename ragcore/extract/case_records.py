@@ -155,12 +155,13 @@ def _end(running: Running, opening: _Opening, limit: int) -> int:
         if line.startswith(_LAST_PART):
             break
         treatment = _TREATS.search(line)
-        ended = _ENDS.search(line, 0 if treated else treatment.end()) if treated or treatment else _CURED.search(line)
+        since = 0 if treated else treatment.end() if treatment else None
+        ended = _CURED.search(line) if since is None else _ENDS.search(line, since)
         treated = treated or is_recipe or bool(treatment)
         names_remedy = len(line) < 40 and bool(formula_spans(line))
         labelled = labelled or line.startswith(_FIRST_PARTS)
         # A long paragraph is cut into passages, so there a passing 痛止 is no end.
-        if ended and stop + 1 in running.starts:
+        if ended and running.is_cut_at(stop + 1):
             ended = _CURED.search(line, ended.start())
         closed = not labelled and (bool(ended) or (opening.certain and (is_recipe or names_remedy)))
     return end

@@ -132,8 +132,7 @@ def _end(running: Running, mark: Mark, following: Mark | None) -> int:
     end = lines[0][1]
     for start, stop in lines[1:]:
         # A paragraph goes on where a passage was cut, or a line was broken in mid-sentence.
-        cut = start in running.starts and not running.passage_at(start).entry
-        if _OTHER_LABEL.match(text[start:stop]) or not (cut or text[end - 1].isalnum()):
+        if _OTHER_LABEL.match(text[start:stop]) or not (running.is_cut_at(start) or text[end - 1].isalnum()):
             break
         end = stop
     depth = 0

@@ -87,6 +87,9 @@ def _herbs(section: list[Passage]) -> Iterator[Entry]:
     starts = [index for index, passage in enumerate(section) if passage.entry and (index or not whole)]
     for start, end in pairwise([*starts, len(section)]):
         written = section[start].entry
+        if written == head and (first := re.match(r"\w+", fold(section[start].text))):
+            # The first herb of a group stands right under the group's heading.
+            written = first[0]
         if whole:
             names = (head + written, head[:-1] + written, written * (len(written) > 1))
             written = next((name for name in names if _usual_herbs().get(name, whole.name) != whole.name), "")

@@ -10,6 +10,9 @@ from msgspec import Struct
 from ..books import Passage
 from ..text import Span, fold
 
+# A long paragraph is cut into parts of about equal length, none shorter than this.
+_SHORTEST_PART = 95
+
 
 class Piece(Struct, frozen=True, array_like=True, gc=False):
     """A stretch of one passage."""
@@ -33,6 +36,12 @@ class Running:
 
     def passage_at(self, offset: int) -> Passage:
         return self.passages[bisect(self.starts, offset) - 1]
+
+    def is_cut_at(self, start: int) -> bool:
+        """Whether the line that starts here carries on a paragraph that was too long for one passage."""
+        before, after = self.text.rfind("\n", 0, max(start - 1, 0)) + 1, self.text.find("\n", start)
+        shorter = min(start - before, (len(self.text) if after < 0 else after) - start)
+        return shorter >= _SHORTEST_PART and start in self.starts and not self.passage_at(start).entry
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[Span]:
         """The lines from `start` to `end`; the first and last may be parts of lines."""

@@ -8,7 +8,6 @@ from ..question.intent import Intent, Kind, Topic
 from ..question.remedies import remedy_topic
 from ..store import Section, Snapshot
 from ..text import key, simplify
-from .entries import remedy_entries
 from .formulas import Lineage, first_passage, lineages
 
 MOST_CHOICES = 20
@@ -92,7 +91,9 @@ def _name_choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
     for concept in concepts if len(concepts) > 1 else ():
         meant = remedy_topic(concept, concept.name)
         if topic.kind == "point":
-            entries = remedy_entries(meant, intent.books, snapshot)
+            from .remedies import accounts
+
+            entries = [account.passages[0] for account in accounts(meant, snapshot, intent.books)]
             found += [Choice(entry.id, concept.name, _about(intent, meant)) for entry in entries[-1:]]
         elif own := lineages(concept.name, snapshot, intent.books):
             found.append(_formula_choice(intent, meant, own[0], snapshot))

@@ -16,6 +16,8 @@ from .periods import books_by_period, period_of
 from .stretches import Stretch, Wanted, sentences_of, whole
 
 _WEIGHED, _MOST_STAGES = 24, 9
+# Sentences' lengths; and the worth below which a sentence only mentions the subject.
+_SHORT, _LONGEST, _IN_PASSING = 28, 160, 0.5
 _DEFINES = re.compile("者.*也|名[曰为]|谓之|古[人谓名称]|即今")
 _ACCOUNTS = re.compile("[由因属主]|所致|责之|皆是|不外|非")
 _BORROWS = re.compile("(?:经|论|仲景|金匮|丹溪|东垣)[曰云]|方见|详见|主之")
@@ -58,8 +60,12 @@ def _milestone(milestone: Milestone, snapshot: Snapshot, books: Sequence[Book]) 
     passages = (p for p in snapshot.containing(milestone.words, own)) if own else iter(())
     for passage in sorted(passages, key=lambda passage: passage.front_matter)[:1]:
         sentences, before = list(sentences_of([whole(passage)])), passage.key.index(key(milestone.words))
+        lead: list[Stretch] = []
         while before >= len(sentences[0].key):
-            before -= len(sentences.pop(0).key)
+            lead = [sentences.pop(0)]
+            before -= len(lead[0].key)
+        # A short sentence just before it, as a rule, names the subject.
+        sentences[:0] = [s for s in lead if len(s.key) < _SHORT and s.end == sentences[0].start]
         yield Stage(_paragraph(sentences), milestone.change)
 
 
@@ -98,7 +104,7 @@ def _weighed(passage: Passage, terms: tuple[str, ...], wanted: Wanted) -> Iterat
     for number, sentence in enumerate(sentences):
         bare = sentence.key
         ranks = [rank for rank, term in enumerate(terms) if term in bare]
-        if ranks and len(bare) > 7 and not is_ingredients(sentence.text):
+        if ranks and 7 < len(bare) < _LONGEST and not is_ingredients(sentence.text):
             says = (
                 0.6 * bool(_DEFINES.search(bare))
                 + 0.5 * bool(_ACCOUNTS.search(bare))
@@ -106,7 +112,8 @@ def _weighed(passage: Passage, terms: tuple[str, ...], wanted: Wanted) -> Iterat
             )
             leads = 0.4 * (bare.find(terms[ranks[0]]) < 4) + 0.3 * (number == 0) - 0.6 * bare.startswith(("治", "一"))
             worth = place + says + leads + wanted.share(bare) - 0.15 * ranks[0] - 0.4 * (len(bare) > 110)
-            yield worth, Stage(_paragraph(sentences[number:]))
+            if worth > _IN_PASSING:
+                yield worth, Stage(_paragraph(sentences[number:]))
 
 
 def _with_change(stage: Stage, earlier: Sequence[Stage], topic: Topic) -> Stage:

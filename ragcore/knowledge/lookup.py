@@ -5,8 +5,6 @@ from itertools import islice
 from ..books import Passage
 from ..question.intent import Intent, Kind, Topic
 from ..store import Snapshot
-from .commentary import commentary_on
-from .entries import remedy_entries, teaching_passages
 from .formulas import Lineage, meant
 
 _MOST_OF_A_CHAPTER = 60
@@ -15,6 +13,8 @@ _MOST_OF_A_CHAPTER = 60
 def passages_named(intent: Intent, snapshot: Snapshot) -> list[Passage]:
     named = numbered_passages(intent, snapshot)[:_MOST_OF_A_CHAPTER]
     if named and Kind.COMMENTARY in intent.asks:
+        from .commentary import commentary_on
+
         named += commentary_on(named[0], snapshot, intent.books if len(intent.books) > 1 else ())
     if not intent.clauses:
         rows = (row for section in intent.sections for row in section.rows)
@@ -66,8 +66,10 @@ def _own_passages(topic: Topic, intent: Intent, snapshot: Snapshot) -> list[Pass
         copies = [witness.recipe.row for lineage in found for witness in lineage.witnesses[1:8]]
         return [*(p for lineage in found for p in formula_passages(lineage, snapshot)), *snapshot.passages(copies)]
     if topic.is_remedy:
-        entries = remedy_entries(topic, intent.books, snapshot)[:4]
-        return [passage for entry in entries for passage in teaching_passages(entry, snapshot)]
+        from .remedies import accounts
+
+        found_in = accounts(topic, snapshot, intent.books)[:4]
+        return [stretch.passage for account in found_in for stretch in account.teaching[:12]]
     if Kind.COMMENTARY in intent.asks:
         quoted = (passage for term in topic.terms[:3] for passage in snapshot.containing(term, intent.books))
         return [following for passage in islice(quoted, 1) for following in snapshot.around(passage, 0, 1)]

@@ -9,10 +9,12 @@ from ..books import Book
 from ..extract.comments import marks
 from ..extract.recipes import Recipe, containing
 from ..extract.running import Piece
+from ..lexicon import lexicon
 from ..lexicon.physicians import physician
 from ..question.intent import Topic
 from ..store import Snapshot
 from ..text import fold
+from .formula_texts import list_places
 from .formulas import Witness, core, likeness, lineages, names_of
 from .history import Stage
 from .periods import period_of
@@ -22,7 +24,7 @@ from .witnesses import clauses_of
 
 _MOST_VERSIONS, _MOST_READ = 6, 120
 # A formula of another name is a forerunner when this much of the two is the same.
-_FORERUNNER = 0.6
+_FORERUNNER, _KIN = 0.6, 0.45
 _DERIVES = "(?:即|本|因|从|系|乃)[^。]{0,14}(?:[汤丸散]|二陈|四物|四君|八味)[^。]{0,6}(?:[加减去合]|化裁|变)"
 
 
@@ -32,8 +34,10 @@ def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequenc
     for account in found:
         entry = account.entry
         same = set(entry.taste) - set("，、性气") == set(taste) - set("，、性气")
-        change = "" if not entry.taste else "性味同前" if same else f"性味{'改' * bool(taste)}记为{entry.taste}"
-        taste = entry.taste or taste
+        # An essay may be quoting another book's taste.
+        is_own = bool(entry.taste) and entry.nature[0].start < 40 and "《" not in account.part(entry.nature)[0].text
+        change = "" if not is_own else "性味同前" if same else f"性味{'改' * bool(taste)}记为{entry.taste}"
+        taste = entry.taste if is_own else taste
         nature, uses = account.part(entry.nature), account.part(entry.uses)
         overlap = any(part.overlaps(other) for part in nature for other in uses)
         is_of_taste = wanted and any(word in "".join(wanted.words) for word in "性味寒温")
@@ -68,7 +72,7 @@ def formula_stages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         w
         for lineage in found
         for w in lineage.witnesses
-        if lineage is found[0] or likeness(w.recipe.herbs, source.recipe.herbs) >= 0.3
+        if lineage is found[0] or likeness(w.recipe.herbs, source.recipe.herbs) >= _KIN
     ]
     first, *later = sorted(kin, key=lambda witness: (witness.book.year, witness is not source))
     stages = [Stage(_use_and_drugs(first, snapshot), f"书库中最早的记载，{len(first.recipe.herbs)} 味")]
@@ -84,7 +88,14 @@ def formula_stages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
             stages.append(Stage(_use_and_drugs(witness, snapshot), change))
             seen.add(drugs)
             shown.add(witness.book)
-    stages += islice(_descent(name, kin, snapshot, books), 2)
+    # A copy whose drugs are lost still tells what its book gives the formula for.
+    listed = {witness.book for lineage in found for witness in lineage.witnesses}
+    damaged = [p for p in snapshot.entries(names_of(name)[:1]) if p.book not in listed and "治" in p.key[:12]]
+    for passage in [p for p in damaged if p.book.year > first.book.year and (not books or p.book in books)][:1]:
+        stages.append(Stage(clauses_of(passage)[:1], "录入本的药味不全，主治如下"))
+    for told in islice(_descent(name, kin, snapshot, books), 2):
+        if not any(told.stretches[0].overlaps(stage.stretches[0]) for stage in stages):
+            stages.append(told)
     return sorted(stages, key=lambda stage: stage.year)
 
 
@@ -92,6 +103,10 @@ def _difference(old: Recipe, new: Recipe) -> str:
     """Drugs that copyists put for one another, and the ginger and dates of the directions, are no change."""
     added = [d.herb for d in new.ingredients if core([d.herb]) <= core(new.herbs) - core(old.herbs)]
     dropped = [d.herb for d in old.ingredients if core([d.herb]) <= core(old.herbs) - core(new.herbs)]
+    if any(herb not in lexicon().remedies_by_name for herb in added):
+        return "药名有异文或讹字"
+    if dropped and not added and not new.counted:
+        return f"未见{'、'.join(dropped)}，也可能是录入本脱漏"
     changes = [f"{verb}{'、'.join(drugs)}" for verb, drugs in (("多", added), ("少", dropped)) if drugs]
     return "，".join(changes) or "主要药味相同"
 
@@ -99,7 +114,7 @@ def _difference(old: Recipe, new: Recipe) -> str:
 def _use_and_drugs(witness: Witness, snapshot: Snapshot) -> list[Stretch]:
     """What the book gives it for. The canon says so in a clause of its own."""
     recipe = witness.recipe
-    stretches = opened([Piece(place.row, place.start, place.end) for place in (*recipe.heading, recipe)], snapshot)
+    stretches = opened([Piece(p.row, p.start, p.end) for p in (*recipe.heading, *list_places(recipe))], snapshot)
     if witness.book.is_canon and sum(len(stretch.key) for stretch in stretches[:-1]) < len(recipe.name) + 6:
         uses = (line for p in snapshot.containing(f"{recipe.name}主之", [witness.book]) for line in clauses_of(p))
         return [*islice((line for line in uses if f"{recipe.name}主之" in line.key), 1), *stretches[-1:]]

@@ -1,4 +1,4 @@
-"""Closed sets, whole and in order: a well-known one, a run of parallel sentences, or the clauses that share a phrase."""
+"""Closed sets, whole and in order: a well-known one, a run of parallel sentences, or clauses that share a phrase."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Literal
 
 from ..books import Book, Passage
@@ -17,12 +18,11 @@ from ..store import Section, Snapshot
 from ..text import key
 from ..text.references import DIVIDER
 from .ambiguity import Choice, choices, select
-from .commentary import commentary_on
-from .entries import entry_passages, remedy_entries
 from .formulas import meant, namesake_remark
 from .lookup import formula_passages, no_such_clause, numbered_passages
+from .remedies import accounts
 
-_WHOLE_ENTRY = 400
+_WHOLE_FORMULA = 8
 _MOST_COMMENTED = 40
 
 
@@ -90,6 +90,8 @@ def with_context(opened: Opened, neighbours: int, snapshot: Snapshot) -> Opened:
 
 
 def with_commentary(opened: Opened, snapshot: Snapshot) -> Opened:
+    from .commentary import commentary_on
+
     clauses = [passage for passage in opened.passages if not formula_name(passage.entry)][:_MOST_COMMENTED]
     found = {passage.id: comments for passage in clauses if (comments := commentary_on(passage, snapshot))}
     return replace(opened, commentary=found, message=opened.message if found else "书库中没有找到后世对此的注解。")
@@ -112,8 +114,7 @@ def _remedy(name: str, books: Sequence[Book], snapshot: Snapshot) -> Topic | Non
     if formula := formula_name(name):
         return Topic("formula", formula, (formula,), said=formula)
     topic = Topic("herb" if bare == name else "point", bare, (bare,), said=bare)
-    entries = remedy_entries(topic, books, snapshot) if name else []
-    return topic if any(topic.kind == "point" or entry.book.genre == "herbal" for entry in entries) else None
+    return topic if name and accounts(topic, snapshot, books) else None
 
 
 def _open(intent: Intent, snapshot: Snapshot) -> Opened:
@@ -128,21 +129,24 @@ def _open(intent: Intent, snapshot: Snapshot) -> Opened:
         return Opened(name, "not_found")
     topic = intent.topics[0]
     if topic.kind != "formula":
-        entries = remedy_entries(topic, intent.books, snapshot)
-        return Opened(
-            name, "found", topic.kind, [p for e in entries for p in entry_passages(e, snapshot, _WHOLE_ENTRY)]
-        )
+        own = accounts(topic, snapshot, intent.books)
+        return Opened(name, "found", topic.kind, [passage for account in own for passage in account.passages])
     found = meant(topic, snapshot, intent.books)
     if not found:
         # An entry whose drugs could not be read.
         entries = [entry for entry in snapshot.entries(topic.terms) if not intent.books or entry.book in intent.books]
-        return Opened(name, "found", "formula", [p for entry in entries[:1] for p in entry_passages(entry, snapshot)])
+        return Opened(name, "found", "formula", [p for entry in entries[:1] for p in _entry_from(entry, snapshot)])
     lineage, source = found[0], found[0].source
     message = "" if lineage.is_whole(source) else "录入本中此方的药味有脱漏，不是完整的方子。"
     message += namesake_remark(topic.said, lineage, found[1:])
     copies = {copy.book: copy.recipe.row for copy in reversed(lineage.witnesses) if copy.book != source.book}
     also_in = snapshot.passages(reversed(copies.values()))
     return Opened(name, "found", "formula", formula_passages(lineage, snapshot), also_in=also_in, message=message)
+
+
+def _entry_from(first: Passage, snapshot: Snapshot) -> list[Passage]:
+    following = snapshot.around(first, 0, _WHOLE_FORMULA)[1:]
+    return [first, *takewhile(lambda passage: passage.section == first.section and not passage.entry, following)]
 
 
 def _not_found(intent: Intent, name: str, snapshot: Snapshot) -> str:

@@ -81,6 +81,9 @@ def opening(stretches: Iterable[Stretch], room: int) -> list[Stretch]:
         if size(kept) >= min(room, 12) and size([*kept, sentence]) > room:
             break
         kept.append(sentence)
+    # The next question is no part of the answer to the last.
+    while len(kept) > 1 and kept[-1].text.endswith("？"):
+        kept.pop()
     return joined(kept)
 
 

@@ -21,6 +21,8 @@ _SAME, _OPENING = 78, 40
 _LONGEST_CLAUSE = 160
 # How far a book is read after a quotation, in passages.
 _READ_ON = 8
+# A line of prose that is broken in mid-sentence goes on.
+_LINE = re.compile(r"(?:.*[，、].*\w\n)*.+")
 # An editor's remark on another edition's wording: （赵本作…）.
 COLLATION = re.compile(r"[（(][^（）()]{0,30}(?:本[作无有云下]|一[作云]|[字句]|音.|详见|方见)[^（）()]{0,60}[）)]")
 
@@ -49,7 +51,7 @@ class Quotation:
 
 def clauses_of(passage: Passage) -> list[Stretch]:
     """Its lines, without the recipe that may follow them."""
-    lines = [Stretch(passage, *line.span()) for line in re.finditer(".+", passage.text)]
+    lines = [Stretch(passage, *line.span()) for line in _LINE.finditer(passage.text)]
     end = next((n for n, line in enumerate(lines) if is_ingredients(line.text)), len(lines))
     return [line for line in lines[:end] if len(line.key) > 8] or [whole(passage)]
 

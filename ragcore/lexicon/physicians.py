@@ -22,7 +22,7 @@ class Physician:
 @cache
 def physicians() -> dict[str, Physician]:
     """Under each folded name and short form."""
-    found = {}
+    found: dict[str, Physician] = {}
     for line in (DATA / "physicians.tsv").read_text("utf-8").splitlines():
         if not line.startswith("#"):
             name, dynasty, year, others, short = (cell.strip("-") for cell in line.split("\t"))

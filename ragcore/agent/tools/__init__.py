@@ -3,6 +3,6 @@
 Every question imports these modules, so a tool imports what it works with only when it is called.
 """
 
-from . import formulas, meanings, passages, recipes
+from . import commentary, formulas, history, meanings, passages, recipes, remedies, texts
 
-__all__ = ["formulas", "meanings", "passages", "recipes"]
+__all__ = ["commentary", "formulas", "history", "meanings", "passages", "recipes", "remedies", "texts"]

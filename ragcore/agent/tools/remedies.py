@@ -98,7 +98,8 @@ def points_for(context: Context, complaint: str, book: str | None = None) -> Dra
 
 @tool("channelPoints", lambda intent: {"asked": intent.question} if intent.kind == Kind.CHANNEL_POINTS else None)
 def channel_points(context: Context, asked: str, book: str | None = None) -> Draft:
-    """查经脉的五输（井荥输经合）、原、络、郄、募、背俞、下合穴，附原文。asked 如“肺经 五输”“心包经 络穴”“十二经 原穴”。"""
+    """查经脉的五输（井荥输经合）、原、络、郄、募、背俞、下合穴，附原文。
+    asked 如“肺经 五输”“心包经 络穴”“十二经 原穴”。"""
     from ...answers.points import lay_out_named_points
     from ...knowledge.points import channels_and_roles, named_points
 
