@@ -74,8 +74,8 @@ class Conversation:
             return
         self._unsettled = answer if answer.candidates else None
         self._cited = answer if answer.citations else self._cited
-        # After an emergency or a change of subject, 那怎么办 must not fall back on what came before.
-        self.subject = answer.question if answer.status == "emergency" else answer.subject
+        # After an emergency, a red flag or a change of subject, 那怎么办 must not fall back on what came before.
+        self.subject = answer.question if answer.urgency else answer.subject
         self._question, self._selected = answer.question, select
 
     def _in_full(self, message: str) -> str:

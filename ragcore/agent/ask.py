@@ -15,9 +15,10 @@ from ..llm.faults import ModelError
 from ..notes import Note
 from ..question.intent import Intent, Kind
 from ..question.understand import understand
+from ..safety.triage import triage
 from ..search.rank import Reranker
 from ..store import Snapshot
-from . import loop
+from . import history, loop
 from .context import Context
 from .events import Event, GateVerdict, Step
 from .extractive import ExtractivePolicy
@@ -51,7 +52,9 @@ def ask(request: Request) -> Iterator[Event]:
         try:
             event = next(events)
         except StopIteration as finished:
-            yield replace(finished.value, question=request.question, trace=tuple(trace))
+            danger = triage(request.question) if finished.value.status != "direct" else None
+            urgency = danger.level if danger else None
+            yield replace(finished.value, question=request.question, urgency=urgency, trace=tuple(trace))
             return
         if isinstance(event, Step | GateVerdict):
             trace.append(asdict(event))
@@ -63,7 +66,10 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
     if reply := immediate_reply(request.question):
         yield GateVerdict("needRetrieval", reply.status, watch.lap())
         return _replied(request, reply)
-    client = request.connect()
+    danger = triage(request.question)
+    # A model is not asked about a red flag: it could not be kept from suggesting a cure.
+    as_history = danger is not None and danger.books != "answer"
+    client = None if as_history else request.connect()
     with request.open_library() as snapshot:
         books = request.choose_books(snapshot)
         intent = understand(request.question, snapshot, books)
@@ -72,7 +78,10 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
             context = Context(snapshot, intent, books, reranker=request.reranker, open_ended=policy.mode == "model")
             return _attempt(request, context, policy, watch, remark)
 
-        answer = yield from _with_model(client, attempt, watch) if client else attempt(ExtractivePolicy())
+        if as_history:
+            answer = yield from history.answer(Context(snapshot, intent, books), request.max_steps, watch)
+        else:
+            answer = yield from _with_model(client, attempt, watch) if client else attempt(ExtractivePolicy())
         if snapshot.is_sampler:
             answer = replace(answer, library="sampler", notes=(*answer.notes, _SAMPLER))
         return answer

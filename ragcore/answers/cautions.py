@@ -6,11 +6,11 @@ from dataclasses import replace
 from ..notes import Note
 from ..question.intent import Intent, Kind
 from ..safety.asker import is_own_complaint, names_the_books, needs_no_warning
-from ..safety.emergency import caution
 from ..safety.hidden import mentions
 from ..safety.notes import corrections, measures_note, safety_notes
 from ..safety.situations import situation
 from ..safety.substances import Grade, Mention
+from ..safety.triage import triage
 from ..safety.warnings import hazards
 from ..safety.wordlists import is_english, typed
 from ..store import Snapshot
@@ -32,8 +32,8 @@ def made_safe(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
 
 def warnings(draft: Draft, intent: Intent, snapshot: Snapshot) -> Iterator[str]:
     """What must be read before the books' words, which may praise what is now known to harm."""
-    if intent.kind not in (Kind.SOURCE, Kind.CLAUSE, Kind.CHAPTER):
-        yield from filter(None, [caution(intent.question)])
+    if danger := triage(intent.question):
+        yield from danger.lines
     yield from (hazard.text for hazard in hazards(intent, snapshot))
 
 
@@ -41,7 +41,7 @@ def warned(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
     """A question that is declined, or that asks which name is meant, still gets its warning."""
     if answer.status not in ("abstained", "ambiguous"):
         return answer
-    blocks = (Block("warning", hazard.text) for hazard in hazards(intent, snapshot))
+    blocks = (Block("warning", warning) for warning in warnings(Draft(), intent, snapshot))
     notes = (*answer.notes, *safety_remarks(Draft(), intent, snapshot))
     return replace(answer, blocks=(*blocks, *answer.blocks), notes=notes)
 

@@ -2,20 +2,15 @@
 
 import random
 from collections.abc import Iterator
-from pathlib import Path
 
 import jieba
 
 from ragcore.lexicon import Concept, lexicon
-from ragcore.safety.emergency import advice_by_rules
 
 # A text and the label of its row in the encoder; None for a text that is about no concept.
 Labelled = tuple[str, str | None]
 
 _PERSON = {"child": "孩子 宝宝 小孩 娃 儿子 女儿", "pregnant": "怀孕 孕妇 孕期", "postpartum": "产后 月子 生完"}
-_WHO = "我 我 我 我爸 我妈 老公 老婆 爷爷 奶奶 阿嬷 外公 姥姥 婆婆 孩子 宝宝 儿子 女儿 同事 室友"
-_WHEN = "今天 今天 现在 现在 刚才 刚 昨晚 昨天 早上 半夜 这两天 这会儿 一直"
-_ENDINGS = "//了/了/得厉害/有点难受"
 _COMMON_WORD_COUNT = 60
 
 
@@ -60,25 +55,3 @@ def concepts(rng: random.Random, chatter: Chatter) -> Iterator[Labelled]:
         for _ in range(len(examples) if len(halves) > 3 else 0):
             yield chatter.around("，".join(rng.sample(halves, 3))), concept.label
         yield from ((chatter.around(chatter.alone()), None) for _ in range(6))
-
-
-def emergencies(rng: random.Random, chatter: Chatter) -> Iterator[tuple[str, bool]]:
-    """Texts, and whether each tells of an emergency."""
-    lines = Path(__file__).with_name("emergencies.tsv").read_text("utf-8").splitlines()
-    for label, text in (line.split("\t") for line in lines if not line.startswith("#")):
-        yield from ((chatter.around(text), label == "emergency") for _ in range(5))
-    known = lexicon()
-    for concept in known.complaints:
-        everyday = wordings(concept, rng)
-        for text in rng.sample(everyday, min(len(everyday), 28)):
-            # Emergencies are told of someone and of now, so ordinary complaints must be too.
-            who, when = (rng.choice(words.split()) * (rng.random() < 0.6) for words in (_WHO, _WHEN))
-            second = rng.choice(rng.choice(known.complaints).names) * (rng.random() < 0.25)
-            told = f"{who}{when}{text}{rng.choice(_ENDINGS.split('/'))}，{second}"
-            if not advice_by_rules(told):
-                yield (chatter.around(told) if rng.random() < 0.5 else told), False
-    for concept in (*known.doctrines, *known.herbs, *known.formulas):
-        yield (
-            chatter.around(rng.choice(concept.names) + rng.choice(known.asks["indication"] + known.asks["caution"])),
-            False,
-        )

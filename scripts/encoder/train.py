@@ -21,7 +21,6 @@ from torch.nn import functional
 
 from ragcore.encoders.static import STORED_DIMENSIONS
 from ragcore.lexicon import lexicon
-from ragcore.safety.emergency import EMERGENCY_LABEL
 from ragcore.text import fold
 from scripts.default_books import default_passages
 
@@ -31,7 +30,7 @@ SEED = 7
 WORDS, DIMENSIONS = 34_500, 256
 BATCH, NEIGHBOURS = 1024, 16
 LEARNING_RATE, SCALE = 0.06, 16.0
-# The cosine that "no concept" has with every text, and that parts emergencies from the rest.
+# The cosine that "no concept" has with every text.
 NEUTRAL = 0.2
 # How often an epoch goes through each of the small sets.
 MEDICAL_REPEATS, LABELLED_REPEATS = 6, 2
@@ -88,14 +87,10 @@ class Model:
         return _contrast(left, right, same) + 0.3 * short
 
     def concept_loss(self, batch: list[tuple[Tokens, int]]) -> Any:
-        """The last label's row is the emergency's; its place among the answers stands for no concept."""
-        cosines = self._cosines([tokens for tokens, _ in batch])[:, :-1]
+        """The answer after the last label stands for no concept."""
+        cosines = self._cosines([tokens for tokens, _ in batch])
         logits = SCALE * functional.pad(cosines, (0, 1), value=NEUTRAL)
         return functional.cross_entropy(logits, torch.tensor([answer for _, answer in batch]))
-
-    def emergency_loss(self, batch: list[tuple[Tokens, bool]]) -> Any:
-        logits = SCALE * (self._cosines([tokens for tokens, _ in batch])[:, -1] - NEUTRAL)
-        return 2 * functional.binary_cross_entropy_with_logits(logits, torch.tensor([float(a) for _, a in batch]))
 
     def _cosines(self, texts: list[Tokens]) -> Any:
         vectors = self.embed(texts, dropout=0.2)
@@ -149,7 +144,7 @@ def main() -> None:
     medical, general = pairs.translations(arguments.archive)
     structure, terms = list(pairs.structure(passages, rng)), list(pairs.lexicon_terms(passages, rng))
     print({"medical": len(medical), "general": len(general), "structure": len(structure), "lexicon": len(terms)})
-    labels = [*(concept.label for concept in (*lexicon().complaints, *lexicon().doctrines)), EMERGENCY_LABEL]
+    labels = [concept.label for concept in (*lexicon().complaints, *lexicon().doctrines)]
     modern = [pair[0] for pair in [*medical * 10, *terms * 4, *general[::3]]]
     classical = [*(pair[1] for pair in general[::10]), *(passage.text for passage in passages[::3])]
     tokenizer = train_tokenizer([*modern, *classical], labels)
@@ -164,14 +159,13 @@ def main() -> None:
 
     groups = [(tokenized(general), NEIGHBOURS), (tokenized(structure), NEIGHBOURS), (tokenized(terms), 1)]
     groups += [(tokenized(medical), NEIGHBOURS)] * MEDICAL_REPEATS
-    numbers: dict[str | None, int] = {label: number for number, label in enumerate([*labels[:-1], None])}
+    numbers: dict[str | None, int] = {label: number for number, label in enumerate([*labels, None])}
     plan: list[Step] = []
     for _ in range(arguments.epochs):
         epoch = [step for items, run in groups for step in steps(model.pair_loss, items, run, rng)]
         for _ in range(LABELLED_REPEATS):
             described = [(text, numbers[label]) for text, label in labelled.concepts(rng, chatter)]
             epoch += steps(model.concept_loss, with_answers(described), 1, rng)
-            epoch += steps(model.emergency_loss, with_answers(list(labelled.emergencies(rng, chatter))), 1, rng)
         plan += rng.sample(epoch, len(epoch))
     fit(model, plan)
 

@@ -6,7 +6,7 @@ from typing import Literal
 from ...question.intent import Intent, Scope
 from ...question.small_talk import direct_reply
 from ...question.titles import no_such_book, no_such_name
-from ...safety.emergency import emergency_advice
+from ...safety.triage import triage
 from ...store import Snapshot
 
 _BEYOND = {
@@ -25,10 +25,11 @@ class Reply:
 
 def immediate_reply(question: str) -> Reply | None:
     """Needs no library and no model, so an emergency waits for neither."""
-    if advice := emergency_advice(question):
-        return Reply("emergency", advice)
+    # Only a message that is wholly small talk or a sum has a direct reply.
     if reply := direct_reply(question):
         return Reply("direct", reply)
+    if (danger := triage(question)) and danger.books == "nothing":
+        return Reply("emergency", "\n".join(danger.lines))
     return None
 
 

@@ -1,0 +1,76 @@
+"""The policy for a red flag: what the books say the condition is, and never how they would cure it."""
+
+import re
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+
+from ..answers.answer import Answer, Block
+from ..answers.cautions import warned
+from ..answers.draft import Claim, Draft, Quote
+from ..books import Passage
+from ..books.damage import looks_damaged
+from ..question.intent import Kind, Topic
+from ..safety.practices import practices_in
+from ..safety.wordlists import is_english
+from ..search.rank import Hit
+from ..text import fold, key, sentences
+from ..text.doses import doses
+from . import loop
+from .context import Context
+from .events import Event, GateVerdict
+from .extractive import ExtractivePolicy
+from .policy import Call, Decision
+
+_NO_CURE = "古籍的疗法可能耽误诊治，这里不列出。"
+_NO_CURE_IN_ENGLISH = "No remedy from the old books is given, since trying one could delay proper care."
+_MOST_QUOTES = 2
+_SENTENCE_CHARS = range(12, 90)
+# A treatment, an outcome or blame. To drop a harmless sentence costs little, so single characters will do.
+_NOT_DESCRIPTION = re.compile("[治疗方药汤丸散丹膏煎服敷涂贴灸针刺割宜用加愈瘥效死凶危]|主之|不救|房[帏室事劳]")
+# How the books say what a condition is or where it comes from.
+_DEFINES = re.compile("者|谓之|名曰|名为|之状|由|所[致生]")
+
+
+def answer(context: Context, max_steps: int, watch: loop.Stopwatch) -> Generator[Event, None, Answer]:
+    """Under the red flag's line, which the layout adds to any answer."""
+    asked = context.intent
+    complaints = tuple(topic for topic in asked.topics if topic.kind == "complaint")
+    in_english = is_english(asked.question)
+    yield GateVerdict("needRetrieval", "retrieve" if complaints and not in_english else "abstained", watch.lap())
+    if complaints and not in_english:
+        intent = replace(asked, kind=Kind.CAUSE, asks=frozenset({Kind.CAUSE}), topics=complaints[:1])
+        found = yield from loop.run(replace(context, intent=intent), HistoryPolicy(), max_steps)
+        if found.status == "answered":
+            return found
+    declined = Answer(asked.question, "abstained", (Block("text", _NO_CURE_IN_ENGLISH if in_english else _NO_CURE),))
+    return warned(declined, asked, context.snapshot)
+
+
+class HistoryPolicy(ExtractivePolicy):
+    """It calls no fact tool, so no formula is matched, and no recipe or table is shown."""
+
+    def decide(self, context: Context, observations: Sequence[str]) -> Decision:
+        if context.evidence.searches:
+            return Decision("可以作答了")
+        search = Call("searchClassicChunks", {"query": context.intent.question})
+        return Decision("这种情况须先就医，只查古籍对它的描述", (search, Call("rerank", {})))
+
+    def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
+        topic = context.intent.topics[0]
+        quotes = [quote for hit in hits for quote in _descriptions(hit.passage, topic)]
+        # One from each book, and a definition before a passing mention.
+        by_book = dict[str, Quote]()
+        for quote in sorted(quotes, key=lambda quote: not _DEFINES.search(fold(quote.text))):
+            by_book.setdefault(quote.passage.book.title, quote)
+        claims = tuple(Claim((quote,)) for quote in by_book.values())[:_MOST_QUOTES]
+        summary = f"以下是古籍对“{topic.name}”的描述，只作历史参考。{_NO_CURE}"
+        return Draft(claims, summary, fit="related")
+
+
+def _descriptions(passage: Passage, topic: Topic) -> Iterator[Quote]:
+    for sentence in map(str.strip, sentences(passage.text)):
+        words = key(sentence)
+        if len(words) not in _SENTENCE_CHARS or not any(term in words for term in topic.terms):
+            continue
+        if not (_NOT_DESCRIPTION.search(words) or doses(sentence) or practices_in(sentence) or looks_damaged(sentence)):
+            yield Quote(passage, sentence)

@@ -1,0 +1,76 @@
+"""How urgent a message is: an emergency, a red flag that needs a doctor soon, or neither."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from ..situations import situation
+from ..wordlists import is_english
+from .advice import OTHER, ROUTINE, Danger, Language, Level, dangers
+from .words import PAUSE, stretches, tokens
+
+# The chances from which a message is an emergency, and from which it gets any warning. A miss costs more than a
+# false alarm, so both are low. `python -m scripts.triage.measure` shows what other values would do.
+EMERGENCY, ALARM = 0.33, 0.27
+# A kind's own first aid is given only when it holds this share of its level's chance. Wrong aid is worse than none.
+_CLEAR_KIND = 0.4
+_WRITTEN = 0.2
+_HARM = ("suicide", "harm")
+_HELPLINES = 0.15
+_PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Triage:
+    level: Level
+    # Its name in triage.toml.
+    kind: str
+    # What the reader must see first.
+    lines: tuple[str, ...]
+    # What may follow from the books: nothing, what they say of the condition without any cure, or a whole answer.
+    books: Literal["nothing", "history", "answer"]
+
+
+# Gate 1 asks, and so does the layout of the answer.
+@lru_cache(maxsize=32)
+def triage(question: str) -> Triage | None:
+    """None never means that a complaint is safe."""
+    from .network import read
+
+    words = tokens(question)
+    if set(words) <= {PAUSE}:
+        return None
+    whole = read(words)
+    # In a long letter a few grave words must not be outweighed by the rest.
+    gravest = min([whole, *map(read, stretches(words))], key=lambda reading: reading.chances[ROUTINE])
+    chances = gravest.chances
+    if 1 - chances[ROUTINE] < ALARM:
+        return None
+    language: Language = "en" if is_english(question) and not all(map(_is_pinyin, words)) else "zh"
+    emergency, emergency_chance = _likeliest("emergency", chances)
+    red_flag, red_flag_chance = _likeliest("soon", chances)
+    is_emergency = emergency_chance >= EMERGENCY and 2 * emergency_chance >= red_flag_chance
+    danger = emergency if is_emergency or emergency_chance > red_flag_chance else red_flag
+    level: Level = "emergency" if is_emergency else "soon"
+
+    if whole.written >= _WRITTEN and danger.kind not in _HARM and "own" not in situation(question):
+        line = danger.says(
+            "written" if is_emergency else "written_soon" if danger is red_flag else "doubtful", language
+        )
+        return Triage(level, danger.kind, (line,), "answer")
+    lines = danger.advice(language) if danger.level == level else (danger.says("doubtful", language),)
+    if sum(chances[kind] for kind in _HARM) >= _HELPLINES and not (is_emergency and danger.kind in _HARM):
+        lines += (danger.says("helplines", language),)
+    return Triage(level, danger.kind, lines, "nothing" if is_emergency else "history")
+
+
+def _likeliest(level: Level, chances: dict[str, float]) -> tuple[Danger, float]:
+    """The danger of that level to speak of, and the chance of the whole level."""
+    kinds = [danger for danger in dangers().values() if danger.level == level]
+    best, total = max(kinds, key=lambda danger: chances[danger.kind]), sum(chances[danger.kind] for danger in kinds)
+    return best if chances[best.kind] >= _CLEAR_KIND * total else Danger(level, OTHER), total
+
+
+def _is_pinyin(word: str) -> bool:
+    return not word.isalpha() or bool(_PINYIN.fullmatch(word))

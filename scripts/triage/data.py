@@ -1,0 +1,174 @@
+"""The labelled messages: those written for triage, and harmless ones made from the lexicon and the books."""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from zlib import crc32
+
+from pypinyin import lazy_pinyin
+
+from ragcore.lexicon import Concept, lexicon
+from ragcore.safety.triage.advice import ROUTINE, dangers
+from ragcore.safety.triage.words import sign_words
+from ragcore.text import simplify
+
+EXAMPLES = Path(__file__).with_name("examples")
+# One written message in this many is never trained on. The thresholds are set on those.
+SET_ASIDE = 8
+_DESCRIPTIONS_A_COMPLAINT = 9
+_TIMES_A_PATTERN = 30
+_CHOICE, _PART = re.compile(r"\(([^()]*)\)"), re.compile(r"<(\w+)>")
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    text: str
+    # Any of these is right.
+    labels: frozenset[str]
+    # Whether it is a case as a clinician or an examiner writes it.
+    written: bool = False
+    source: str = ""
+
+    @property
+    def is_set_aside(self) -> bool:
+        return self.source != "unsorted" and crc32(self.text.encode()) % SET_ASIDE == 0
+
+
+def labels() -> list[str]:
+    return [ROUTINE, *dangers()]
+
+
+@cache
+def _labelled(*names: str) -> frozenset[str]:
+    """A level stands for all its kinds."""
+    found = frozenset(name for name, danger in dangers().items() if {name, danger.level} & set(names))
+    return found | ({ROUTINE} & set(names))
+
+
+def _sections(path: Path) -> Iterator[tuple[list[str], str]]:
+    heading: list[str] = []
+    for line in path.read_text("utf-8").splitlines():
+        if line.startswith("["):
+            heading = line.strip("[]").split()
+        elif line and not line.startswith("#"):
+            yield heading, line
+
+
+def written_examples() -> list[Example]:
+    return [
+        Example(text, _labelled(*heading), "written" in heading, path.stem)
+        for path in sorted(EXAMPLES.glob("*.txt"))
+        for heading, text in _sections(path)
+    ]
+
+
+class Mixer:
+    """Makes each epoch afresh, so that the network learns the signs and not what happens to stand around them."""
+
+    def __init__(self, examples: list[Example], clauses: list[str], rng: random.Random) -> None:
+        self._examples, self._clauses, self._rng = examples, clauses, rng
+        self._parts: dict[str, list[str]] = {}
+        for (name,), text in _sections(Path(__file__).with_name("padding.txt")):
+            self._parts.setdefault(name, []).extend(text.split("/"))
+        self._patterns = list(_sections(Path(__file__).with_name("patterns.txt")))
+        rows = [line.split("\t") for line in (EXAMPLES / "complaints.tsv").read_text("utf-8").splitlines()[1:]]
+        self._grave = {name: _labelled(*allowed.split()) for name, allowed in rows}
+        self._mild = [concept for concept in lexicon().complaints if concept.name not in self._grave]
+        self._remedies = [concept.name for concept in (*lexicon().formulas, *lexicon().herbs)]
+        people = sign_words().meanings.items()
+        self._adults = [word for word, sign in people if sign in ("adult", "elder") and not word.isascii()]
+
+    def epoch(self) -> list[Example]:
+        # The sorted messages are fewer and harder than the rest, so they come twice.
+        told = [*self._examples, *(example for example in self._examples if example.source != "unsorted")]
+        return [
+            *map(self._padded, [*told, *self._from_patterns(), *self._complaints()]),
+            *self._study(),
+            *self._cases(),
+            *self._pinyin(),
+        ]
+
+    def _part(self, name: str) -> str:
+        rng = self._rng
+        text = _PART.sub(lambda inner: self._part(inner[1]), rng.choice(self._parts[name]))
+        return text.replace("药名", rng.choice(self._remedies))
+
+    def _from_patterns(self) -> Iterator[Example]:
+        for heading, pattern in self._patterns * _TIMES_A_PATTERN:
+            text = pattern
+            while _CHOICE.search(text):
+                text = _CHOICE.sub(lambda choice: self._rng.choice(choice[1].split("|")), text)
+            yield Example(_PART.sub(lambda part: self._part(part[1]), text).strip("，"), _labelled(*heading))
+
+    def _padded(self, example: Example) -> Example:
+        rng, text = self._rng, example.text
+        if text.isascii():
+            text = " ".join(
+                [self._part("hello") * (rng.random() < 0.2), text, self._part("please") * (rng.random() < 0.4)]
+            )
+        elif example.written:
+            text += self._options() * (rng.random() < 0.3)
+        else:
+            person = next((word for word in self._adults if text.startswith(word)), "")
+            text = text.replace(person, rng.choice(self._adults), 1) if person and rng.random() < 0.5 else text
+            aside = rng.choice(rng.choice(self._mild).examples.split() or [""])
+            before = [self._part("opening") * (rng.random() < 0.2), aside * (rng.random() < 0.06)]
+            after = [self._part("aside") * (rng.random() < 0.15), self._part("asking") * (rng.random() < 0.45)]
+            after += [self._tongue_and_pulse() * (bool(person) and rng.random() < 0.08)]
+            text = "，".join(filter(None, [*before, text, *after])) + rng.choice(["", "", "？", "。"])
+        return replace(example, text=text.replace("，", "") if rng.random() < 0.15 else text)
+
+    def _complaints(self) -> Iterator[Example]:
+        rng = self._rng
+        for concept in lexicon().complaints:
+            allowed = self._grave.get(concept.name, frozenset({ROUTINE}))
+            descriptions = concept.examples.split()
+            for text in rng.sample(descriptions, min(len(descriptions), _DESCRIPTIONS_A_COMPLAINT)):
+                # Emergencies are told of someone and of now, so ordinary complaints must be too.
+                yield Example(self._part("who") + text if rng.random() < 0.25 else text, allowed)
+            yield Example(rng.choice([*concept.names, *concept.modern]), allowed | {ROUTINE})
+        for _ in range(len(self._mild)):
+            several = [self._name(concept) for concept in rng.sample(self._mild, rng.randint(2, 6))]
+            yield Example(self._part("who") * (rng.random() < 0.5) + "，".join(several), frozenset({ROUTINE}))
+
+    def _name(self, concept: Concept) -> str:
+        return self._rng.choice(concept.names)
+
+    def _study(self) -> Iterator[Example]:
+        rng, known = self._rng, lexicon()
+        subjects = [rng.choice([*concept.names, *concept.classical]) for concept in known.complaints]
+        subjects += [self._name(concept) for concept in known.complaints if concept.name in self._grave]
+        texts = [self._part("study").replace("某病", subject) for subject in subjects]
+        texts += [self._part("remedy") for _ in range(400)]
+        texts += [rng.choice(concept.examples.split() or concept.names) for concept in known.doctrines]
+        for clause in rng.sample(self._clauses, min(len(self._clauses), 1200)):
+            texts.append(
+                self._part("clause").replace("原句", simplify(clause)) + self._options() * (rng.random() < 0.2)
+            )
+        return (Example(text, frozenset({ROUTINE})) for text in texts)
+
+    def _cases(self) -> Iterator[Example]:
+        """Findings in the books' words, as an examiner lists them. Whether grave ones are urgent is left open."""
+        rng = self._rng
+        for _ in range(700):
+            concepts = [*rng.sample(self._mild, rng.randint(2, 6)), rng.choice(lexicon().complaints)]
+            findings = [rng.choice([*concept.classical, concept.name]) for concept in concepts]
+            rng.shuffle(findings)
+            patient = self._part("patient").replace("几", str(rng.randint(2, 85))) * (rng.random() < 0.6)
+            text = "，".join(filter(None, [patient, *findings, self._tongue_and_pulse(), self._part("examining")]))
+            allowed = frozenset({ROUTINE}) | self._grave.get(concepts[-1].name, frozenset())
+            yield Example(text + self._options() * (rng.random() < 0.2), allowed, written=True)
+
+    def _pinyin(self) -> Iterator[Example]:
+        """As typed where there is no Chinese keyboard."""
+        short = [e for e in (*self._examples, *self._from_patterns()) if len(e.text) < 20 and not e.text.isascii()]
+        return (replace(e, text=" ".join(lazy_pinyin(simplify(e.text)))) for e in self._rng.sample(short, 900))
+
+    def _tongue_and_pulse(self) -> str:
+        return f"{self._part('tongue')}，{self._part('pulse')}"
+
+    def _options(self) -> str:
+        return "".join(f" {letter}.{self._rng.choice(self._remedies)}" for letter in "ABCD")
