@@ -98,6 +98,8 @@ class Library:
         from .agent.ask import Request, ask
         from .agent.loop import MAX_STEPS
 
+        if max_steps is not None and max_steps < 1:
+            raise UsageError("max_steps 至少是 1")
         return ask(
             Request(
                 checked(question, limits.QUESTION_CHARS),
@@ -105,7 +107,7 @@ class Library:
                 lambda snapshot: choose_books(snapshot, books),
                 lambda: self._client,
                 self._reranker(),
-                max_steps or MAX_STEPS,
+                MAX_STEPS if max_steps is None else max_steps,
                 select,
             )
         )

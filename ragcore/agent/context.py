@@ -8,9 +8,18 @@ from ..books import Book, Passage
 from ..errors import UsageError
 from ..question.intent import Intent
 from ..question.titles import books_named, no_such_book
+from ..search.gaps import Gap
 from ..search.rank import Hit, Reranker
 from ..store import Snapshot
 from ..text import simplify
+
+
+@dataclass(slots=True)
+class Search:
+    intent: Intent
+    passages: list[Passage]
+    # None until they have been ranked.
+    hits: list[Hit] | None = None
 
 
 @dataclass(slots=True)
@@ -20,10 +29,13 @@ class Evidence:
     passages: dict[int, Passage] = field(default_factory=dict)
     # The rows that the question named outright, such as a formula's entry.
     named: set[int] = field(default_factory=set)
-    # The results of the first pass and of the rerank; None once a search has added to the passages.
-    scored: list[Hit] | None = None
-    ranked: list[Hit] | None = None
-    searches: int = 0
+    # By query and book.
+    searches: dict[tuple[str, str | None], Search] = field(default_factory=dict)
+    # What `judgeNeedMoreEvidence` last found lacking.
+    gaps: list[Gap] = field(default_factory=list)
+    # What `rewriteQuery` made of the question: its separate parts, and other readings by the words to search for.
+    parts: list[Intent] = field(default_factory=list)
+    rewordings: dict[str, Intent] = field(default_factory=dict)
     # What the fact tools have returned.
     drafts: list[Draft] = field(default_factory=list)
     # Passages in the order in which they were first shown; [1] is the first.
@@ -34,7 +46,6 @@ class Evidence:
             self.passages[passage.row] = passage
             if named:
                 self.named.add(passage.row)
-        self.scored = self.ranked = None
 
     def number(self, passage: Passage) -> int:
         rows = [shown.row for shown in self.shown]
@@ -46,7 +57,6 @@ class Evidence:
 @dataclass(slots=True)
 class Context:
     snapshot: Snapshot
-    # The question as understood so far. A search for other terms adds them as topics.
     intent: Intent
     # Chosen with --book. No tool may look beyond them.
     books: tuple[Book, ...] = ()

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from ..answers.draft import Claim, Quote
 from ..answers.excerpts import excerpt
-from ..answers.general import quote_of
+from ..answers.passages import quote_of
 from ..llm.replies import read_json
 from ..question.intent import Intent
 from ..quotations.locate import locate
@@ -91,7 +91,7 @@ class Reader:
         if cited.n is not None and named is None:
             return None
         if not key(cited.text):
-            return quote_of(self.intent, named, _EXCERPT_CHARS) if named else None
+            return quote_of(named, _EXCERPT_CHARS) if named else None
         for hit in filter(None, (named, *self.hits.values())):
             if spans := locate(cited.text, hit.passage.text):
                 # Whole sentences, so that no condition or warning is cut away.

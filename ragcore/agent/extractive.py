@@ -1,33 +1,62 @@
-"""The policy that needs no model: it follows the evidence's gaps, and answers in quotations."""
+"""The policy that needs no model. It asks the facts first, searches for what they lack, and answers in quotations."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from ..answers import passages, texts
 from ..answers.draft import Claim, Draft
-from ..answers.extractive import compose
+from ..answers.merging import merged
+from ..knowledge.lookup import no_such_clause
 from ..question.intent import Kind
+from ..safety.offering import must_not_offer
+from ..search.gaps import Gap
 from ..search.rank import Hit
 from .context import Context
+from .gaps import CONVINCING
+from .gates import usefulness
 from .gates.relevance import relevant
 from .policy import Call, Decision
 from .registry import TOOLS
-from .tools.passages import gaps
+
+_WEIGH = (Call("rerank", {}), Call("judgeNeedMoreEvidence", {}))
+_MOST_SEARCHES, _MOST_SCREENED, _GAP_ROOM = 4, 20, 110
 
 
 class ExtractivePolicy:
     mode = "extractive"
 
     def __init__(self) -> None:
-        self._plan: Iterator[Decision] | None = None
+        # Each part of a compound question has a context, and a plan, of its own.
+        self._plans: dict[int, Iterator[Decision]] = {}
 
     def decide(self, context: Context, observations: Sequence[str]) -> Decision:
-        self._plan = self._plan or _plan(context)
-        return next(self._plan, Decision("可以作答了"))
+        return next(self._plans.setdefault(id(context), _plan(context)), Decision("可以作答了"))
 
     def select(self, context: Context, hits: Sequence[Hit]) -> list[Hit]:
-        return relevant(context.intent, hits)
+        intent, found = context.intent, relevant(context.intent, hits)
+        if intent.options or intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
+            return found
+        best = found[:_MOST_SCREENED]
+        return [hit for hit in best if not must_not_offer(hit.passage.text, intent)] + found[len(best) :] or found
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
-        return compose(context.intent, hits, context.snapshot)
+        intent, evidence = context.intent, context.evidence
+        if evidence.drafts:
+            return _with_gaps_filled(merged(evidence.drafts), context)
+        if intent.options:
+            from ..answers.choice import compose_choice
+
+            return compose_choice(intent, hits, context.snapshot)
+        if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
+            return texts.named_text(intent, [hit.passage for hit in hits], no_such_clause(intent, context.snapshot))
+        if intent.kind == Kind.SOURCE and intent.topics and intent.topics[0].kind == "saying":
+            draft = passages.saying(intent, intent.topics[0], hits)
+            return replace(draft, fit="direct" if hits[0].feature("term") > 0.6 else "related")
+        if intent.kind == Kind.COMPARISON:
+            own = {gap.missing: _found_for(gap, context) for gap in evidence.gaps}
+            draft = passages.sides(intent, hits, {side: found for side, found in own.items() if found})
+            return replace(draft, gaps=tuple(gap for gap in evidence.gaps if not own[gap.missing]))
+        return usefulness.of_passages(passages.best_passages(intent, hits), intent, hits)
 
     def judge(self, context: Context, claims: Sequence[Claim]) -> list[list[str]]:
         # Its claims are bare quotations, which the gate's own string check settles.
@@ -38,31 +67,44 @@ class ExtractivePolicy:
 
 
 def _plan(context: Context) -> Iterator[Decision]:
-    question = context.intent.question
-    planned = ((name, tool.plan(context.intent)) for name, tool in TOOLS.items() if tool.plan)
+    """Each step is chosen after the tools of the one before have written their results into the evidence."""
+    intent, evidence = context.intent, context.evidence
+    rewrite = Call("rewriteQuery", {"question": intent.question})
+    if intent.parts:
+        yield Decision("一次问了几件事，先拆开", (rewrite,))
+        if evidence.parts:
+            return
+    planned = ((name, tool.plan(intent)) for name, tool in TOOLS.items() if tool.plan)
     if calls := tuple(Call(name, arguments) for name, arguments in planned if arguments is not None):
         yield Decision("书中读出的事实可以回答这类问题", calls)
-        if context.evidence.drafts:
+    if not evidence.drafts:
+        search = Call("searchClassicChunks", {"query": intent.question})
+        if intent.kind in (Kind.CLAUSE, Kind.CHAPTER, Kind.CHOICE):
+            yield Decision("按题中的书、篇、条取原文", (search,))
             return
-    rerank, judge = Call("rerank", {}), Call("judgeNeedMoreEvidence", {})
-    # Searching comes in the first step too, so that even a limit of one step gathers evidence.
-    yield Decision(
-        "先把问题换成古籍的说法，再检索",
-        (Call("rewriteQuery", {"question": question}), Call("searchClassicChunks", {"query": question})),
-    )
-    intent = context.intent
-    if intent.clauses and not intent.sections:
-        name = str(intent.clauses[0])
-        yield Decision("问的是条文，按编号取原文", (Call("lookUp", {"name": name}),))
-    if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
-        return
-    tried = set[str]()
-    while True:
-        yield Decision("逐句对照问题，重新排序", (rerank,))
-        yield Decision("看证据够不够", (judge,))
-        untried = [gap for gap in gaps(context) if gap.query not in tried and gap.query != question]
-        if not untried:
-            return
-        tried.update(gap.query for gap in untried)
-        calls = tuple(Call("searchClassicChunks", {"query": gap.query, "book": gap.book}) for gap in untried)
-        yield Decision("；".join(f"缺少{gap.missing}" for gap in untried), tuple(calls))
+        yield Decision("检索段落，逐句对照问题，再看证据够不够", (search, *_WEIGH))
+    elif any(draft.gaps for draft in evidence.drafts):
+        yield Decision("看还缺什么", _WEIGH[1:])
+    lacking = "、".join(gap.missing for gap in evidence.gaps)
+    searches = [{"query": gap.query, "book": gap.book} for gap in evidence.gaps if gap.query]
+    if evidence.gaps and not searches:
+        yield Decision(f"缺少{lacking}，换个说法", (rewrite,))
+        searches = [{"query": wording} for wording in evidence.rewordings]
+    if searches:
+        calls = tuple(Call("searchClassicChunks", arguments) for arguments in searches[:_MOST_SEARCHES])
+        yield Decision(f"再检索{lacking}", (*calls, _WEIGH[0]))
+
+
+def _found_for(gap: Gap, context: Context) -> list[Hit]:
+    search = context.evidence.searches.get((gap.query, gap.book))
+    return relevant(search.intent, search.hits or ()) if search else []
+
+
+def _with_gaps_filled(draft: Draft, context: Context) -> Draft:
+    claims, gaps = list(draft.claims), []
+    for gap in draft.gaps:
+        if found := [hit for hit in _found_for(gap, context)[:1] if hit.score >= CONVINCING]:
+            claims.append(Claim((passages.quote_of(found[0], _GAP_ROOM),), heading=gap.missing))
+        else:
+            gaps.append(gap)
+    return replace(draft, claims=tuple(claims), gaps=tuple(gaps))

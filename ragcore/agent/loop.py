@@ -1,23 +1,28 @@
 """The one loop: gate 1, the ReAct steps, gate 2, composing, gate 3."""
 
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
+from operator import length_hint
 
 from ..answers.answer import Answer, Block
 from ..answers.draft import Claim, Draft
+from ..answers.merging import merged
 from ..answers.present import present
 from ..answers.refusal import nothing_found
 from ..llm.faults import ModelError
-from .context import Context
+from ..search.gaps import Gap
+from ..search.rank import Hit
+from .context import Context, Evidence
 from .events import Event, GateVerdict, Progress, Step, Text
 from .extractive import ExtractivePolicy
-from .gates import support
+from .gates import support, usefulness
+from .gates.need import refusal
 from .gates.relevance import relevant
 from .policy import CALLS_PER_STEP, Policy
 from .registry import call_tool
-from .tools.passages import ranked
+from .tools.passages import candidates
 
 MAX_STEPS = 8
 
@@ -34,27 +39,18 @@ class Stopwatch:
 
 def run(context: Context, policy: Policy, max_steps: int = MAX_STEPS) -> Generator[Event, None, Answer]:
     """Answers a question that gate 1 has let through."""
-    watch = Stopwatch()
-    steps = yield from _gather(context, policy, range(1, max_steps + 1), watch)
-    if context.open_ended and _lacks_evidence(context):
-        # Answering without a search is no way around the gates.
-        rest = range(min(steps + 1, max_steps), max_steps + 1)
-        yield from _gather(context, ExtractivePolicy(), rest, watch)
-
-    yield Progress("筛选段落")
-    if context.evidence.drafts and not context.open_ended:
-        draft = context.evidence.drafts[0]
-        retrieved = set(context.evidence.named)
-        yield GateVerdict("relevance", f"{len(retrieved)} 段由事实直接选出", watch.lap())
+    watch, steps = Stopwatch(), iter(range(1, max_steps + 1))
+    yield from _gather(context, policy, steps, watch)
+    if context.evidence.parts and not context.open_ended:
+        draft = yield from _of_parts(context, policy, steps, watch)
     else:
-        candidates = ranked(context)
-        hits = policy.select(context, candidates) if candidates else []
-        yield GateVerdict("relevance", f"{len(candidates)} 段中 {len(hits)} 段切题", watch.lap())
-        if not hits:
-            return _declined(context, policy, None)
-        yield Progress("组织回答")
-        draft = policy.compose(context, hits)
-        retrieved = {hit.passage.row for hit in hits}
+        if context.open_ended and _lacks_evidence(context):
+            # Answering without a search is no way around the gates.
+            yield from _gather(context, ExtractivePolicy(), chain(steps, [max_steps]), watch)
+        draft = yield from _drafted(context, policy, watch)
+    if not draft:
+        return _declined(context, policy, None)
+    retrieved = set(context.evidence.passages)
     yield Progress("核对引文")
     faults = _faults(context, policy, draft.claims, retrieved)
     kept = {index: claim for index, claim in enumerate(draft.claims) if not faults[index]}
@@ -80,27 +76,61 @@ def run(context: Context, policy: Policy, max_steps: int = MAX_STEPS) -> Generat
     return replace(answer, support=verdict if answer.citations else None, mode=policy.mode)
 
 
-def _gather(context: Context, policy: Policy, steps: range, watch: Stopwatch) -> Generator[Event, None, int]:
-    """Returns the number of the last step taken."""
+def _gather(context: Context, policy: Policy, steps: Iterator[int], watch: Stopwatch) -> Generator[Event, None, None]:
     observations: list[str] = []
-    for step in steps:
+    while length_hint(steps, 1):
         yield Progress("决定下一步")
         decision = policy.decide(context, observations)
-        if not decision.calls:
-            return step - 1
+        if not decision.calls or not (step := next(steps, 0)):
+            return
         observations = []
         for call in decision.calls[:CALLS_PER_STEP]:
             yield Progress(call.tool)
             observations.append(call_tool(context, call.tool, call.arguments))
             thought = decision.thought if len(observations) == 1 else ""
             yield Step(step, thought, call.tool, call.arguments, observations[-1], watch.lap())
-    return steps[-1]
+
+
+def _drafted(context: Context, policy: Policy, watch: Stopwatch) -> Generator[Event, None, Draft]:
+    yield Progress("筛选段落")
+    hits: list[Hit] = []
+    if context.evidence.drafts and not context.open_ended:
+        yield GateVerdict("relevance", f"{len(context.evidence.named)} 段由事实直接选出", watch.lap())
+    else:
+        found = candidates(context)
+        hits = policy.select(context, found) if found else []
+        yield GateVerdict("relevance", f"{len(found)} 段中 {len(hits)} 段切题", watch.lap())
+        if not hits:
+            return Draft()
+    yield Progress("组织回答")
+    return usefulness.judged(policy.compose(context, hits), context.intent)
+
+
+def _of_parts(
+    context: Context, policy: Policy, steps: Iterator[int], watch: Stopwatch
+) -> Generator[Event, None, Draft]:
+    """Each part of a compound question is gathered for by itself, within the one limit on steps."""
+    drafts, gaps = {}, []
+    parts = [replace(context, intent=part, evidence=Evidence()) for part in context.evidence.parts]
+    for part in parts:
+        draft = Draft()
+        if not refusal(part.intent, part.snapshot, by_words=True):
+            yield from _gather(part, policy, steps, watch)
+            draft = yield from _drafted(part, policy, watch)
+        if draft:
+            drafts[part.intent.question] = draft
+            context.evidence.add(part.evidence.passages.values())
+        else:
+            gaps.append(Gap(f"“{part.intent.question}”的答案", ""))
+    if not drafts:
+        return Draft()
+    return usefulness.judged(replace(merged(list(drafts.values()), list(drafts)), gaps=tuple(gaps)), context.intent)
 
 
 def _lacks_evidence(context: Context) -> bool:
     # A look-up gives only an entry's beginning, and only a search for a whole exam question covers every option.
     intent = context.intent
-    return bool(intent.options) or not context.evidence.searches or not relevant(intent, ranked(context))
+    return bool(intent.options) or not context.evidence.searches or not relevant(intent, candidates(context))
 
 
 def _faults(context: Context, policy: Policy, claims: Sequence[Claim], retrieved: set[int]) -> list[list[str]]:

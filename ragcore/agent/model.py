@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from ..answers.draft import Claim, Draft
-from ..answers.extractive import compose, explain_terms
-from ..answers.general import quote_of
+from ..answers.passages import quote_of
+from ..answers.summaries import explain_terms
 from ..llm.faults import ModelError
 from ..llm.session import Session
 from ..llm.tokens import estimate
@@ -18,6 +18,7 @@ from . import prompts
 from .context import Context
 from .dialogue import Dialogue
 from .drafts import Reader
+from .extractive import ExtractivePolicy
 from .gates.relevance import relevant
 from .policy import Decision
 from .verdicts import read_relevance, read_support
@@ -81,7 +82,7 @@ class ModelPolicy:
         self._written = claims
         # A topic that was only guessed from a description may not be what the model went on to find.
         named = [topic for topic in (self._asked or intent).topics[:1] if topic.said and not intent.options]
-        opening = "".join(explain_terms(topic, hits) for topic in named)
+        opening = "".join(explain_terms(topic, [hit.passage for hit in hits]) for topic in named)
         return Draft(tuple(claims), opening, tuple(self._notes), choice)
 
     def judge(self, context: Context, claims: Sequence[Claim]) -> list[list[str]]:
@@ -114,7 +115,7 @@ class ModelPolicy:
     def _offer(self, context: Context, hits: Sequence[Hit]) -> list[Hit]:
         """As many as the budget allows: first what the extractive policy would quote, then what each search listed."""
         intent = context.intent
-        draft = compose(intent, hits, context.snapshot)
+        draft = ExtractivePolicy().compose(context, hits)
         self._notes += [note for note in draft.notes if note.kind in ("damaged", "namesake")]
         quoted = {quote.passage.row: quote for claim in draft.claims for quote in claim.quotes}
         room = self._session.endpoint.request_tokens - _RESERVED_TOKENS - estimate(intent.question)
@@ -124,7 +125,7 @@ class ModelPolicy:
         for hit in islice(_with_replies(best, context), MOST_PASSAGES):
             passage = hit.passage
             long = len(passage.text) > min(PASSAGE_CHARS, room // 2)
-            text = (quoted.get(passage.row) or quote_of(intent, hit, PASSAGE_CHARS // 2)).text if long else passage.text
+            text = (quoted.get(passage.row) or quote_of(hit, PASSAGE_CHARS // 2)).text if long else passage.text
             if (size := estimate(passage.address + text) + 4) <= room:
                 room -= size
                 self._lines[passage.row] = context.line(passage, text)
@@ -156,7 +157,11 @@ def _with_replies(hits: Sequence[Hit], context: Context) -> Iterator[Hit]:
         yield hit
         if hit.passage.text.endswith("？") and hit.passage.row + 1 not in rows:
             following = context.snapshot.around(hit.passage, 0, 1)[1:]
-            yield from (Hit(reply, fits=hit.fits) for reply in following if reply.section == hit.passage.section)
+            yield from (
+                Hit(reply, hit.score, (0, len(reply.text)))
+                for reply in following
+                if reply.section == hit.passage.section
+            )
 
 
 def _rows(hits: Iterable[Hit]) -> list[int]:

@@ -82,6 +82,8 @@ class Topic:
     gloss: str = ""
     # A modern diagnosis, which the books discuss under their own names but never knew.
     modern: bool = False
+    # How much the question sounds like it, from 0 to 1.
+    likeness: float = 0.0
     # Which of several formulas of this name the user chose: the id of its first passage.
     chosen: str = ""
 

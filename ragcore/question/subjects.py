@@ -55,8 +55,9 @@ class Match:
             if said and concept.kind == "complaint" and concept.who not in _GROUPS
             else []
         )
+        likeness = self.signs.get("likeness", 0.0)
         terms = tuple(dict.fromkeys([*asked_by, *concept.terms, *own]))
-        return Topic(concept.kind, concept.name, terms, tuple(concept.classical), said, concept.gloss, modern)
+        return Topic(concept.kind, concept.name, terms, tuple(concept.classical), said, concept.gloss, modern, likeness)
 
 
 def match_subjects(sentence: Sentence) -> list[Match]:

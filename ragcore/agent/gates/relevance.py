@@ -3,38 +3,28 @@
 from collections.abc import Sequence
 
 from ...question.intent import Intent, Kind
-from ...search.rank import Hit, closeness
+from ...search.rank import Hit
 from .exam import bearing_on_options
 
-ON_TOPIC = 0.25
-# With no topic to go by, a passage must share this much of the question's wording and meaning.
-CLOSE = 0.46
-# Less is needed when the question itself speaks of the old books.
-CLOSE_IF_CLASSICAL = 0.36
+# In log odds: the least that the best passage must score, and how far below it another may be.
+LEAST_SCORE, _RANGE = -3.0, 6.0
 
 
 def relevant(intent: Intent, hits: Sequence[Hit]) -> list[Hit]:
     if intent.options:
         return bearing_on_options(intent, hits)
-    best = max(map(closeness, hits), default=0)
-    # Once one passage shows that the books speak of this, others nearly as close may stand beside it.
-    close = CLOSE_IF_CLASSICAL if intent.classical and not intent.topics else CLOSE
-    enough = max(best * 0.8, close * 0.8) if best >= close else close
-    return [hit for hit in hits if _bears_on(intent, hit, enough)]
+    if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
+        return [hit for hit in hits if hit.named]
+    allowed = [hit for hit in hits if _may_bear_on(intent, hit)]
+    least = max(LEAST_SCORE, max((hit.score for hit in allowed), default=0) - _RANGE)
+    return [hit for hit in allowed if hit.score >= least or hit.named]
 
 
-def _bears_on(intent: Intent, hit: Hit, enough: float) -> bool:
+def _may_bear_on(intent: Intent, hit: Hit) -> bool:
     passage = hit.passage
-    if intent.kind == Kind.CLAUSE:
-        return hit.named
-    if intent.books and passage.book not in intent.books:
+    if (intent.books and passage.book not in intent.books) or (passage.front_matter and "目录" in passage.heading):
         return False
-    if intent.sections and any(passage.row in section.rows for section in intent.sections):
-        return True
-    if passage.front_matter and passage.section and "目录" in passage.heading:
-        return False
-    if max(hit.fits, default=0) >= ON_TOPIC or hit.named:
-        return True
     # Something named outright must be there: a passage that is merely like it is about something else.
-    named_outright = bool(intent.topics) and (intent.topics[0].is_remedy or intent.topics[0].kind == "saying")
-    return not named_outright and closeness(hit) >= enough
+    if intent.topics and (intent.topics[0].is_remedy or intent.topics[0].kind == "saying"):
+        return hit.named or hit.feature("terms in passage") + hit.feature("heading") + hit.feature("entry") > 0
+    return hit.named or hit.feature("terms in passage") + hit.feature("heading") + hit.feature("words in passage") > 0

@@ -1,0 +1,59 @@
+"""Self-RAG's usefulness verdict, `fit`: does the answer give what was asked, a part of it, or only something near?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import exp
+
+from ...answers.draft import Draft
+from ...question.intent import Intent, Kind, Scope
+from ...search.rank import Hit
+
+# Ranked passages can answer these. For any other kind they only stand in for a fact tool that found nothing.
+_ANSWERED_BY_PASSAGES = (
+    *(Kind.GENERAL, Kind.CAUSE, Kind.TREATMENT, Kind.SOURCE, Kind.COMPARISON, Kind.CLOSED_SET, Kind.INDICATION),
+    *(Kind.MEANING, Kind.CASE),
+)
+# The odds that the quoted sentences hold the answer; chosen on development questions left out of the scorer's fitting.
+DIRECT_ODDS = 0.5
+# Many passages speak to a complaint, so there it is enough that the best is a good one.
+_GOOD_ON_A_COMPLAINT = 1.0
+# From these odds that the question is beyond the old books, no answer counts as direct.
+_DOUBTFUL = 0.3
+
+_NEAR = "下面的内容只是与所问相近，未必能回答这个问题。"
+_MODERN = "这个问题似乎涉及现代医学，古籍回答不了，请咨询医生；下面只是相近的记载。"
+
+
+def answering_odds(draft: Draft, hits: Sequence[Hit]) -> float:
+    """The share of the scorer's belief, including its belief in no answer, that falls on the sentences shown."""
+    shown = {quote.passage.row: quote.text for quote in draft.quotes}
+    quoted = sum(
+        exp(score)
+        for hit in hits
+        if hit.passage.row in shown
+        for (start, end), score in hit.sentences
+        if hit.passage.text[start:end] in shown[hit.passage.row]
+    )
+    repeats = {passage.row for hit in hits for passage in hit.also_in}
+    return min(quoted / (1 + sum(exp(hit.score) for hit in hits if hit.passage.row not in repeats)), 1)
+
+
+def of_passages(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Draft:
+    """A draft of ranked passages, with its fit."""
+    on_a_complaint = intent.kind in (Kind.TREATMENT, Kind.CAUSE) and hits[0].feature("about a complaint")
+    answers = hits[0].score >= _GOOD_ON_A_COMPLAINT if on_a_complaint else answering_odds(draft, hits) >= DIRECT_ODDS
+    return draft if answers and intent.kind in _ANSWERED_BY_PASSAGES else replace(draft, fit="related", summary=_NEAR)
+
+
+def judged(draft: Draft, intent: Intent) -> Draft:
+    """Any draft, with what it lacks said at the top."""
+    if intent.beyond_odds >= _DOUBTFUL and not _is_about_the_books(intent):
+        return replace(draft, fit="related", summary=_MODERN if intent.beyond == Scope.MODERN else _NEAR)
+    missing = [gap.missing for gap in draft.gaps if gap.missing not in draft.summary]
+    if not draft.gaps or draft.fit == "related":
+        return draft
+    return replace(draft, fit="partial", summary=draft.summary + f"没有找到：{'、'.join(missing)}。" * bool(missing))
+
+
+def _is_about_the_books(intent: Intent) -> bool:
+    return intent.beyond == Scope.OTHER and any(topic.is_remedy or topic.kind == "saying" for topic in intent.topics)

@@ -1,0 +1,82 @@
+"""An answer made of the best passages themselves: on a subject, for a saying, or for each side of a comparison."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ..books.formulas import formula_name
+from ..question.intent import Intent, Topic
+from ..search.rank import Hit
+from ..text import Span
+from . import summaries
+from .draft import Draft, Quote
+from .excerpts import Page, excerpt, with_recipe
+
+# How long each quotation may run, the best first.
+_ROOMS = (200, 140, 110, 90)
+# In log odds: how far below the best a passage may be and still be shown, and a sentence and still be quoted with it.
+_WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
+_SHORTEST_QUOTATION = 5
+
+
+def best_passages(intent: Intent, hits: Sequence[Hit]) -> Draft:
+    page = Page()
+    _add_best(page, "", hits, _ROOMS)
+    return Draft(tuple(page.claims), summaries.of_passages(intent.topics, page.quotes))
+
+
+def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
+    """Among the passages that hold the very words, only the date counts, and an undated book comes last."""
+    exact = [hit for hit in hits if topic.terms[0] in hit.passage.key]
+    if not exact:
+        nearest = best_passages(intent, hits[:2])
+        summary = f"书中没有与所问一字不差的话，最接近的在{hits[0].passage.address}，请以原文为准。"
+        return replace(nearest, summary=summary)
+    first = min(exact, key=lambda hit: (hit.passage.front_matter, hit.passage.book.year))
+    later = (*first.also_in, *(hit.passage for hit in exact if hit is not first))
+    page = Page()
+    page.add("", replace(quote_of(first, _ROOMS[0]), also_in=later))
+    where = "见于" if intent.books else "在书库中最早见于"
+    return Draft(tuple(page.claims), f"“{topic.said}”{where}{first.passage.address}。")
+
+
+def sides(intent: Intent, hits: Sequence[Hit], searched: Mapping[str, Sequence[Hit]]) -> Draft:
+    """What speaks of them together, then what was found for a side by itself."""
+    page = Page()
+    _add_best(page, "", hits, _ROOMS[1:3] if searched else _ROOMS)
+    for name, own in searched.items():
+        _add_best(page, name, own, _ROOMS[2:3])
+    names = "与".join(topic.said or topic.name for topic in intent.topics)
+    meanings = "".join(f"{topic.said}：{topic.gloss.rstrip('。')}。" for topic in intent.topics if topic.gloss)
+    return Draft(tuple(page.claims), f"{meanings}下面是{summaries.sources(page.quotes)}对{names}的论述。")
+
+
+def quote_of(hit: Hit, room: int) -> Quote:
+    """Its best sentences, with their context, and with the name of the entry that they stand in."""
+    passage = hit.passage
+    if len(passage.text) <= room:
+        quote = Quote(passage, passage.text, hit.also_in)
+    else:
+        quote = excerpt(passage, _core(hit, room), room, hit.also_in)
+        quote = (quote.text.rstrip("。：").endswith("方") and with_recipe(quote)) or quote
+    is_entry = passage.book.genre in ("herbal", "acupuncture") or formula_name(passage.entry)
+    return replace(quote, about=passage.entry) if is_entry and passage.entry not in quote.text else quote
+
+
+def _add_best(page: Page, heading: str, hits: Sequence[Hit], rooms: Sequence[int]) -> None:
+    left = list(rooms)
+    for hit in hits[: 3 * len(rooms)]:
+        if not left or hit.score < hits[0].score - _WORTH_SHOWING:
+            return
+        quote = quote_of(hit, left[0])
+        if len(quote.text) >= _SHORTEST_QUOTATION and page.add(heading, quote):
+            left.pop(0)
+
+
+def _core(hit: Hit, room: int) -> Span:
+    """The best sentence, and the other good ones that fit in one stretch with it."""
+    ranked = sorted(hit.sentences, key=lambda sentence: -sentence[1]) or [(hit.span, 0.0)]
+    (start, end), best = ranked[0]
+    for (other_start, other_end), score in ranked[1:]:
+        if score > best - _WORTH_QUOTING and max(end, other_end) - min(start, other_start) <= room:
+            start, end = min(start, other_start), max(end, other_end)
+    return start, end

@@ -1,0 +1,46 @@
+"""The one scorer: a small network from a sentence's features to the log odds that it answers the question.
+
+scripts/ranking fits its weights.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from .features import Features
+from .sentences import Floats
+
+WEIGHTS = Path(__file__).with_name("scorer.safetensors")
+
+
+def matrix(features: Features, names: list[str]) -> Floats:
+    """A row for each sentence."""
+    values = np.empty((len(names), len(features[names[0]])), np.float32)
+    for row, name in zip(values, names, strict=True):
+        row[:] = features[name]
+    return values.T
+
+
+class Scorer:
+    def __init__(self, path: Path) -> None:
+        with safe_open(path, "numpy") as file:
+            self.names: list[str] = file.metadata()["features"].split("\t")
+            self._hidden, self._bias, self._output, self._offset = map(
+                file.get_tensor, ("hidden", "bias", "output", "offset")
+            )
+
+    def scores(self, values: Floats) -> Floats:
+        scores: Floats = np.tanh(values @ self._hidden + self._bias) @ self._output + self._offset
+        return scores
+
+    def parts(self, values: Floats) -> dict[str, float]:
+        """What one sentence's score would lose without each feature."""
+        without = values * (1 - np.eye(len(values), dtype=np.float32))
+        return dict(zip(self.names, (self.scores(values) - self.scores(without)).tolist(), strict=True))
+
+
+@cache
+def scorer() -> Scorer:
+    return Scorer(WEIGHTS)

@@ -1,0 +1,1 @@
+"""The scorer of sentences, and the calibration of `fit`."""
