@@ -8,7 +8,7 @@ from ..books import Book, Passage
 from ..books.formulas import is_ingredients
 from ..lexicon.landmarks import Milestone, milestones
 from ..question.intent import Topic
-from ..search.rank import heading_fit
+from ..search.headings import heading_fit
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
 from ..text import key
