@@ -51,13 +51,14 @@ class Attributor:
         found, prose = Attribution(outer), self._prose
         opening = max(prose.sentence_start(start), self._used)
         speaker, source = prose.speaker(opening, start), prose.source_after(end, limit)
-        if source and (self._is_next_ones(source.mention, limit) or (speaker and not source.firm)):
+        if source and (self._is_elsewhere(source.mention, end, limit) or (speaker and not source.firm)):
             source = None
         self._stop = source.mention.span[1] if source else end
         found.closed = bool(source)
         named = [*self._in_notes(outer, limit), *([source.mention] if source else []), *([speaker] if speaker else [])]
         named += self._in_table(start) or self._on_a_line(outer, limit, found)
         places = [m for m in prose.mentions_in(opening, start) if not m.credit.book]
+        places += self._labelled_clause(start)
         places += [m for m in self._rest_of_sentence(end, limit) if not m.credit.book]
         if not any(mention.credit.book for mention in named):
             named += self._carried(found, opening) or self._in_heading(start)
@@ -148,15 +149,33 @@ class Attributor:
         after = range(last + 1, min(last + _LABEL_LINES + 1, len(layout.lines)))
         for line in (*before, *after):
             span = layout.labelled(line, "source labels")
-            if span and self._used <= span[0] and span[1] <= limit and key(words := self._prose.folded[slice(*span)]):
+            if span and self._used <= span[0] and span[1] <= limit and key(self._prose.folded[slice(*span)]):
                 self._stop, found.closed = max(self._stop, span[1]), line > last
-                return _reference(self._prose.mentions_in(*span)) or [Mention(span, Credit(words.strip("。 ")), False)]
+                return self._labelled_source(span)
         return []
 
-    def _is_next_ones(self, mention: Mention, limit: int) -> bool:
-        """Where each quotation has its title on the line above, the line below is the next one's."""
+    def _labelled_clause(self, start: int) -> list[Mention]:
+        """条文号：180, on one of the two lines before."""
+        here = self._layout.line_of(start)
+        spans = filter(None, (self._layout.labelled(line, "clause labels") for line in range(max(here - 2, 0), here)))
+        numbers = ((span, self._prose.folded[slice(*span)].strip("第条 ")) for span in spans if span[0] >= self._used)
+        return [Mention(span, Credit("", clause=to_int(n)), False) for span, n in numbers if re.fullmatch(NUMERAL, n)]
+
+    def _labelled_source(self, span: Span) -> list[Mention]:
+        cited = _reference(self._prose.mentions_in(*span))
+        name = re.search(r"[^\W\d]+", self._prose.folded[slice(*span)])
+        # Without 《》, a known name may be only the start of another title: 黄帝内经太素.
+        is_cut = cited and not cited[0].bracketed and self._prose.folded[cited[0].span[1] :][:1].isalpha()
+        return cited if not name or (cited and not is_cut) else [Mention(span, Credit(name[0]), False)]
+
+    def _is_elsewhere(self, mention: Mention, end: int, limit: int) -> bool:
+        """Whether it is on a 出处 line; or is the next quotation's, as each has its title on the line above."""
         line = self._layout.line_of(mention.span[0])
-        if mention.span[0] < self._layout.lines[line][0] or limit == len(self._prose.folded):
+        if line == self._layout.line_of(end - 1):
+            return False
+        if self._layout.labelled(line, "source labels"):
+            return True
+        if limit == len(self._prose.folded):
             return False
         is_own_line = self._is_all([mention], self._layout.lines[line]) and "—" not in self._line(line)
         return is_own_line and self._is_all(self._prose.mentions_in(self._used, mention.span[0])[:1], None)

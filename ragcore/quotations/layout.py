@@ -19,10 +19,11 @@ _MOST_IN_A_RANGE = 20
 class Layout:
     def __init__(self, text: str) -> None:
         self._text, self._folded = text, fold(text)
-        lines = self._folded.split("\n")
+        lines = [field for line in self._folded.split("\n") for field in _fields(line)]
         starts = accumulate((len(line) + 1 for line in lines), initial=0)
         self.lines: list[Span] = [(start, start + len(line)) for start, line in zip(starts, lines, strict=False)]
-        self._label = re.compile(rf"[\W\d_]{{0,8}}?({any_cue('source labels', 'text labels')})[*_ ]*[:】\]〕][:*_ ]*")
+        labels = any_cue("source labels", "text labels", "clause labels")
+        self._label = re.compile(rf"[\W\d_]{{0,8}}?({labels})[*_ ]*[:】\]〕][:*_ ]*")
         self._notes: dict[str, list[Span]] = {}
         self._read_notes()
         self._headers = dict(self._table_rows())
@@ -91,6 +92,13 @@ class Layout:
     def _split(self, line: int) -> list[Span]:
         start, end = self.lines[line]
         return [cell.span() for cell in _CELL.finditer(self._folded, start, end)]
+
+
+def _fields(line: str) -> list[str]:
+    """A table's row that was read from a file, 原文：…；出处：…, counts as a line for each cell."""
+    if ";" not in line or not re.search(rf"(?:^|;){any_cue('source labels', 'text labels')}:", line):
+        return [line]
+    return re.split(r";(?=\w{1,8}(?<![曰云说问]):)", line)
 
 
 def _labels(mark: str) -> list[str]:

@@ -18,7 +18,7 @@ NOTE_MARK = re.compile(
 )
 _MARKUP = re.compile(r"\*+|__+|`|==|</?(?:b|i|u|em|strong|mark|span|br)\b[^<>\n]{0,80}>|(?<=\n)[ \t]*+>[> \t]*")
 _BLOCK_LINE = re.compile(r"^[ \t]*+>[> \t]*+(.*)", re.MULTILINE)
-_SOURCE_LINE = re.compile(r"[*_]*(?:[—―─]|--)")
+_SOURCE_LINE = re.compile(r"[*_]*(?:[—―─]|--|【?(?:出处|出處|来源|來源))")
 _ENDS_IN_SOURCE = re.compile(r"》[^，。《]{0,12}[)）*_。\s]*$")
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ..books import Book, Passage
-from ..lexicon import lexicon
 from ..question.chapters import chapter_number_of, chapters_named, core, cores, volume_of
 from ..question.titles import books_named
 from ..store import Section, Snapshot
@@ -16,7 +15,8 @@ from .search import Match, herb_names
 
 _FRONT_MATTER = re.compile(r"[序叙跋]|凡例|前言|后记")
 # Words in a sentence that may be a chapter's name, since they end as one does.
-_LIKE_A_CHAPTER = re.compile(r"([^\W\d]{2,16}?)[”」\"]?一?(?:大论|论篇|论|篇|章|病?脉?证并?治)")
+_LIKE_A_CHAPTER = re.compile(r"([^\W\d]{1,16}?)[”」\"]?一?(?:大论|论篇|论(?![治述证])|篇|章|病?脉?证并?治)")
+_STRAIGHT_AFTER = re.compile(r"》([^\W\d]{2,10}?)中?[曰云说言载谓:]")
 _LONGEST_HERB = 5
 
 
@@ -62,12 +62,16 @@ class Places:
             return credit
         own = re.sub("《[^《》]*》|" + re.escape(key(credit.book)), " ", words)
         known = set().union(*map(self._cores_of, books))
+        if (after := _STRAIGHT_AFTER.search(words)) and core(after[1]) in known and not _is_herb(after[1]):
+            return replace(credit, chapter=after[1])
         for match in _LIKE_A_CHAPTER.finditer(own):
-            names = (match[1][start:] for start in range(len(match[1]) - 1))
+            names = (match[1][start:] for start in range(len(match[1])))
             # 论 also ends ordinary words (阴阳理论), so before it the name must be whole.
             is_chapter = not match[0].endswith("论")
             for name in names:
-                if core(name + "论") in known or (is_chapter and any(c.startswith(core(name) or " ") for c in known)):
+                if core(name + "论") in known or (
+                    is_chapter and len(core(name)) > 1 and cores_meant(core(name), known)
+                ):
                     return replace(credit, chapter=key(match[0][match[1].index(name) :]))
         return replace(credit, entry=self._herb_named(own.partition("□")[0], books))
 
@@ -128,7 +132,7 @@ class Places:
         """In 《本经》谓甘草“…”, the one herb that the lead names and the book has an entry for."""
         words = key(lead)
         names = {words[end - size : end] for end in range(len(words) + 1) for size in range(2, _LONGEST_HERB + 1)}
-        herbs = [name for name in names if any(c.kind == "herb" for c in lexicon().remedies_by_name.get(name, ()))]
+        herbs = [name for name in names if _is_herb(name)]
         herbs = [name for name in herbs if not any(name in other and name != other for other in herbs)]
         if len(herbs) != 1 or re.search(f"{herbs[0]}\\w{{0,6}}[汤丸散]", words):
             return ""
@@ -144,6 +148,10 @@ class Places:
         if book not in self._cores:
             self._cores[book] = cores({heading for section in self._sections_of(book) for heading in section.path})
         return self._cores[book]
+
+
+def _is_herb(name: str) -> bool:
+    return len(herb_names(name)) > 1
 
 
 def _is_authors(preface: Passage) -> bool:

@@ -38,7 +38,6 @@ class Prose:
         for start, end in quoted:
             masked[start:end] = _MASK * (end - start)
         for mark in NOTE_MARK.finditer(text):
-            # 《伤寒论》（12） has no other reading than a note's mark, so it is not a number of anything.
             masked[mark.start() : mark.end()] = " " * len(mark[0])
         own = "".join(masked)
         self.folded = fold(own)
@@ -64,7 +63,7 @@ class Prose:
         named = [mention for mention in self.mentions_in(start, end) if mention.credit.book]
         for mention in reversed(named):
             link = self.folded[mention.span[1] : end]
-            if has_cue(link, "other speakers") and not is_only(key(link), "says", "adverbs"):
+            if has_cue(link, "other speakers"):
                 return None
             if self._is_denied(mention, link):
                 continue
@@ -95,6 +94,8 @@ class Prose:
         if "\n" in link.strip("\n") or link.count("\n") > 1 or speaks:
             return None
         if not key(link):
+            if not ended and re.match(any_cue("its words"), self.folded[stop:limit]):
+                return Source(mention, firm=True)
             after = key(self.folded[stop : self.sentence_end(stop + 1)])
             closes = _STOP.match(self.folded, stop) or (not ended and is_only(after, "says", "adverbs", "these words"))
             return Source(mention, firm=True) if closes and (mention.bracketed or not ended) else None
@@ -129,7 +130,7 @@ class Prose:
         return bool(denies or re.match(rf"{any_cue('adverbs')}*{any_cue('denied after')}", link))
 
     def _is_background(self, mention: Mention, link: str) -> bool:
-        phrase = re.split("[,;:]", link)[0]
+        phrase = re.split("[,;:《]", link)[0]
         is_object = re.search(rf"{any_cue('background before')}[了于]?$", self._phrase_before(mention))
         return bool(is_object) or has_cue(phrase, "background after") or phrase.endswith(("发展", "继承", "补充"))
 
