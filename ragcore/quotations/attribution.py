@@ -57,15 +57,15 @@ class Attributor:
         found.closed = bool(source)
         named = [*self._in_notes(outer, limit), *([source.mention] if source else []), *([speaker] if speaker else [])]
         named += self._in_table(start) or self._on_a_line(outer, limit, found)
-        places = [m for m in prose.mentions_in(opening, start) if not m.credit.book]
+        places = prose.places_in(opening, start)
         places += self._labelled_clause(start)
-        places += [m for m in self._rest_of_sentence(end, limit) if not m.credit.book]
+        places += prose.places_in(end, end + len(self._after(end, limit)))
         if not any(mention.credit.book for mention in named):
             named += self._carried(found, opening) or self._in_heading(start)
         self._gather(found, [*named, *places], prose.folded[opening:start] + " " + self._after(end, limit))
         near = prose.mentions_in(max(prose.sentence_start(max(opening - 1, 0)), self._used), start)
-        near += self._rest_of_sentence(end, limit)
-        found.nearby = [c for m in near if m not in named and m.credit.book for c in (m.credit, *m.others)]
+        near += prose.mentions_in(end, end + len(self._after(end, limit)))
+        found.nearby = [c for m in near if m not in (*named, *places) for c in (m.credit, *m.others)]
         return found
 
     def keep(self, found: Attribution) -> None:
@@ -88,7 +88,11 @@ class Attributor:
         books = [mention for mention in named if mention.credit.book]
         credits = [mention.credit for mention in books] or [Credit("")]
         for place in (mention.credit for mention in named if not mention.credit.book):
-            credits[0] = credits[0].at(place)
+            # A second clause number is another claim, and must be right too.
+            if place.clause and credits[0].clause:
+                credits.append(Credit(credits[0].book).at(place))
+            else:
+                credits[0] = credits[0].at(place)
         credits[0] = self._narrow(credits[0], words)
         if has_cue(words.partition(" ")[0][-12:], "first") and books:
             credits[0] = replace(credits[0], first=True)
@@ -104,9 +108,6 @@ class Attributor:
         """The rest of the sentence, unless it leads up to the next quotation."""
         stop = max(self._prose.sentence_end(end), self._prose.sentence_end(self._stop))
         return self._prose.folded[end : stop if stop <= limit else self._stop]
-
-    def _rest_of_sentence(self, end: int, limit: int) -> list[Mention]:
-        return self._prose.mentions_in(end, end + len(self._after(end, limit)))
 
     def _in_notes(self, outer: Span, limit: int) -> Iterator[Mention]:
         """A mark straight after the quotation, or after its credit, or else at the end of its sentence."""
@@ -185,7 +186,7 @@ class Attributor:
         prose, (start, end) = self._prose, found.outer
         lead = prose.folded[opening:start]
         goes_on = is_only(re.sub(rf"第?{NUMERAL}[条难篇]?", "", key(lead)), "same source", "says", "adverbs")
-        has_place = any(not mention.credit.book for mention in prose.mentions_in(opening, start))
+        has_place = bool(prose.places_in(opening, start))
         earlier = max(prose.sentence_start(len(prose.folded[:opening].rstrip("。:>*_ \n")) - 1), self._used)
         if (goes_on or has_place) and (speaker := prose.speaker(earlier, opening)):
             is_title = self._layout.is_heading(self._layout.line_of(speaker.span[0]))

@@ -11,6 +11,7 @@ from ..text import NUMERAL, Span, fold, key, squeeze
 from ..text.references import clause_numbers, places, volume_numbers
 from .cues import any_cue, cue_words
 
+_MOST_LISTED = 8
 _SEPARATOR = re.compile(r"[·・•‧∙.．《》〈〉<>—\-:：/\s]+")
 # The rest read folded text.
 _TITLE = re.compile(r"《[^《》\n]{1,60}》|[^\W\d]{2,20}(?=\[m(?:/ol)?\])")
@@ -24,7 +25,8 @@ _CHAPTER = re.compile(
 # What may stand between the parts of one reference: 《伤寒论》（第12条）, 《素问》中的《逆调论》.
 _JOINT = re.compile(r"[ ,.:·(*_]*(?:一书)?[中里之]?[的在]?(?:原文)?[ ,(*_]*")
 _AND = re.compile(r"[、和与及或]?|以及")
-_COMMENTS_ON = re.compile(r"(?:在|所)?(?:注解|注释|次注|注|解释|释|疏)")
+# Figures with no 条 are a clause's number only here: 条文12, 《伤寒论》12.
+_BARE_NUMBER = re.compile(r"(?:条文|(?<=》)) ?(\d{1,3})(?=[ ]?[):。]|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,9 @@ def mentions(text: str) -> list[Mention]:
     found: list[Mention] = []
     for mention in _parts(text, folded):
         gap = folded[found[-1].span[1] : mention.span[0]] if found else "\n"
-        if len(gap) <= 8 and found and (joined := _joined(found[-1], gap, mention)):
+        # 《灵枢》与《难经》不同 is no list of two.
+        contrasts = mention.credit.book and folded.startswith(tuple(cue_words("background after")), mention.span[1])
+        if len(gap) <= 8 and found and not contrasts and (joined := _joined(found[-1], gap, mention)):
             closes = "(" in gap and folded[mention.span[1] : mention.span[1] + 1] == ")"
             found[-1] = replace(joined, span=(found[-1].span[0], mention.span[1] + closes))
         else:
@@ -110,13 +114,16 @@ def _parts(text: str, folded: str) -> Iterator[Mention]:
     """Titles, names and numbered places, each by itself."""
     titles = [(match.span(), "title") for match in _TITLE.finditer(folded)]
     names = [((start, end), "name") for start, end, _ in _name_finder().find(folded)]
+    numbers = [(place.span, "place") for place in places(text)]
+    numbers += [(match.span(), "figures") for match in _BARE_NUMBER.finditer(folded)]
     reached = 0
-    for (start, end), kind in sorted([*titles, *names, *((p.span, "place") for p in places(text))], key=_longest_first):
+    for (start, end), kind in sorted([*titles, *names, *numbers], key=_longest_first):
         if start < reached:
             continue
-        if kind == "place":
+        if kind in ("place", "figures"):
             reached = end
-            yield Mention((start, end), _place(text[start:end]), bracketed=False)
+            words = text[start:end] if kind == "place" else f"{folded[start:end].removeprefix('条文')}条"
+            yield Mention((start, end), _place(words), bracketed=False)
             continue
         chapter = _CHAPTER.match(folded, end)
         # In 叶天士温热论, what follows the name is a book of its own.
@@ -166,9 +173,9 @@ def _joined(first: Mention, gap: str, second: Mention) -> Mention | None:
     """The two as one reference, if that is what they are."""
     one, other = first.credit, second.credit
     if first.others:
-        is_listed = second.bracketed and _AND.fullmatch(gap)
+        is_listed = second.bracketed and len(first.others) < _MOST_LISTED and _AND.fullmatch(gap)
         return replace(first, others=(*first.others, other)) if is_listed else None
-    if _COMMENTS_ON.fullmatch(gap) and one.book and not first.bracketed and other.book:
+    if re.fullmatch(f"[在所]?{any_cue('comments on')}", gap) and one.book and not first.bracketed and other.book:
         # 成无己注《伤寒论》: the words are the commentator's.
         return replace(first, bracketed=True, author=one.book)
     touching = bool(_JOINT.fullmatch(gap))

@@ -14,6 +14,7 @@ _LISTED = re.compile(r"\s*(?:注\s?)?(\d{1,3})(?:[.、:)]|\s)")
 _CELL = re.compile(r"[^|\t]+")
 _RULE = re.compile(r"[-:|\s]+")
 _MOST_IN_A_RANGE = 20
+_MOST_COLUMNS = 20
 
 
 class Layout:
@@ -83,7 +84,7 @@ class Layout:
         header = None
         for number, (start, end) in enumerate(self.lines):
             line = self._folded[start:end].strip()
-            if "|" not in line and "\t" not in line:
+            if not 0 < line.count("|") + line.count("\t") <= _MOST_COLUMNS:
                 header = None
             elif not _RULE.fullmatch(line):
                 header = number if header is None else header

@@ -50,6 +50,11 @@ class Prose:
     def mentions_in(self, start: int, end: int) -> list[Mention]:
         return self._mentions[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
+    def places_in(self, start: int, end: int) -> list[Mention]:
+        """Clauses, chapters and volumes with no book of their own, but not 与第12条不同 or 共398条."""
+        placed = (mention for mention in self.mentions_in(start, end) if not mention.credit.book)
+        return [mention for mention in placed if not self._is_background(mention, self.folded[mention.span[1] : end])]
+
     def sentence_start(self, position: int) -> int:
         return max(self._breaks[bisect_right(self._breaks, position) - 1], position - REACH)
 
@@ -65,7 +70,7 @@ class Prose:
             link = self.folded[mention.span[1] : end]
             if has_cue(link, "other speakers"):
                 return None
-            if self._is_denied(mention, link):
+            if self._is_denied(mention, link) or re.search(f"{any_cue('comments on')}$", self._phrase_before(mention)):
                 continue
             # In 继承了《内经》“…”的思想, the words are 内经's, whoever the sentence is about.
             if ("," not in link and is_only(key(link), "says", "adverbs")) or not self._is_background(mention, link):
@@ -102,10 +107,15 @@ class Prose:
         rest = self.folded[self.sentence_end(end) : mention.span[0]]
         if ended and (_SENTENCE_END.search(rest.lstrip("。 \n")) or not re.match(any_cue("these words"), key(rest))):
             return None
+        # In “……”，治用某汤，方出《灵枢》, it is the formula that comes from there.
+        openers = any_cue("these words", "stands in", "comes from", "first", "adverbs", "turning")
+        if "," in link and not re.match(openers, key(link.rpartition(",")[2])):
+            return None
         for kind in ("stands in", "comes from"):
             if re.search(rf"{any_cue(kind)}[\W_]*{_BYLINE}[\W_]*$", link):
                 is_whole = kind == "stands in" or not self._is_background(mention, self.folded[stop : stop + 12])
-                return Source(mention, firm=kind == "stands in" or mention.credit.first) if is_whole else None
+                firm = kind == "stands in" or mention.credit.first or not mention.credit.book
+                return Source(mention, firm) if is_whole else None
         return None
 
     def _speaks(self, mention: Mention, limit: int) -> bool:
