@@ -1,4 +1,4 @@
-"""Where well-known sets stand in the books, and the turning points of well-known histories."""
+"""Where well-known sets stand in the books, the turning points of well-known histories, and what each work is."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -57,3 +57,7 @@ def milestones(names: Iterable[str]) -> list[Milestone]:
             if name in map(key, own.split()):
                 return [Milestone(*cell.split("|")) for cell in cells]
     return []
+
+
+def work_note(work: str) -> str:
+    return next((note for title, note in _rows("work_notes.tsv") if title == work), "")

@@ -1,8 +1,6 @@
 """The tools that gather what later books make of a clause: their comments, and their readings."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...answers.draft import Draft
 from ...lexicon.physicians import physicians_in, usual_name
@@ -10,10 +8,7 @@ from ...question.intent import Intent, Kind
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import intent_of, own_words, question_if
-
-if TYPE_CHECKING:
-    from ...knowledge.stretches import Stretch
+from .asked import clause_named, intent_of, own_words, question_if
 
 # How a question asks for a kind of remark, and what such remarks say.
 _FAULTS = "当作 当是 传写 错简 之误 错误 互易 字解"
@@ -51,7 +46,7 @@ def commentators(context: Context, question: str) -> Draft:
     asked = list(dict.fromkeys([*(known.name for known in named), *(usual_name(book.author) for book in later)]))
     words = own_words(intent, without=[*_ASKING, *(name for known in named for name in known.names)])
     cues = " ".join(said for asking, said in _SAID_AS.items() if asking in key(question)).split()
-    clause, saying = _clause(intent, context)
+    clause, saying = clause_named(intent, context)
     formula = next((topic for topic in intent.topics if topic.kind == "formula"), None)
     if clause:
         wanted = Wanted([*words, *cues], snapshot)
@@ -77,28 +72,11 @@ def variant_readings(context: Context, question: str) -> Draft:
     from ...knowledge.commentary import remarks_on
     from ...knowledge.witnesses import quotations_of
 
-    clause, _ = _clause(intent_of(question, context), context)
+    clause, _ = clause_named(intent_of(question, context), context)
     if not clause:
         return commentators(context, question)
     quotations = quotations_of(clause.text, clause.book, context.snapshot, context.books)
     return lay_out_variants(clause, quotations, remarks_on(clause, context.snapshot, context.books))
-
-
-def _clause(intent: Intent, context: Context) -> tuple[Stretch | None, str]:
-    """The clause that a question names by its number or its words, with those words."""
-    from ...knowledge.lookup import numbered_passages
-    from ...knowledge.witnesses import clause_with, clauses_of
-
-    for passage in numbered_passages(intent, context.snapshot)[:1]:
-        return clauses_of(passage)[0], ""
-    sources = [book for book in intent.books if book.is_canon]
-    for topic in intent.topics:
-        sayings = [term for term in topic.terms if len(term) > 3 and topic.kind in ("saying", "doctrine")]
-        sayings += [f"{topic.name}主之"] * (topic.kind == "formula" and f"{key(topic.said)}证" in key(intent.question))
-        for saying in sorted(sayings, key=lambda saying: saying not in key(intent.question)):
-            if clause := clause_with(saying, context.snapshot, sources) or clause_with(saying, context.snapshot):
-                return clause, saying
-    return None, ""
 
 
 def _longest_known(word: str, context: Context) -> list[str]:

@@ -1,0 +1,51 @@
+"""The tools that tell of the books themselves."""
+
+from typing import Any, Literal
+
+from ...answers.draft import Draft
+from ...question.intent import Intent, Kind
+from ...text import key
+from ..context import Context
+from ..registry import tool
+from .asked import clause_named, intent_of, question_if
+
+_MOST_CITED = 6
+
+
+@tool("aboutBooks", question_if(Kind.BOOK))
+def about_books(context: Context, question: str) -> Draft:
+    """查一部书的作者、年代、篇幅和目录，或一位医家在书库中有哪些书。question 里写书名或作者。"""
+    from ...answers.bibliography import describe_books
+    from ...knowledge.bibliography import book_facts
+
+    snapshot = context.snapshot
+    books = sorted(intent_of(question, context).books, key=lambda book: book.year)
+    # 李时珍的本草纲目 names one book, though he wrote two.
+    books = [book for book in books if key(book.title) in key(question)] or books
+    return describe_books([book_facts(book, snapshot) for book in books], lambda row: snapshot.passages([row]))
+
+
+def _cited(intent: Intent) -> dict[str, Any] | None:
+    style = "bibtex" if "bib" in key(intent.question) or "latex" in key(intent.question) else "gbt"
+    return {"question": intent.question, "style": style} if intent.kind == Kind.REFERENCE else None
+
+
+@tool("citeForPaper", _cited)
+def cite_for_paper(context: Context, question: str, style: Literal["gbt", "bibtex"] = "gbt") -> Draft:
+    """给出 GB/T 7714 或 BibTeX 的参考文献著录，不编造出版社和页码。question 里写书名、篇名、条文、原句或方名。"""
+    from ...answers.bibliography import lay_out_references
+    from ...knowledge.formulas import source_recipe
+    from ...knowledge.lookup import numbered_passages
+    from ...knowledge.stretches import Stretch, opening, whole
+    from ...knowledge.witnesses import clauses_of
+
+    intent, snapshot = intent_of(question, context), context.snapshot
+    stretches = [clauses_of(passage)[0] for passage in numbered_passages(intent, snapshot)[:_MOST_CITED]]
+    if not stretches and (clause := clause_named(intent, context)[0]):
+        stretches = [clause]
+    for topic in () if stretches else intent.topics:
+        if topic.kind == "formula" and (recipe := source_recipe(topic.name, snapshot, intent.books)):
+            stretches += [Stretch(passage, 0, recipe.end) for passage in snapshot.passages([recipe.row])]
+    for section in () if stretches else intent.sections[:1]:
+        stretches = opening(map(whole, snapshot.passages([section.rows.start])), 40)
+    return lay_out_references(stretches, {snapshot.stored(book).id: book for book in intent.books}, style)

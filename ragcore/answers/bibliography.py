@@ -1,0 +1,88 @@
+"""Facts about books, and references for a paper."""
+
+from collections.abc import Callable, Sequence
+
+from ..books import Book, Passage
+from ..books.model import UNKNOWN_YEAR
+from ..knowledge.bibliography import BookFacts, bibtex, gbt
+from ..knowledge.stretches import Stretch
+from ..lexicon.physicians import physician
+from ..notes import Note
+from ..text import simplify
+from .answer import Answer
+from .credit import dated, listed, quoted, titled
+from .draft import Claim, Draft, Row, Table
+
+_FROM_CATALOG = Note("catalog", "作者、年代和简介出自本工具的书目，不是原书的文字；年代是约数。")
+NO_IMPRINT = Note("reference", "所据是电子录入本，没有出版社和页码。投稿前请核对纸本，并改引所用的版本。")
+_SHOWN_HEADINGS = 4
+
+
+def describe_books(found: Sequence[BookFacts], open_section: Callable[[int], Sequence[Passage]]) -> Draft:
+    """One book with its contents, or several side by side, oldest first."""
+    if not found:
+        return Draft()
+    if len(found) > 1:
+        rows = tuple(
+            Row(
+                {"book": f.book.title, "author": f.book.author, "date": _when(f.book), "size": _size(f), "note": f.note}
+            )
+            for f in found
+        )
+        table = Table({"book": "书名", "author": "作者", "date": "年代", "size": "篇幅", "note": "内容"}, rows)
+        told = "；".join(f"{titled(f.book)}，{f.book.author or '作者不详'}，{_when(f.book)}" for f in found[:4])
+        return Draft(summary=f"按成书先后：{told}。", notes=(_FROM_CATALOG,), table=table)
+    facts = found[0]
+    book, known = facts.book, physician(facts.book.author)
+    also = f"（又称{known.names[1]}）" if known and known.names[1:] and len(known.names[1]) > 2 else ""
+    summary = f"{titled(book)}，作者{book.author or '不详'}{also}，成书于{_when(book)}。{facts.note}书库所收是{book.edition}，{_size(facts)}。"
+    rows = tuple(
+        Row(
+            {"part": part.title, "contents": _headings([s.path[1] for s in part.sections if s.path[1:]])},
+            tuple(open_section(part.sections[0].rows.start)),
+        )
+        for part in facts.parts
+    )
+    columns = {"part": "目录"} | ({"contents": "其下"} if any(row.cells["contents"] for row in rows) else {})
+    return Draft(summary=summary, notes=(_FROM_CATALOG,), table=Table(columns, rows) if rows else None, is_final=True)
+
+
+def _when(book: Book) -> str:
+    year = f"（{dated(book.year)}）" if book.year != UNKNOWN_YEAR else ""
+    return f"{book.dynasty}{year}" or "不详的年代"
+
+
+def _size(facts: BookFacts) -> str:
+    length = f"约 {facts.characters / 10_000:.1f} 万字" if facts.characters >= 1000 else f"{facts.characters} 字"
+    parts = f"，目录 {len(facts.parts)} 项" * (len(facts.parts) > 1)
+    return length + parts + f"，条文编到第 {facts.clauses} 条" * bool(facts.clauses)
+
+
+def _headings(headings: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(map(simplify, headings)))
+    return listed(distinct[:_SHOWN_HEADINGS]) + f"等 {len(distinct)} 项" * (len(distinct) > _SHOWN_HEADINGS)
+
+
+def reference(book: Book, passage: Passage | None, style: str, book_id: str = "") -> str:
+    return bibtex(book, passage, passage.id if passage else book_id) if style == "bibtex" else gbt(book, passage)
+
+
+def lay_out_references(stretches: Sequence[Stretch], books: dict[str, Book], style: str) -> Draft:
+    """For the words quoted or, with none, for whole books, which are given by their ids."""
+    name = "BibTeX" if style == "bibtex" else "GB/T 7714"
+    if stretches:
+        claims = tuple(
+            Claim(quoted([s]), remarks=tuple(reference(s.book, s.passage, style).split("\n"))) for s in stretches
+        )
+        return Draft(claims, f"这段文字出自{stretches[0].passage.address}，{name} 的著录在原文之下。", (NO_IMPRINT,))
+    references = " ".join(" ".join(reference(book, None, style, id_).split()) for id_, book in books.items())
+    return Draft(summary=f"按 {name} 著录：{references}", notes=(NO_IMPRINT,), is_final=True) if books else Draft()
+
+
+def references_of(answer: Answer, style: str) -> str:
+    """A list of references for an answer's quotations, numbered as they are."""
+    cited = [(citation.n, citation.passage) for citation in answer.citations]
+    if style == "bibtex":
+        passages = {passage.id: passage for _, passage in cited}.values()
+        return "\n\n".join(reference(passage.book, passage, style) for passage in passages)
+    return "\n".join(f"[{number}] {reference(passage.book, passage, style)}" for number, passage in cited)
