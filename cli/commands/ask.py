@@ -19,6 +19,8 @@ class Format(StrEnum):
     text = "text"
     markdown = "markdown"
     csv = "csv"
+    gbt = "gbt"
+    bibtex = "bibtex"
 
 
 def ask(
@@ -26,7 +28,9 @@ def ask(
     book: options.Books = None,
     select: options.Select = None,
     trace: options.Trace = False,
-    format: Annotated[Format, typer.Option(help="markdown 带脚注，便于放进笔记；csv 可用 Excel 打开")] = Format.text,
+    format: Annotated[
+        Format, typer.Option(help="markdown 带脚注，便于放进笔记；csv 可用 Excel 打开；gbt、bibtex 是参考文献")
+    ] = Format.text,
     as_json: options.Json = False,
     batch: options.Batch = None,
     max_steps: Annotated[int | None, typer.Option(min=1, max=50, metavar="N", help="最多几步（默认 8）")] = None,
@@ -71,6 +75,12 @@ def ask(
             return output.write_json(answer.to_json())
         if format == Format.markdown:
             return output.write(view.markdown(answer))
+        if format in (Format.gbt, Format.bibtex):
+            from ragcore.answers.bibliography import NO_IMPRINT, references_of
+
+            for text in [*view.beside_table(answer), *[NO_IMPRINT.text] * bool(answer.citations)]:
+                output.warn(text)
+            return output.write(references_of(answer, format))
         # A warning, or the reason for an empty table, has no cell to stand in.
         for text in view.beside_table(answer):
             output.warn(text)

@@ -1,5 +1,6 @@
 """Facts about books, and references for a paper."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from ..books import Book, Passage
@@ -31,11 +32,11 @@ def describe_books(found: Sequence[BookFacts], open_section: Callable[[int], Seq
         )
         table = Table({"book": "书名", "author": "作者", "date": "年代", "size": "篇幅", "note": "内容"}, rows)
         told = "；".join(f"{titled(f.book)}，{f.book.author or '作者不详'}，{_when(f.book)}" for f in found[:4])
-        return Draft(summary=f"按成书先后：{told}。", notes=(_FROM_CATALOG,), table=table)
+        return Draft(summary=f"从早到晚：{told}。", notes=(_FROM_CATALOG,), table=table)
     facts = found[0]
     book, known = facts.book, physician(facts.book.author)
     also = f"（又称{known.names[1]}）" if known and known.names[1:] and len(known.names[1]) > 2 else ""
-    summary = f"{titled(book)}，作者{book.author or '不详'}{also}，成书于{_when(book)}。{facts.note}书库所收是{book.edition}，{_size(facts)}。"
+    summary = f"{titled(book)}，作者{book.author or '不详'}{also}，成书于{_when(book)}。{facts.note}书库所收：{book.edition}，{_size(facts)}。"
     rows = tuple(
         Row(
             {"part": part.title, "contents": _headings([s.path[1] for s in part.sections if s.path[1:]])},
@@ -85,4 +86,7 @@ def references_of(answer: Answer, style: str) -> str:
     if style == "bibtex":
         passages = {passage.id: passage for _, passage in cited}.values()
         return "\n\n".join(reference(passage.book, passage, style) for passage in passages)
-    return "\n".join(f"[{number}] {reference(passage.book, passage, style)}" for number, passage in cited)
+    numbers: dict[str, str] = defaultdict(str)
+    for number, passage in cited:
+        numbers[reference(passage.book, passage, style)] += f"[{number}]"
+    return "\n".join(f"{marks} {text}" for text, marks in numbers.items())

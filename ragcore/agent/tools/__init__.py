@@ -3,6 +3,6 @@
 Every question imports these modules, so a tool imports what it works with only when it is called.
 """
 
-from . import commentary, formulas, history, meanings, passages, recipes, remedies, texts
+from . import books, commentary, formulas, history, meanings, passages, recipes, remedies, texts
 
-__all__ = ["commentary", "formulas", "history", "meanings", "passages", "recipes", "remedies", "texts"]
+__all__ = ["books", "commentary", "formulas", "history", "meanings", "passages", "recipes", "remedies", "texts"]

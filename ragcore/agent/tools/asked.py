@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ...question.intent import Intent, Kind, Topic
+from ...question.remedies import formulas_in
 from ...question.understand import understand
 from ...text import key
 from ..context import Context
@@ -59,11 +60,21 @@ def clause_named(intent: Intent, context: Context) -> tuple[Stretch | None, str]
 
     for passage in numbered_passages(intent, context.snapshot)[:1]:
         return clauses_of(passage)[0], ""
+    asked, formulas = key(intent.question), formulas_named(intent, context)
+    sayings = [term for topic in intent.topics if topic.kind in ("saying", "doctrine") for term in topic.terms]
+    # A formula's name with a word or two around it is no saying.
+    sayings = [
+        s for s in sayings if len(s) > 3 and not any(f.terms[0] in s and len(s) < len(f.name) + 4 for f in formulas)
+    ]
+    sayings.sort(key=lambda saying: saying not in asked)
+    sayings += [f"{formula.name}主之" for formula in formulas if f"{key(formula.said)}证" in asked]
     sources = [book for book in intent.books if book.is_canon]
-    for topic in intent.topics:
-        sayings = [term for term in topic.terms if len(term) > 3 and topic.kind in ("saying", "doctrine")]
-        sayings += [f"{topic.name}主之"] * (topic.kind == "formula" and f"{key(topic.said)}证" in key(intent.question))
-        for saying in sorted(sayings, key=lambda saying: saying not in key(intent.question)):
-            if clause := clause_with(saying, context.snapshot, sources) or clause_with(saying, context.snapshot):
-                return clause, saying
+    for saying in sayings:
+        if clause := clause_with(saying, context.snapshot, sources) or clause_with(saying, context.snapshot):
+            return clause, saying
     return None, ""
+
+
+def formulas_named(intent: Intent, context: Context) -> list[Topic]:
+    """A question about words may have taken a formula's name for a part of them."""
+    return [topic for _, _, topic in formulas_in(intent.question, context.snapshot)]

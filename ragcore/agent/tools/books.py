@@ -7,7 +7,7 @@ from ...question.intent import Intent, Kind
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import clause_named, intent_of, question_if
+from .asked import clause_named, formulas_named, intent_of, question_if
 
 _MOST_CITED = 6
 
@@ -40,11 +40,12 @@ def cite_for_paper(context: Context, question: str, style: Literal["gbt", "bibte
     from ...knowledge.witnesses import clauses_of
 
     intent, snapshot = intent_of(question, context), context.snapshot
-    stretches = [clauses_of(passage)[0] for passage in numbered_passages(intent, snapshot)[:_MOST_CITED]]
+    firsts = {(p.book, p.clause): p for p in reversed(numbered_passages(intent, snapshot))}
+    stretches = [clauses_of(passage)[0] for passage in reversed(firsts.values())][:_MOST_CITED]
     if not stretches and (clause := clause_named(intent, context)[0]):
         stretches = [clause]
-    for topic in () if stretches else intent.topics:
-        if topic.kind == "formula" and (recipe := source_recipe(topic.name, snapshot, intent.books)):
+    for topic in () if stretches else formulas_named(intent, context):
+        if recipe := source_recipe(topic.name, snapshot, intent.books):
             stretches += [Stretch(passage, 0, recipe.end) for passage in snapshot.passages([recipe.row])]
     for section in () if stretches else intent.sections[:1]:
         stretches = opening(map(whole, snapshot.passages([section.rows.start])), 40)

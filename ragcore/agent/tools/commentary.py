@@ -8,7 +8,7 @@ from ...question.intent import Intent, Kind
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import clause_named, intent_of, own_words, question_if
+from .asked import clause_named, formulas_named, intent_of, own_words, question_if
 
 # How a question asks for a kind of remark, and what such remarks say.
 _FAULTS = "当作 当是 传写 错简 之误 错误 互易 字解"
@@ -47,7 +47,7 @@ def commentators(context: Context, question: str) -> Draft:
     words = own_words(intent, without=[*_ASKING, *(name for known in named for name in known.names)])
     cues = " ".join(said for asking, said in _SAID_AS.items() if asking in key(question)).split()
     clause, saying = clause_named(intent, context)
-    formula = next((topic for topic in intent.topics if topic.kind == "formula"), None)
+    formula = next(iter(formulas_named(intent, context)), None)
     if clause:
         wanted = Wanted([*words, *cues], snapshot)
         remarks = remarks_on(clause, snapshot, context.books, saying)
