@@ -36,7 +36,8 @@ def describe_books(found: Sequence[BookFacts], open_section: Callable[[int], Seq
     facts = found[0]
     book, known = facts.book, physician(facts.book.author)
     also = f"（又称{known.names[1]}）" if known and known.names[1:] and len(known.names[1]) > 2 else ""
-    summary = f"{titled(book)}，作者{book.author or '不详'}{also}，成书于{_when(book)}。{facts.note}书库所收：{book.edition}，{_size(facts)}。"
+    summary = f"{titled(book)}，作者{book.author or '不详'}{also}，成书于{_when(book)}。{facts.note}"
+    summary += f"书库所收：{book.edition}，{_size(facts)}。"
     rows = tuple(
         Row(
             {"part": part.title, "contents": _headings([s.path[1] for s in part.sections if s.path[1:]])},

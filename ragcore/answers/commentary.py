@@ -24,10 +24,10 @@ def lay_out_remarks(
     subject: str, clause: Stretch | None, remarks: Sequence[Remark], wanted: Wanted, asked: Sequence[str]
 ) -> Draft:
     """`asked` are the commentators whom the question names."""
-    named = [remark for remark in remarks if remark.speaker in asked]
     # A man's own book is quoted, and not another's extract of it.
-    firsthand = {remark.speaker for remark in named if remark.speaker == usual_name(remark.book.author)}
-    named = [r for r in named if r.speaker not in firsthand or r.speaker == usual_name(r.book.author)]
+    firsthand = {r.speaker for r in remarks if r.speaker == usual_name(r.book.author) and r.is_commentary}
+    remarks = [r for r in remarks if r.speaker not in firsthand or r.speaker == usual_name(r.book.author)]
+    named = [remark for remark in remarks if remark.speaker in asked]
     shown = _choose(named or remarks, wanted, one_each=not named)
     if not shown:
         return Draft()
@@ -41,7 +41,9 @@ def lay_out_remarks(
     summary = (
         f"{subject}，以下是{speakers}的注解，按年代排列。" if "、" in speakers else f"{subject}，{speakers}的注解如下。"
     )
-    if others := listed(r.speaker for r in remarks if r.speaker and r.speaker not in {s.speaker for s in shown}):
+    if others := listed(
+        r.speaker for r in remarks if r.speaker and r.is_commentary and r.speaker not in {s.speaker for s in shown}
+    ):
         summary += f"另有{others}的注，未录。"
     lacking = [name for name in asked if name not in {remark.speaker for remark in named}]
     if lacking:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import dropwhile, islice
 
 from rapidfuzz import fuzz
 
@@ -14,14 +14,15 @@ from ..extract.case_records import row_term
 from ..extract.comments import Comment
 from ..lexicon.physicians import physician, usual_name
 from ..store import Snapshot
-from ..text import key, sentence_spans
+from ..text import bigrams, key, sentence_spans
 from ..text.formula_names import formula_name
-from .stretches import Stretch, between, opened, opening, placed, size
+from .stretches import Stretch, between, opened, opening, placed, sentences_of, size
 from .witnesses import COLLATION, Quotation, clauses_of, quotations_of
 
 # A book that only cites the words in passing is quoted this far, and only if it goes on to explain.
 _IN_PASSING = 130
-_EXPLAINS = re.compile("者.*也|[盖谓]|此言|即|所以|故")
+_EXPLAINS = re.compile("者[^也]{2,20}也|[盖谓]|此言|即|所以|故")
+_NOTE = re.compile(r"[^(\n]{0,60}\n?\(([^()]{14,600})")
 _SHORTEST_COMMENT, _CLAUSE_OPENING, _MOST_READ = 10, 14, 400
 
 
@@ -51,13 +52,40 @@ class Remark:
 
 
 def remarks_on(clause: Stretch, snapshot: Snapshot, books: Sequence[Book] = (), words: str = "") -> list[Remark]:
-    """From one place in each later book. A saying within the clause, given as `words`, is looked for by itself too."""
+    """From one place in each commentary. A part of the clause, given as `words`, is looked for by itself too."""
     source, found = _Source(clause, snapshot), dict[Book, list[Remark]]()
-    for wanted in dict.fromkeys(filter(None, [clause.key, key(words)])):
-        for quotation in quotations_of(wanted, clause.book, snapshot, books):
-            if quotation.book.year > clause.book.year and not found.get(quotation.book):
+    later = [book for book in books or (s.book for s in snapshot.books) if book.year > clause.book.year]
+    # A user's book may be a commentary without saying so.
+    later = [book for book in later if _comments_on(book, clause.book) or book.origin == "user"]
+    for wanted in dict.fromkeys(part for part in (clause.key, key(words)) if len(part) > 3 and later):
+        for quotation in quotations_of(wanted, clause.book, snapshot, later):
+            if not found.get(quotation.book) and (
+                _comments_on(quotation.book, clause.book) or _stands_alone(quotation)
+            ):
                 found[quotation.book] = list(_following(quotation, source, snapshot))
     return [remark for book in sorted(found, key=lambda book: book.year) for remark in found[book]]
+
+
+def remarks_in_passing(clause: Stretch, words: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Remark]:
+    """In each of the other later books, the place that best explains the words after citing them."""
+    source, wanted = _Source(clause, snapshot), key(words) or clause.key[:_CLAUSE_OPENING]
+    best: dict[Book, tuple[int, Remark]] = {}
+    for passage in islice(snapshot.containing(wanted, books), _MOST_READ // 4):
+        book = passage.book
+        if book.is_canon or passage.front_matter or _comments_on(book, clause.book):
+            continue
+        for line in (line for line in clauses_of(passage) if wanted in line.key):
+            sentences = list(dropwhile(lambda s: wanted[:4] not in s.key, sentences_of([line])))
+            cut = opening(sentences, _IN_PASSING)
+            own = "".join(s.key for s in sentences_of(cut) if not source.holds(s.key)).replace(wanted, "")
+            worth = len(_EXPLAINS.findall(own)) * (1 + sum(pair in own for pair in bigrams(wanted)))
+            if len(own) > 2 * _SHORTEST_COMMENT and worth > best.get(book, (1,))[0]:
+                best[book] = worth, Remark(usual_name(book.author), cut, is_commentary=False)
+    return [remark for _, remark in best.values()]
+
+
+def _comments_on(book: Book, source: Book) -> bool:
+    return source.work in book.comments_on.split() or (book.genre == "commentary" and not book.comments_on)
 
 
 def commentary_on(passage: Passage, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Passage]:
@@ -105,36 +133,38 @@ class _Source:
     def _openings(self) -> set[str]:
         return {line[:6] for line in self._lines if len(line) > 10}
 
+    def holds(self, bare: str) -> bool:
+        """Whether a key is, near enough, its own words."""
+        return bare in self._text or (
+            len(bare) > 7 and bool(fuzz.partial_ratio(bare[:40], self._text, score_cutoff=84))
+        )
+
     def has(self, text: str, *, begins_line: bool) -> bool:
         """Whether the text opens with its words. In mid-line they must open a clause, since comments cite it too."""
         bare = key(COLLATION.sub("", text))[:_CLAUSE_OPENING]
         if len(bare) < 8 or bare[:8] in self.clause.key or not (begins_line or bare[:6] in self._openings):
             return False
-        return bare in self._text or bool(fuzz.partial_ratio(bare, self._text, score_cutoff=84))
+        return self.holds(bare)
 
 
 def _following(quotation: Quotation, source: _Source, snapshot: Snapshot) -> Iterator[Remark]:
     running, book = quotation.running, quotation.book
-    author, start = usual_name(book.author), quotation.end
-    is_commentary = source.clause.book.work in book.comments_on.split()
+    author = usual_name(book.author)
     if bracketed := _bracketed(quotation):
-        yield Remark(author, between(running, *bracketed), is_commentary)
+        yield Remark(author, between(running, *bracketed))
         return
     start, end = _comment_span(quotation, source)
     after = between(running, start, end)
     comments = snapshot.facts(Comment, [row_term(stretch.passage.row) for stretch in after])
-    marked = [
-        Remark(c.speaker, placed(c.pieces, running.passages)) for c in comments if _lies_in(c, after, running.passages)
-    ]
-    if marked:
-        first = marked[0].stretches[0]
-        after = between(running, start, running.starts[first.passage.row - running.passages[0].row] + first.start)
+    comments = [comment for comment in comments if _lies_in(comment, after, running.passages)]
+    if comments:
+        after = between(running, start, running.starts[comments[0].row - running.passages[0].row] + comments[0].start)
+    # An author who signs his own notes (雄按) did not write the unsigned ones.
+    known = physician(author)
+    signs = bool(known and any(form.endswith(f"@{book.work}") for form in known.short_forms))
     if size(after) >= _SHORTEST_COMMENT:
-        if is_commentary or book.genre == "commentary" or _stands_alone(quotation):
-            yield Remark("" if len({remark.speaker for remark in marked}) > 1 else author, after)
-        elif _EXPLAINS.search("".join(stretch.key for stretch in opening(after, _IN_PASSING // 2))):
-            yield Remark(author, opening(between(running, _sentence_start(quotation), end), _IN_PASSING), False)
-    yield from marked if is_commentary or not after else ()
+        yield Remark("" if signs else author, after)
+    yield from (Remark(comment.speaker, placed(comment.pieces, running.passages)) for comment in comments)
 
 
 def _lies_in(comment: Comment, stretches: Sequence[Stretch], passages: Sequence[Passage]) -> bool:
@@ -148,19 +178,11 @@ def _stands_alone(quotation: Quotation) -> bool:
     return quotation.book.origin == "user" and text[quotation.start] == text[quotation.end + 1] == "\n"
 
 
-def _sentence_start(quotation: Quotation) -> int:
-    return max(quotation.running.text.rfind(mark, 0, quotation.start) for mark in "。\n") + 1
-
-
 def _bracketed(quotation: Quotation) -> tuple[int, int] | None:
     """A commentary that puts its notes in brackets, between the sentences of its text."""
     text = COLLATION.sub(lambda aside: " " * len(aside[0]), quotation.running.folded)
-    note = re.compile(r"[^(\n]{0,60}\(([^()]{14,600})(?:\)|$)").match(text, max(quotation.end - 2, 0))
-    return (
-        note.span(1)
-        if note and quotation.book.genre == "commentary" and "\n" not in text[quotation.end - 1 : note.start(1)]
-        else None
-    )
+    note = _NOTE.match(text, max(quotation.end - 2, 0))
+    return note.span(1) if note and quotation.book.genre == "commentary" else None
 
 
 def _comment_span(quotation: Quotation, source: _Source) -> tuple[int, int]:
@@ -170,17 +192,14 @@ def _comment_span(quotation: Quotation, source: _Source) -> tuple[int, int]:
         line = running.text[first:last]
         if is_ingredients(line) or formula_name(line.rstrip("：:")):
             return start, first
-        for offset, _ in sentence_spans(line):
-            at = first + offset
+        for begin, end in sentence_spans(line):
+            at = first + begin
             cited = key(running.text[max(at - 3, 0) : at]).endswith(("曰", "云", "谓"))
             begins_line = running.text[at - 1] == "\n"
-            # Before the comment begins, the quotation may only be going on.
-            if not cited and source.has(line[offset:], begins_line=begins_line or not begun):
-                if begun or (begins_line and source.clause.passage.clause):
-                    return start, at
-                start = first + next(end for begin, end in sentence_spans(line) if begin == offset)
-            elif len(key(COLLATION.sub("", line[offset:]))) > 4:
-                begun = True
-            elif not begun:
-                start = last
+            is_next = not cited and source.has(line[begin:], begins_line=begins_line)
+            if is_next and (begun or (begins_line and source.clause.passage.clause)):
+                return start, at
+            # Until the comment begins, the quotation may only be going on.
+            begun = begun or not source.holds(key(COLLATION.sub("", line[begin:end])))
+            start = start if begun else first + end
     return start, len(running.text)

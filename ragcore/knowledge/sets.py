@@ -12,7 +12,7 @@ from ..extract.running import Running
 from ..lexicon.landmarks import KnownSet
 from ..store import Snapshot
 from ..text import Span, key, key_offsets, sentence_spans, statement_spans, to_int
-from .stretches import Stretch, between
+from .stretches import Stretch, Wanted, between, nearest
 from .witnesses import clauses_of
 
 _READ_ON, _MOST_TRIED = 6, 12
@@ -20,7 +20,9 @@ _READ_ON, _MOST_TRIED = 6, 12
 _PARALLEL = 30
 _MOST_CLAUSES = 14
 _ORDINAL = re.compile("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰者为、]")
-_COUNT = re.compile("[三四五六七八九十][一二三四五六七八九十]?")
+_COUNTED = re.compile(
+    r"(?<!哪)(?P<number>[三四五六七八九十][一二三四五六七八九十]?)(?P<measure>种?)(?=(?P<noun>\w{1,2}))"
+)
 _PARTS = re.compile("[^。；;！？\n]+[。；;！？]?")
 
 
@@ -35,7 +37,7 @@ class ClosedSet:
 
 
 def known_set(known: KnownSet, snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
-    """From its own work; from the books given, if they have all of it."""
+    """From the books given if they have all of it, or else from its own work."""
     own = [stored.book for stored in snapshot.books if stored.book.work == known.work]
     for where in filter(None, (books, own[:1])):
         found = [_member(words, snapshot, where) for words in known.members]
@@ -68,28 +70,51 @@ def _from(passage: Passage, snapshot: Snapshot) -> Running:
     return Running([p for p in snapshot.around(passage, 0, _READ_ON) if p.section == passage.section])
 
 
-def parallel_run(name: str, anchors: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
-    """The earliest place where one of the anchors opens, or stands in, a list as long as the name's numeral says."""
-    counted = _COUNT.search(name)
-    expected = to_int(counted[0]) if counted else 0
-    for anchor in map(key, anchors):
-        for passage in islice((p for p in snapshot.containing(anchor, books) if not p.front_matter), _MOST_TRIED):
-            running = _from(passage, snapshot)
-            at = key_offsets(passage.text)[passage.key.index(anchor)]
-            span, count = _numbered(running.text, at) or _parallel(running.text, at)
-            if count >= max(expected, 3):
-                return ClosedSet(name, [between(running, *span)], is_whole=bool(expected))
+def counted_set(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
+    """For a name that counts its members (五淋, 九种心痛): the earliest place that introduces and lists as many."""
+    for counted in _COUNTED.finditer(key(question)):
+        number, expected = counted["number"], to_int(counted["number"])
+        for noun in (counted["noun"][:size] for size in range(len(counted["noun"]), 0, -1)):
+            name = number + counted["measure"] + noun
+            introductions = [f"{name}者", f"{noun}有{number}", f"有{name}", f"谓{name}", f"{number}{noun}者"]
+            places = [place for words in introductions for place in _places(words, snapshot, books)]
+            places = [
+                *sorted(places, key=lambda place: place[0].passages[0].book.year),
+                *_places(name, snapshot, books),
+            ]
+            for running, at in places:
+                span, count = _numbered(running.text, at, expected)
+                # A bare mention may stand beside any list, so only numbers show that the list is its own.
+                if count < expected and any(running.folded.startswith(words, at) for words in introductions):
+                    span, count = _parallel(running.text, at)
+                if count >= expected:
+                    return ClosedSet(name, [between(running, *span)])
     return None
 
 
-def _numbered(text: str, at: int) -> tuple[Span, int] | None:
+def parallel_run(name: str, sayings: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
+    """The run of parallel sentences in which one of the sayings first stands."""
+    for running, at in (place for saying in sayings for place in _places(saying, snapshot, books)[:1]):
+        span, count = _parallel(running.text, at)
+        if count > 2:
+            return ClosedSet(name, [between(running, *span)])
+    return None
+
+
+def _places(words: str, snapshot: Snapshot, books: Sequence[Book]) -> list[tuple[Running, int]]:
+    passages = islice((p for p in snapshot.containing(words, books) if not p.front_matter), _MOST_TRIED)
+    return [(_from(p, snapshot), key_offsets(p.text)[p.key.index(key(words))]) for p in passages]
+
+
+def _numbered(text: str, at: int, expected: int) -> tuple[Span, int]:
     """一曰…二曰…, beginning soon after `at`."""
     places: list[int] = []
     for ordinal in _ORDINAL.finditer(text, at):
-        if to_int(ordinal[1]) == len(places) + 1 and ordinal.start() - (places or [at])[-1] < (200 if places else 50):
+        near = ordinal.start() - (places or [at])[-1] < (200 if places else 30)
+        if near and to_int(ordinal[1]) == len(places) + 1 <= expected:
             places.append(ordinal.start())
-    touched = [(start, end) for start, end in sentence_spans(text) if places and end > at and start <= places[-1]]
-    return ((touched[0][0], touched[-1][1]), len(places)) if len(places) > 1 else None
+    touched = [(start, end) for start, end in sentence_spans(text) if end > at and start <= (places or [at])[-1]]
+    return (touched[0][0], touched[-1][1]), len(places)
 
 
 def _parallel(text: str, at: int) -> tuple[Span, int]:
@@ -124,10 +149,13 @@ def clauses_sharing(phrases: Sequence[str], snapshot: Snapshot, books: Sequence[
     ]
     parts = {p[start:end] for p in phrases for start in range(len(p[:16])) for end in range(start + 2, len(p[:16]) + 1)}
     longest = max(map(len, phrases), default=0)
-    for words in sorted((part for part in parts if len(part) >= 0.6 * longest), key=lambda part: (-len(part), part)):
+    for words in sorted(
+        (part for part in parts if len(part) >= max(0.6 * longest, 3)), key=lambda part: (-len(part), part)
+    ):
         passages = [p for p in islice(snapshot.containing(words, canon), 4 * _MOST_CLAUSES) if not p.front_matter]
         passages = [p for p in passages if p.clause] or passages
         lines = [line for p in passages if p.book == passages[0].book for line in clauses_of(p) if words in line.key]
+        lines = [line if len(line.text) < 160 else nearest([line], Wanted([words], snapshot), 80)[0] for line in lines]
         if len(lines) > 1:
             return ClosedSet(words, [[line] for line in lines[:_MOST_CLAUSES]], is_whole=len(lines) <= _MOST_CLAUSES)
     return None

@@ -60,7 +60,9 @@ def clause_with(words: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> S
     """The earliest clause or sentence that has the words, or very nearly."""
     wanted = key(words)
     exact = (p for p in islice(snapshot.containing(wanted, books), 5) if not p.front_matter)
-    found = [*islice(exact, 1)]
+    found = list(exact)
+    # A clause that is little more than the words is their home: 阳明之为病，胃家实是也.
+    found = [p for p in found if p.book == found[0].book and len(p.key) <= 4 * len(wanted)][:1] or found[:1]
     if len(wanted) > 5 and not (found and found[0].book.is_canon):
         canon = books or [stored.book for stored in snapshot.books if stored.book.is_canon]
         found = [*snapshot.resembling(wanted, canon, 3), *found]

@@ -1,15 +1,23 @@
 """The tools that gather what later books make of a clause: their comments, and their readings."""
 
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from ...answers.draft import Draft
-from ...lexicon.physicians import physicians_in, usual_name
-from ...question.intent import Intent, Kind
+from ...books import Book
+from ...lexicon.physicians import Physician, physicians_in, usual_name
+from ...question.intent import Intent, Kind, Topic
 from ...text import key
 from ..context import Context
 from ..registry import tool
 from .asked import clause_named, formulas_named, intent_of, own_words, question_if
 
+if TYPE_CHECKING:
+    from ...knowledge.stretches import Stretch
+
+_LONGEST_TERM = 6
 # How a question asks for a kind of remark, and what such remarks say.
 _FAULTS = "当作 当是 传写 错简 之误 错误 互易 字解"
 _SAID_AS = {
@@ -36,9 +44,9 @@ def _commented(intent: Intent) -> dict[str, Any] | None:
 def commentators(context: Context, question: str) -> Draft:
     """列出历代注家对一条条文、一句经文或一首方的注解，各署其名和年代。
     question 里写条文（“伤寒论第12条”）、原句或方名，可加注家的名字和想问的词。"""
-    from ...answers.commentary import lay_out_opinions, lay_out_remarks
-    from ...knowledge.commentary import remarks_by, remarks_on, remarks_on_formula
-    from ...knowledge.stretches import Wanted
+    from ...answers.commentary import lay_out_remarks
+    from ...knowledge.commentary import remarks_in_passing, remarks_on, remarks_on_formula
+    from ...knowledge.stretches import Wanted, nearest
 
     intent, snapshot = intent_of(question, context), context.snapshot
     named = [known for known in physicians_in(question) if known.year > 300]
@@ -46,23 +54,61 @@ def commentators(context: Context, question: str) -> Draft:
     asked = list(dict.fromkeys([*(known.name for known in named), *(usual_name(book.author) for book in later)]))
     words = own_words(intent, without=[*_ASKING, *(name for known in named for name in known.names)])
     cues = " ".join(said for asking, said in _SAID_AS.items() if asking in key(question)).split()
+    wanted, formulas = Wanted([*words, *cues], snapshot), formulas_named(intent, context)
     clause, saying = clause_named(intent, context)
-    formula = next(iter(formulas_named(intent, context)), None)
+    if not clause and not cues and not any(fault in key(question) for fault in (*_FAULTS.split(), "衍文")):
+        clause, saying = _clause_with_term(words, formulas, later, context)
+    drafts = []
     if clause:
-        wanted = Wanted([*words, *cues], snapshot)
-        remarks = remarks_on(clause, snapshot, context.books, saying)
+        # A commentator may divide a long clause, and comment on its parts.
+        part = saying or "".join(stretch.key for stretch in nearest([clause], wanted, 0))
+        remarks = remarks_on(clause, snapshot, context.books, part)
+        speakers = {remark.speaker for remark in remarks}
+        if not speakers.issuperset(asked) or (not asked and len(speakers) < 3):
+            remarks += remarks_in_passing(clause, saying, snapshot, context.books or later)
         subject = clause.passage.address if clause.passage.clause else f"“{saying}”出自{clause.passage.address}"
-        return lay_out_remarks(subject, clause, remarks, wanted, asked)
-    if formula:
+        drafts.append(lay_out_remarks(subject, clause, remarks, wanted, asked))
+    for formula in formulas[:1]:
         remarks = remarks_on_formula(formula.terms, snapshot, context.books)
-        return lay_out_remarks(formula.name, None, remarks, Wanted(own_words(intent, [formula]), snapshot), asked)
-    themes = [name for known in named[1:] for name in known.names] or [word for word in words if len(word) > 1]
-    themes = [part for theme in themes for part in _longest_known(theme, context)]
-    if not (asked and (themes or cues)):
+        drafts.append(lay_out_remarks(formula.name, None, remarks, wanted, asked))
+    if asked and not formulas and not intent.clauses:
+        drafts.append(_opinions(asked[0], named[1:], words, cues, context))
+    return max(drafts, key=lambda draft: (bool(draft), draft.fit == "direct"), default=Draft())
+
+
+def _clause_with_term(
+    words: Sequence[str], formulas: Sequence[Topic], commentaries: Sequence[Book], context: Context
+) -> tuple[Stretch | None, str]:
+    """Where the works that these books comment on, or else the clinical canon, use a word of the question."""
+    from ...knowledge.witnesses import clause_with
+
+    works = {work for book in commentaries for work in book.comments_on.split()}
+    books = [stored.book for stored in context.snapshot.books]
+    sources = [book for book in books if book.work in works] or [
+        b for b in books if b.is_canon and b.genre == "clinical"
+    ]
+    for formula in formulas:
+        words = [word.replace(formula.terms[0], "") for word in words]
+    for term in (known for word in words if sources for known in _longest_known(word, context, sources)):
+        return clause_with(term, context.snapshot, sources), term
+    return None, ""
+
+
+def _opinions(
+    speaker: str, others: Sequence[Physician], words: Sequence[str], cues: list[str], context: Context
+) -> Draft:
+    """What one man says of another, or of a theme."""
+    from ...answers.commentary import lay_out_opinions
+    from ...knowledge.commentary import remarks_by
+    from ...knowledge.stretches import Wanted
+
+    themes = [name for other in others for name in other.names]
+    themes = themes or [known for word in words for known in _longest_known(word, context)] or cues
+    if not themes:
         return Draft()
-    remarks = remarks_by(asked[0], themes or cues, snapshot, context.books)
-    subject = named[1].name if named[1:] else f"“{(themes or cues)[0]}”"
-    return lay_out_opinions(asked[0], subject, remarks, Wanted([*themes, *cues], snapshot))
+    remarks = remarks_by(speaker, themes, context.snapshot, context.books)
+    subject = others[0].name if others else f"“{themes[0]}”"
+    return lay_out_opinions(speaker, subject, remarks, Wanted([*themes, *cues], context.snapshot))
 
 
 @tool("variantReadings", question_if(Kind.VARIANTS))
@@ -79,8 +125,7 @@ def variant_readings(context: Context, question: str) -> Draft:
     return lay_out_variants(clause, quotations, remarks_on(clause, context.snapshot, context.books))
 
 
-def _longest_known(word: str, context: Context) -> list[str]:
-    """The end of a phrase that the books know: of 有错简, 错简."""
-    ends = (word[start:] for start in range(max(len(word) - 4, 0), len(word) - 1))
-    known = [end for end in ends if end[0] not in "有是为" and next(context.snapshot.containing(end), None)]
-    return known[:1]
+def _longest_known(word: str, context: Context, books: Sequence[Book] = ()) -> list[str]:
+    """The longest end of a phrase that the books have: of 有错简, 错简."""
+    ends = (word[start:] for start in range(max(len(word) - _LONGEST_TERM, 0), len(word) - 1))
+    return [end for end in ends if end[0] not in "有是为注" and next(context.snapshot.containing(end, books), None)][:1]

@@ -57,16 +57,20 @@ def _a_set(intent: Intent) -> dict[str, Any] | None:
 def closed_set(context: Context, question: str) -> Draft:
     """依次全录一组固定的条文或并列的句子，如“六经提纲”“少阴三急下”“病机十九条”“五劳所伤”。不全时会说明。"""
     from ...answers.sets import lay_out_set
-    from ...knowledge.sets import clauses_sharing, known_set, parallel_run
+    from ...knowledge.sets import clauses_sharing, counted_set, known_set, parallel_run
     from ...lexicon.landmarks import set_named
 
     intent, snapshot = intent_of(question, context), context.snapshot
-    if (named := set_named(question)) and (found := known_set(named[0], snapshot, intent.books)):
-        return lay_out_set(found) if not context.books or found.members[0][0].book in context.books else Draft()
+    books = intent.books
+    named = set_named(question)
+    known = known_set(named[0], snapshot, books) if named else None
+    if known and (not books or known.members[0][0].book in books):
+        return lay_out_set(known)
     words = [word for word in own_words(intent, without=_NAMES_FOR_A_SET) if len(word) > 1]
-    sayings = [term for topic in intent.topics if topic.kind == "doctrine" for term in topic.terms]
-    name = next((topic.said for topic in intent.topics if topic.said), words[0] if words else "")
-    in_clauses = clauses_sharing(words[:1], snapshot, intent.books) if words else None
-    if in_clauses and "条" in key(question):
-        return lay_out_set(in_clauses)
-    return lay_out_set(parallel_run(name, [*words[:1], *sayings], snapshot, intent.books) or in_clauses)
+    doctrine = next((topic for topic in intent.topics if topic.kind == "doctrine"), None)
+    in_clauses = clauses_sharing(words[:1], snapshot, books) if words else None
+    found = (in_clauses if "条" in key(question) else None) or counted_set(" ".join(intent.phrases), snapshot, books)
+    if not found and doctrine:
+        found = parallel_run(doctrine.name, doctrine.terms, snapshot, books)
+    # The question may have named the wrong book; --book may not be overstepped.
+    return lay_out_set(found or in_clauses or (None if context.books else known))
