@@ -69,6 +69,9 @@ class ExtractivePolicy:
 def _plan(context: Context) -> Iterator[Decision]:
     """Each step is chosen after the tools of the one before have written their results into the evidence."""
     intent, evidence = context.intent, context.evidence
+    if intent.respelled.is_english:
+        # The tools read only Chinese.
+        intent = replace(intent, question=intent.respelled.text)
     rewrite = Call("rewriteQuery", {"question": intent.question})
     if intent.parts:
         yield Decision("一次问了几件事，先拆开", (rewrite,))

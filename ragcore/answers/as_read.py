@@ -1,6 +1,6 @@
 """Telling the asker how a respelled question was read."""
 
-from ..question.spelling import Respelled
+from ..question.intent import Respelled
 
 WHAT_WOULD_WORK = (
     "tcm answers in Chinese, from the classics of Chinese medicine, and found no name that it knows in this question. "
@@ -17,4 +17,6 @@ def how_it_was_read(respelled: Respelled) -> str:
         return "已把" + "，".join(f"“{typed}”理解为“{name}”" for typed, name in respelled.changes) + "。"
     names = "; ".join(f"{typed} = {name}" for typed, name in respelled.changes)
     unread = f" Not understood, and not answered: {', '.join(respelled.unread[:8])}." if respelled.unread else ""
-    return f"Read as {respelled.text} ({names}).{unread} The answer is from old Chinese books, and is not medical advice."
+    return (
+        f"Read as {respelled.text} ({names}).{unread} The answer is from old Chinese books, and is not medical advice."
+    )

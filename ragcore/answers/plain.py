@@ -3,38 +3,44 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..knowledge.plain import plain_of
-from ..lexicon.glossary import NAME, TECHNICAL, Gloss, glosses_in, senses_of
+from ..knowledge.plain import gist_of, plain_of
+from ..lexicon.glossary import LITERARY, NAME, TECHNICAL, Gloss, glosses_in, senses_of
 from ..lexicon.renderings import without_asides
-from ..question.intent import Intent
+from ..question.intent import Intent, Kind
+from ..store import Snapshot
 from ..text import key, simplify
 from .answer import Answer, Block
+from .as_read import how_it_was_read
 
 MOST_GLOSSES = 5
 # Renderings stop being shown once they have taken so many characters, about five lines. The JSON has them all.
 _ROOM = 200
+_MOST_OWN_TERMS = 2
 
 
-def in_plain_words(answer: Answer, intent: Intent) -> Answer:
-    blocks, citations, unrendered, room = list[Block](), list(answer.citations), list[str](), _ROOM
+def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
+    blocks, citations, unrendered = list[Block](), list(answer.citations), list[str]()
+    # Where the text itself is what was asked for, all of it is rendered.
+    room = _ROOM * (len(answer.blocks) if intent.kind in (Kind.CLAUSE, Kind.MEANING) else 1)
     for block in answer.blocks:
         blocks.append(block)
         if block.kind != "quote" or block.n is None:
             continue
         citation = citations[block.n - 1]
         found = plain_of(citation.quote, citation.passage)
+        # A match lists its findings itself.
+        if not found and not answer.matches:
+            found = gist_of(citation.quote, citation.passage, snapshot)
         citations[block.n - 1] = replace(citation, plain="\n".join(map(str, found)))
-        shown = [plain for plain in found if room > 0]
+        shown = found if room > 0 else []
         blocks += (Block("remark", str(plain)) for plain in shown if plain.text not in answer.summary)
         room -= sum(len(plain.text) for plain in shown)
         if not any(plain.is_complete for plain in shown):
             unrendered.append(citation.quote)
-    glosses = _glosses(answer, intent, unrendered, [block.text for block in blocks if block.kind == "remark"])
-    if glosses:
+    if glosses := _glosses(answer, intent, unrendered):
         blocks.append(Block("remark", "词语（模型释义）：" + "｜".join(map(str, glosses))))
-    return replace(
-        answer, blocks=tuple(blocks), citations=tuple(citations), glosses=tuple(gloss.to_json() for gloss in glosses)
-    )
+    answer = replace(answer, citations=tuple(citations), glosses=tuple(gloss.to_json() for gloss in glosses))
+    return _as_read(replace(answer, blocks=tuple(blocks)), intent)
 
 
 def hardest(glosses: Iterable[Gloss], most: int, at_least: int = TECHNICAL) -> list[Gloss]:
@@ -47,13 +53,25 @@ def hardest(glosses: Iterable[Gloss], most: int, at_least: int = TECHNICAL) -> l
     return [gloss for gloss in once.values() if gloss in kept]
 
 
-def _glosses(answer: Answer, intent: Intent, unrendered: Sequence[str], remarks: Sequence[str]) -> list[Gloss]:
-    """What the question's one remedy is, the terms in the tool's own words, and then the quotations' hard words."""
+def _glosses(answer: Answer, intent: Intent, unrendered: Sequence[str]) -> list[Gloss]:
+    """What the question's one remedy is, the terms of art in the summary, and then the quotations' hard words."""
+    summary = answer.summary
     remedies = [topic.name for topic in intent.topics if topic.is_remedy]
     named = [sense for sense in senses_of(remedies[0]) if sense.level == NAME] if len(remedies) == 1 else []
-    own_words = "\n".join([answer.summary, *remarks])
-    # In today's Chinese a single character has today's meaning, and a word before a bracket is explained already.
-    terms = [g for g in glosses_in(own_words) if len(g.term) > 1 and f"{g.term}（" not in own_words]
+    named = [sense for sense in named[:1] if sense.gloss not in summary]
+    # The summary is in today's Chinese, where a short word has today's meaning; and brackets may explain one already.
+    terms = (g for g in glosses_in(summary) if g.level > LITERARY and len(g.term) > (1 if g.level == TECHNICAL else 2))
+    unexplained = [gloss for gloss in terms if f"{gloss.term}（" not in summary and gloss.gloss not in summary]
+    own = hardest(unexplained, _MOST_OWN_TERMS)
     quoted = glosses_in(simplify(without_asides("\n".join(unrendered))))
-    new = (gloss for gloss in (*terms[:2], *quoted, *terms[2:]) if gloss.gloss not in own_words)
-    return [*(name for name in named[:1] if name.gloss not in own_words), *hardest(new, MOST_GLOSSES - len(named[:1]))]
+    others = (gloss for gloss in quoted if gloss.gloss not in summary and gloss not in own)
+    return [*named, *own, *hardest(others, MOST_GLOSSES - len(named) - len(own))]
+
+
+def _as_read(answer: Answer, intent: Intent) -> Answer:
+    """Says how a respelled question was read, after any warning and before all else."""
+    if not (line := how_it_was_read(intent.respelled)):
+        return answer
+    blocks = sorted([Block("text", line), *answer.blocks], key=lambda block: block.kind != "warning")
+    is_partial = intent.respelled.unread and answer.fit == "direct"
+    return replace(answer, blocks=tuple(blocks), fit="partial" if is_partial else answer.fit)

@@ -46,7 +46,7 @@ def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
         matches=tuple(filter(None, map(sheet.match_json, draft.matches))),
         choice=draft.choice,
     )
-    return in_plain_words(answer, intent)
+    return in_plain_words(answer, intent, snapshot)
 
 
 class _Sheet:

@@ -15,7 +15,7 @@ from ..notes import Note
 from ..question.references import find_references
 from ..store import Snapshot
 from ..text import Span, key, key_offsets, sentence_spans
-from .plain import Plain, plain_of
+from .plain import Plain, gist_of, plain_of
 from .show import open_named
 
 _LONGEST_WORD = 4
@@ -75,6 +75,8 @@ def explain(text: str, snapshot: Snapshot, books: Sequence[Book] = (), *, is_add
         return Explained(word, "word", uses[:1], glosses=senses or glosses_in(word))
     source = source_of(text, snapshot, books)
     plain = plain_of(text, source.passage if source else None)
+    if source and source.exact and not plain:
+        plain = gist_of(text, source.passage, snapshot)
     return Explained(text, "text", [source] if source else [], plain, glosses_in(text))
 
 
@@ -148,5 +150,7 @@ def _explain_address(address: str, snapshot: Snapshot, books: Sequence[Book]) ->
         passages = list({(p.book, p.section, p.clause): p for p in reversed(passages)}.values())[::-1]
     text = "\n".join(passage.text for passage in passages)
     sources = [Source(passage, (0, len(passage.text))) for passage in passages]
-    plain = [found for passage in passages for found in plain_of(passage.text)]
+    plain = [
+        found for passage in passages for found in plain_of(passage.text) or gist_of(passage.text, passage, snapshot)
+    ]
     return Explained(text, "passage", sources, plain, glosses_in(text))

@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 
 from ..books import Passage
+from ..extract.indications import Indication
+from ..lexicon.findings import everyday_name
 from ..lexicon.renderings import Rendering, renderings_in, without_asides
+from ..store import Snapshot
 from ..text import key, simplify
 
 # A rendering of this share of a text passes for a rendering of all of it.
 _NEARLY_ALL = 0.8
 _NAMED_BY = 5
 _SHORTEST_PART = 4
+_VERDICTS = {"prescribed": "书中用", "forbidden": "书中说不可用"}
+_MOST_INDICATIONS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +44,19 @@ def plain_of(text: str, passage: Passage | None = None) -> list[Plain]:
         if all(part in whole for part in parts):
             return [_joined([one], "连同上下文")]
     return []
+
+
+def gist_of(text: str, passage: Passage, snapshot: Snapshot) -> list[Plain]:
+    """For words that have no rendering: the findings of the indications among them, by their everyday names."""
+    words = key(text)
+    facts = (fact for fact in snapshot.facts_in(Indication, [passage.row]) if fact.role in _VERDICTS)
+    quoted = [fact for fact in facts if len(fact.present) > 1 and key(passage.text[fact.start : fact.end]) in words]
+    told = []
+    for fact in quoted[:_MOST_INDICATIONS]:
+        present = "、".join(dict.fromkeys(map(everyday_name, fact.present)))
+        denied = "，没有" + "、".join(dict.fromkeys(map(everyday_name, fact.denied))) if fact.denied else ""
+        told.append(f"{present}{denied}：{_VERDICTS[fact.role]}{'、'.join(fact.remedies)}。")
+    return [Plain("".join(dict.fromkeys(told)), "程序摘出的要点，不是全文", is_complete=False)] if told else []
 
 
 def _joined(renderings: list[Rendering], scope: str = "", is_complete: bool = True) -> Plain:

@@ -112,6 +112,19 @@ class Option:
 
 
 @dataclass(frozen=True, slots=True)
+class Respelled:
+    """A question in the lexicon's own spelling."""
+
+    text: str = ""
+    # Each name as it was typed, and as it was read.
+    changes: tuple[tuple[str, str], ...] = ()
+    # An English question is rebuilt from its names. If it has none, `text` is as it was typed.
+    is_english: bool = False
+    # The words of an English question that were not understood.
+    unread: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Intent:
     question: str
     kind: Kind = Kind.GENERAL
@@ -142,6 +155,8 @@ class Intent:
     # Of a multiple-choice question, with what it asks before them.
     options: tuple[Option, ...] = ()
     stem: str = ""
+    # An English `question` stays as it was typed, for a chat model and the warnings; any other is the respelled one.
+    respelled: Respelled = Respelled()
 
     @property
     def is_statement(self) -> bool:

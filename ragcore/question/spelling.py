@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 
 from ..lexicon import lexicon, normalize
@@ -10,6 +9,7 @@ from ..lexicon.matcher import Term, Terms
 from ..lexicon.sounds import data_lines, sound_alikes
 from ..store import Snapshot
 from ..text import key
+from .intent import Respelled
 from .segment import segment
 from .unknown import in_library
 from .wording import QUOTED, Sentence
@@ -19,17 +19,6 @@ _CHINESE = re.compile("[\u3400-\u9fff]")
 # A longer text is a pasted case or passage, where two characters that sound like a name are mostly chance.
 _SHORT_QUESTION = 16
 _LONGEST_READ = 300
-
-
-@dataclass(frozen=True, slots=True)
-class Respelled:
-    text: str
-    # Each name as it was typed, and as it was read.
-    changes: tuple[tuple[str, str], ...] = ()
-    # An English question is rebuilt from its names. If it has none, `text` is as it was typed.
-    is_english: bool = False
-    # The words of an English question that were not understood.
-    unread: tuple[str, ...] = ()
 
 
 def respell(question: str, snapshot: Snapshot) -> Respelled:
@@ -79,8 +68,12 @@ def _is_typo(term: Term[str], text: str, snapshot: Snapshot, *, is_listed: bool)
     if written in _real_words() or written in lexicon().everyday_talk:
         return False
     # A character at its edge may belong to the next word: 眼睛通红 has no 眼睛痛.
-    across = [text[max(start - 1, 0) : start + 1]] * (start in changed) + [text[end - 1 : end + 1]] * (end - 1 in changed)
-    if any(len(pair) == 2 and pair.isalpha() and pair[1] != "的" and pair in lexicon().everyday_talk for pair in across):
+    across = [text[max(start - 1, 0) : start + 1]] * (start in changed) + [text[end - 1 : end + 1]] * (
+        end - 1 in changed
+    )
+    if any(
+        len(pair) == 2 and pair.isalpha() and pair[1] != "的" and pair in lexicon().everyday_talk for pair in across
+    ):
         return False
     if len(name) == 2 and not _is_whole_subject(start, end, text):
         return False

@@ -13,6 +13,7 @@ from .options import parse_options
 from .references import References, find_references
 from .remedies import formulas_in
 from .segment import Word
+from .spelling import respell
 from .topics import Named
 from .wording import Sentence
 
@@ -44,14 +45,16 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     """`books` are those chosen outside the question, and win over any that it names."""
     if exam := parse_options(question):
         return exam_intent(question, exam, snapshot, books)
-    sentence, references = read(question, snapshot, books)
+    respelled = respell(question, snapshot)
+    sentence, references = read(respelled.text, snapshot, books)
     named = Named(sentence, references, snapshot)
     odds = classify.kind_odds(classify.kind_features(sentence, references, snapshot))
     kind, topics = _kind_and_topics(odds, named, sentence, references)
     also = {other for other in compound.also_asked(sentence) if _is_possible(other, named)}
     scopes = classify.scope_odds(sentence, snapshot)
     return Intent(
-        question=sentence.question,
+        question=question if respelled.is_english else sentence.question,
+        respelled=respelled,
         kind=kind,
         asks=frozenset({kind, *also}),
         sureness=odds.get(kind, 1.0),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ...answers.as_read import WHAT_WOULD_WORK
 from ...question.intent import Intent, Scope
 from ...question.small_talk import direct_reply
 from ...question.titles import no_such_book, no_such_name
@@ -35,6 +36,12 @@ def immediate_reply(question: str) -> Reply | None:
 
 def refusal(intent: Intent, snapshot: Snapshot, *, by_words: bool) -> Reply | None:
     """Declines what the library can be seen to lack. `by_words` also declines what seems beyond the old books."""
+    respelled = intent.respelled
+    # A typo may have hidden an emergency from the first look.
+    if respelled.changes and (reply := immediate_reply(respelled.text)) and reply.status == "emergency":
+        return reply
+    if by_words and respelled.is_english and not respelled.changes:
+        return Reply("abstained", WHAT_WOULD_WORK)
     if intent.missing_books and not intent.books:
         return Reply("abstained", no_such_book(intent.missing_books[0], snapshot))
     if intent.unknown_names:

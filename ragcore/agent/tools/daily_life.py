@@ -39,7 +39,11 @@ def check_together(context: Context, one: str, other: str) -> Draft:
 
 def _of_a_season(intent: Intent) -> dict[str, Any] | None:
     is_general = all(topic.kind in ("doctrine", "term", "saying") for topic in intent.topics)
-    if not is_general or intent.kind in (Kind.SOURCE, Kind.MEANING) or not _ASKS_HOW_TO_LIVE.search(key(intent.question)):
+    if (
+        not is_general
+        or intent.kind in (Kind.SOURCE, Kind.MEANING)
+        or not _ASKS_HOW_TO_LIVE.search(key(intent.question))
+    ):
         return None
     from ...knowledge.seasons import season_named
 
