@@ -20,7 +20,8 @@ def together_draft(one: str, other: str, found: Together, snapshot: Snapshot) ->
         summary = f"照古书的说法，不宜：{_titles([source.passage for source in warnings])}都说{pair}不宜同用。"
         summary = summary.replace("都说", "说") if len(warnings) == 1 else summary
         return Draft(claims, summary + (f"不过书中也有 {count} 首方同时用到两者。" if count else ""), (_UNTESTED,))
-    named = [recipe for recipe in found.recipes if recipe.name and recipe.is_whole][:2]
+    whole = (recipe for recipe in found.recipes if recipe.name and recipe.is_whole)
+    named = list({r.name: r for r in sorted(whole, key=lambda recipe: len(recipe.ingredients))[:4]}.values())[:2]
     if not named:
         return Draft(summary=f"古书没有说：书库里没有找到{pair}能否同用的记载。没有记载不等于安全。", is_final=True)
     passages = snapshot.passages(recipe.row for recipe in named)

@@ -1,5 +1,6 @@
 """Plain words for an answer: a rendering under each quotation that has one, and the few hardest words at the end."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ MOST_GLOSSES = 5
 # Renderings stop being shown once they have taken so many characters, about five lines. The JSON has them all.
 _ROOM = 200
 _MOST_OWN_TERMS = 2
+_TITLE = re.compile("《[^《》]*》")
 
 
 def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
@@ -55,7 +57,7 @@ def hardest(glosses: Iterable[Gloss], most: int, at_least: int = TECHNICAL) -> l
 
 def _glosses(answer: Answer, intent: Intent, unrendered: Sequence[str]) -> list[Gloss]:
     """What the question's one remedy is, the terms of art in the summary, and then the quotations' hard words."""
-    summary = answer.summary
+    summary = _TITLE.sub("", answer.summary)
     remedies = [topic.name for topic in intent.topics if topic.is_remedy]
     named = [sense for sense in senses_of(remedies[0]) if sense.level == NAME] if len(remedies) == 1 else []
     named = [sense for sense in named[:1] if sense.gloss not in summary]

@@ -48,6 +48,9 @@ def plain_of(text: str, passage: Passage | None = None) -> list[Plain]:
 
 def gist_of(text: str, passage: Passage, snapshot: Snapshot) -> list[Plain]:
     """For words that have no rendering: the findings of the indications among them, by their everyday names."""
+    if passage.book.genre == "herbal":
+        # What an entry lists are the uses of its herb, whatever formula it names in passing.
+        return []
     words = key(text)
     facts = (fact for fact in snapshot.facts_in(Indication, [passage.row]) if fact.role in _VERDICTS)
     quoted = [fact for fact in facts if len(fact.present) > 1 and key(passage.text[fact.start : fact.end]) in words]

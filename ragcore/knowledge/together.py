@@ -15,6 +15,8 @@ from .explain import Source
 # The phrases by which the library is searched for a warning that names a thing.
 _SEARCHED = ("同{}", "与{}", "合{}", "共{}", "忌{}", "反{}", "畏{}", "恶{}", "{}同食", "{}共", "{}合", "{}不可")
 _MOST_NAMES, _MOST_READ = 4, 150
+# The old books call these by the last character of today's name.
+_CALLED_BY_ONE = "蜜姜蒜枣葱蟹茶醋酒梨鳖"
 _LIST = r"(?:\w{1,4}[、及并与]){0,8}"
 # A warning about the thing X, given in a sentence or an entry about the other.
 _WARNINGS = (
@@ -25,6 +27,8 @@ _WARNINGS = (
 )
 _SUBJECT_REACH = 30
 _NAMED_PART = 90
+# A warning of about this length gives its reason, and is about just these two.
+_PLAINEST = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +42,7 @@ class Together:
 def together(one: str, other: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> Together:
     ones, others = _names(one), _names(other)
     found = [*_warnings(ones, others, snapshot, books), *_warnings(others, ones, snapshot, books)]
-    # Within a book, the shortest is likeliest to be about just these two.
-    found.sort(key=lambda source: (source.passage.book.year, source.passage.damaged, len(source.text)))
+    found.sort(key=lambda source: (source.passage.book.year, abs(len(source.text) - _PLAINEST)))
     by_book = {source.passage.book: source for source in reversed(found)}
     recipes = snapshot.facts(Recipe, [containing(ones[0]), containing(others[0])], books, every=True)
     return Together(sorted(by_book.values(), key=found.index), list(recipes))
@@ -49,7 +52,8 @@ def _names(name: str) -> list[str]:
     """The usual one first, and then the shortest, which the old books use."""
     herbs = [concept for concept in lexicon().remedies_by_name.get(normalize(name), ()) if concept.kind == "herb"]
     usual, *others = herbs[0].names if herbs else [key(name)]
-    return [usual, *sorted(others, key=len)[: _MOST_NAMES - 1]]
+    short = [character for character in _CALLED_BY_ONE if usual.endswith(character)]
+    return list(dict.fromkeys([usual, *short, *sorted(others, key=len)]))[:_MOST_NAMES]
 
 
 def _warnings(subjects: list[str], named: list[str], snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Source]:

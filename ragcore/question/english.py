@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..lexicon import lexicon
@@ -47,7 +48,7 @@ def in_chinese(found: list[Latin]) -> str:
     def of_kind(*kinds: str) -> list[str]:
         return list(dict.fromkeys(word.chinese for word in found if word.kind in kinds))
 
-    denied = [word.chinese for before, word in zip(found, found[1:], strict=False) if before.kind == "denial"]
+    denied = [word.chinese for before, word in pairwise(found) if before.kind == "denial"]
     named = [name for name in of_kind(*_NAMES) if name not in denied]
     books = "".join(f"《{title}》" for title in of_kind("book"))
     asks = [ask for ask in _table()[1] if ask in of_kind("ask")]
@@ -58,12 +59,13 @@ def in_chinese(found: list[Latin]) -> str:
     kind = next(word.kind for word in found if word.chinese == named[0])
     absent = "".join(f"，没有{name}" for name in denied if name in of_kind("complaint"))
     subject = ("，" if kind == "complaint" else "和").join(named) + absent
-    return f"{books}{''.join(of_kind('who')[:1])}{subject}{asks[0] if asks else _USUAL_ASK[kind]}"
+    who = "".join(f"{person}，" for person in of_kind("who")[:1])
+    return f"{who}{books}{subject}{asks[0] if asks else _USUAL_ASK[kind]}"
 
 
 def _run(text: str, words: list[re.Match[str]]) -> list[re.Match[str]]:
     """As many of the words as have only spaces or hyphens between them."""
-    gaps = (text[one.end() : other.start()] for one, other in zip(words, words[1:], strict=False))
+    gaps = (text[one.end() : other.start()] for one, other in pairwise(words))
     return words[: 1 + next((n for n, gap in enumerate(gaps) if gap.strip(" -")), len(words))]
 
 

@@ -19,6 +19,8 @@ _CHINESE = re.compile("[\u3400-\u9fff]")
 # A longer text is a pasted case or passage, where two characters that sound like a name are mostly chance.
 _SHORT_QUESTION = 16
 _LONGEST_READ = 300
+# Nothing else sounds like a name so long.
+_UNMISTAKABLE = 5
 
 
 def respell(question: str, snapshot: Snapshot) -> Respelled:
@@ -63,17 +65,15 @@ def _is_typo(term: Term[str], text: str, snapshot: Snapshot, *, is_listed: bool)
     if is_listed:
         return True
     changed = {start + at for at, character in enumerate(name) if written[at] != character}
-    if any(_is_name(word.text) and changed & {*range(word.start, word.end)} for word in words):
+    spoils_a_name = any(_is_name(word.text) and changed & {*range(word.start, word.end)} for word in words)
+    if spoils_a_name and len(name) < _UNMISTAKABLE:
         return False
     if written in _real_words() or written in lexicon().everyday_talk:
         return False
     # A character at its edge may belong to the next word: 眼睛通红 has no 眼睛痛.
-    across = [text[max(start - 1, 0) : start + 1]] * (start in changed) + [text[end - 1 : end + 1]] * (
-        end - 1 in changed
-    )
-    if any(
-        len(pair) == 2 and pair.isalpha() and pair[1] != "的" and pair in lexicon().everyday_talk for pair in across
-    ):
+    edges = [start - 1] * (start in changed) + [end - 1] * (end - 1 in changed)
+    across = (text[at : at + 2] for at in edges if 0 <= at < len(text) - 1)
+    if any(pair.isalpha() and pair[1] != "的" and pair in lexicon().everyday_talk for pair in across):
         return False
     if len(name) == 2 and not _is_whole_subject(start, end, text):
         return False
