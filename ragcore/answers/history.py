@@ -11,6 +11,8 @@ from .credit import dated, listed, quoted, titled
 from .draft import Claim, Draft, Fit, Row, Table
 
 _ROOM, _MOST_ROOM, _MOST_NAMES = 860, 150, 3
+# A few passages may have the name by chance, across a comma.
+_MENTIONS = 5
 _LIMITS = Note(
     "history", "这里只是书库所收之书的先后，年代是约数；更早的提出者可能不在书库里。各段的提要是本工具所加。"
 )
@@ -40,7 +42,7 @@ def lay_out_history(subject: str, stages: Sequence[Stage], usages: Sequence[Sequ
     summary += f"；最晚是{_told(last)}。" if last is not first else "。"
     # A period is missing only if its books do speak of the subject.
     covered = {period_of(stage.year) for stage in stages}
-    spoken = {usage.period: usage.name for own in reversed(used) for usage in own if usage.passages > 2}
+    spoken = {usage.period: usage.name for own in reversed(used) for usage in own if usage.passages > _MENTIONS}
     missing = {period: name for period, name in spoken.items() if period not in covered}
     if missing:
         summary += f"{listed(missing)}的书也提到它，但没有找到专门的论述。"

@@ -20,7 +20,9 @@ _OPENING, _LONGEST_USES = 160, 1200
 
 _ON_DRUGS = re.compile("本草|药[物性品]|食治")
 _FLAVOUR, _NATURE = "(?:[微大极]?[甘苦辛酸咸淡涩][、,。而兼带香]?){1,4}", "[性气]?[俱微大]?[寒热温凉平冷]"
-_TASTE = re.compile(rf"(?<=[味】]){_FLAVOUR}(?:{_NATURE})?|(?<![^\W生])(?:{_FLAVOUR}{_NATURE}|{_NATURE},?味{_FLAVOUR})")
+_TASTE = re.compile(
+    rf"(?<=[味】]){_FLAVOUR}(?:{_NATURE}){{0,2}}|(?<![^\W生])(?:{_FLAVOUR}(?:{_NATURE}){{1,2}}|{_NATURE},?味{_FLAVOUR})"
+)
 _TOXICITY = re.compile("[有无][大小微]?毒|[大小微]毒")
 _LABEL = re.compile("【(..)】")
 _WARNS = re.compile(

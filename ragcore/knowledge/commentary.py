@@ -150,6 +150,8 @@ class _Source:
 def _following(quotation: Quotation, source: _Source, snapshot: Snapshot) -> Iterator[Remark]:
     running, book = quotation.running, quotation.book
     author = usual_name(book.author)
+    if _is_only_cited(quotation, source):
+        return
     if bracketed := _bracketed(quotation):
         yield Remark(author, between(running, *bracketed))
         return
@@ -165,6 +167,18 @@ def _following(quotation: Quotation, source: _Source, snapshot: Snapshot) -> Ite
     if size(after) >= _SHORTEST_COMMENT:
         yield Remark("" if signs else author, after)
     yield from (Remark(comment.speaker, placed(comment.pieces, running.passages)) for comment in comments)
+
+
+def _is_only_cited(quotation: Quotation, source: _Source) -> bool:
+    """Whether the words stand within a comment on something else."""
+    text = COLLATION.sub(lambda aside: " " * len(aside[0]), quotation.running.folded)
+    if re.compile(r"[^(\n]*\)").match(text, quotation.end):
+        return True
+    before = key(re.split("[)\n]", text[: quotation.start])[-1])
+    if len(before) <= _CLAUSE_OPENING or source.holds(before[-_CLAUSE_OPENING:]):
+        return False
+    # A book that has lost its line breaks gives its next clause in mid-line, but gives it whole.
+    return len(quotation.key) < _CLAUSE_OPENING or before.endswith(("曰", "云", "谓"))
 
 
 def _lies_in(comment: Comment, stretches: Sequence[Stretch], passages: Sequence[Passage]) -> bool:
@@ -190,7 +204,7 @@ def _comment_span(quotation: Quotation, source: _Source) -> tuple[int, int]:
     running, start, begun = quotation.running, quotation.end, False
     for first, last in running.lines(start):
         line = running.text[first:last]
-        if is_ingredients(line) or formula_name(line.rstrip("：:")):
+        if is_ingredients(line) or formula_name(re.split("[：:（]", line)[0]):
             return start, first
         for begin, end in sentence_spans(line):
             at = first + begin

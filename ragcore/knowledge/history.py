@@ -11,16 +11,21 @@ from ..question.intent import Topic
 from ..search.headings import heading_fit
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
-from ..text import key
+from ..text import fold, key
 from .periods import books_by_period, period_of
 from .stretches import Stretch, Wanted, sentences_of, whole
 
 _WEIGHED, _MOST_STAGES = 24, 9
-# Sentences' lengths; and the worth below which a sentence only mentions the subject.
-_SHORT, _LONGEST, _IN_PASSING = 28, 160, 0.5
+_SHORT, _GIST, _LONGEST = 28, 90, 160
+# The worth below which a sentence only mentions the subject, and above which it discusses it.
+_IN_PASSING, _DISCUSSES = 0.5, 1.5
+# These books speak of a disease mostly to list what cures it.
+_OFF_GENRE = {"herbal": 0.9, "acupuncture": 0.6, "commentary": 0.5, "cases": 0.3}
+_NO_TEACHING = re.compile("经义|[医脉]案|治验|列方|备用方")
+_ACCOUNT = re.compile("(?:[由因属主]|责之|不外|皆是)[^。;]{1,24}")
 _DEFINES = re.compile("者.*也|名[曰为]|谓之|古[人谓名称]|即今")
 _ACCOUNTS = re.compile("[由因属主]|所致|责之|皆是|不外|非")
-_BORROWS = re.compile("(?:经|论|仲景|金匮|丹溪|东垣)[曰云]|方见|详见|主之")
+_BORROWS = re.compile("(?:经|论|仲景|金匮|丹溪|东垣)[曰云]|方见|详见|主之|方歌")
 _CAUSES = ("风", "寒", "暑", "湿", "燥", "火", "热", "痰", "瘀", "郁", "虚", "肝", "心", "脾", "肺", "肾", "胃")
 
 
@@ -50,7 +55,10 @@ def stages_of(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[
     covered, periods = {period_of(stage.year) for stage in stages}, books_by_period(snapshot, books)
     for period, own in periods.items():
         if period not in covered:
-            stages += _statements(topic, wanted, snapshot, own)[: 1 if known else 2]
+            best = _statements(topic, wanted, snapshot, own)
+            # Only a real discussion is worth a place beside the turning points, or a second place in its period.
+            stages += [stage for worth, stage in best[:1] if worth > (_DISCUSSES if known else _IN_PASSING)]
+            stages += [stage for worth, stage in best[1:2] if worth > _DISCUSSES and not known]
     stages = sorted(stages, key=lambda stage: stage.year)
     return [_with_change(stage, stages[:number], topic) for number, stage in enumerate(stages)][: _MOST_STAGES + 1]
 
@@ -76,8 +84,8 @@ def _paragraph(sentences: Sequence[Stretch]) -> list[Stretch]:
     return [Stretch(first.passage, first.start, len(first.passage.text) if end < 0 else end)]
 
 
-def _statements(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book]) -> list[Stage]:
-    """Each book's most telling sentence, the best first."""
+def _statements(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book]) -> list[tuple[float, Stage]]:
+    """Each book's most telling sentence with its worth, the best first."""
     terms = topic.terms[:5]
     weights = {(field, t): boost / (1 + n) for n, t in enumerate(terms) for field, boost in ((TEXT, 1), (HEADING, 3))}
     passages = snapshot.passages(snapshot.words.ranked(weights, snapshot.numbers(books), _WEIGHED))
@@ -88,42 +96,45 @@ def _statements(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequenc
         if s.book in books
     ]
     passages += snapshot.passages(opens[:_WEIGHED])
-    best: dict[Book, Stage] = {}
-    for _, stage in sorted((pair for p in passages for pair in _weighed(p, terms, wanted)), key=lambda pair: -pair[0]):
-        best.setdefault(stage.book, stage)
+    best: dict[Book, tuple[float, Stage]] = {}
+    for worth, stage in sorted(
+        (pair for p in passages for pair in _weighed(p, terms, wanted)), key=lambda pair: -pair[0]
+    ):
+        best.setdefault(stage.book, (worth, stage))
     return list(best.values())
 
 
 def _weighed(passage: Passage, terms: tuple[str, ...], wanted: Wanted) -> Iterator[tuple[float, Stage]]:
-    if passage.front_matter or passage.book.genre == "verse":
+    if passage.front_matter or passage.book.genre == "verse" or _NO_TEACHING.search(key("".join(passage.section[-1:]))):
         return
-    place = heading_fit(terms, passage.section) * (1.5 if passage.entry else 1) - 0.5 * (
-        passage.book.genre == "commentary"
-    )
+    place = heading_fit(terms, passage.section) * (1.5 if passage.entry else 1) - _OFF_GENRE.get(passage.book.genre, 0)
     sentences = list(sentences_of([whole(passage)]))
     for number, sentence in enumerate(sentences):
-        bare = sentence.key
-        ranks = [rank for rank, term in enumerate(terms) if term in bare]
+        bare, folded = sentence.key, fold(sentence.text)
+        ranks = [rank for rank, term in enumerate(terms) if term in (folded if len(term) < 4 else bare)]
         if ranks and 7 < len(bare) < _LONGEST and not is_ingredients(sentence.text):
-            says = (
-                0.6 * bool(_DEFINES.search(bare))
-                + 0.5 * bool(_ACCOUNTS.search(bare))
-                - 0.8 * bool(_BORROWS.search(bare))
+            says = 0.6 * bool(_DEFINES.search(bare)) + 0.5 * bool(_ACCOUNTS.search(bare))
+            leads = 0.4 * (bare.find(terms[ranks[0]]) < 4) + 0.3 * (number == 0)
+            weak = (
+                0.8 * bool(_BORROWS.search(bare))
+                + 0.6 * bare.startswith(("治", "一", "主", "又方"))
+                + 0.4 * (len(bare) > 110)
             )
-            leads = 0.4 * (bare.find(terms[ranks[0]]) < 4) + 0.3 * (number == 0) - 0.6 * bare.startswith(("治", "一"))
-            worth = place + says + leads + wanted.share(bare) - 0.15 * ranks[0] - 0.4 * (len(bare) > 110)
-            if worth > _IN_PASSING:
-                yield worth, Stage(_paragraph(sentences[number:]))
+            yield (
+                place + says + leads + wanted.share(bare) - weak - 0.15 * ranks[0],
+                Stage(_paragraph(sentences[number:])),
+            )
 
 
 def _with_change(stage: Stage, earlier: Sequence[Stage], topic: Topic) -> Stage:
     """Where no turning point is known, what can be seen: a new name, a section of its own, a new cause."""
     if stage.change:
         return stage
-    said, before = stage.stretches[0].key[:90], "".join(s.stretches[0].key[:90] for s in earlier)
-    names = [term for term in topic.terms if len(term) < 6 and term in said and term not in before]
-    causes = [cause for cause in _CAUSES if cause in said and cause not in before and cause not in topic.terms[0]]
+    said, before = stage.stretches[0].key[:_GIST], "".join(s.stretches[0].key[:_GIST] for s in earlier)
+    names = [term for term in topic.terms[:4] if len(term) < 5 and term in said and term not in before]
+    account = "".join(_ACCOUNT.findall(fold(stage.stretches[0].text[:_GIST])))
+    causes = [cause for cause in _CAUSES if cause in account and cause not in before and cause not in topic.terms[0]]
     has_section = [heading_fit(topic.terms, s.stretches[0].passage.section) > 0.6 for s in (*earlier, stage)]
     changes = [f"称“{names[0]}”" if names else "", "有专篇" * (has_section[-1] and not any(has_section[:-1]))]
-    changes.append(f"{'新' * bool(earlier)}说到{'、'.join(causes[:4])}" if causes else "")
+    changes.append(f"论病因{'，新' * bool(earlier)}提到{'、'.join(causes[:4])}" if causes else "")
     return Stage(stage.stretches, "；".join(filter(None, changes)))

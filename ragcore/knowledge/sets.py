@@ -12,6 +12,7 @@ from ..extract.running import Running
 from ..lexicon.landmarks import KnownSet
 from ..store import Snapshot
 from ..text import Span, key, key_offsets, sentence_spans, statement_spans, to_int
+from ..text.formula_names import formula_name
 from .stretches import Stretch, Wanted, between, nearest
 from .witnesses import clauses_of
 
@@ -19,7 +20,7 @@ _READ_ON, _MOST_TRIED = 6, 12
 # Sentences are parallel when this much, of 100, of their wording is the same.
 _PARALLEL = 30
 _MOST_CLAUSES = 14
-_ORDINAL = re.compile("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰者为、]")
+_ORDINAL = re.compile("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰日者为、]")
 _COUNTED = re.compile(
     r"(?<!哪)(?P<number>[三四五六七八九十][一二三四五六七八九十]?)(?P<measure>种?)(?=(?P<noun>\w{1,2}))"
 )
@@ -87,6 +88,8 @@ def counted_set(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) -
                 # A bare mention may stand beside any list, so only numbers show that the list is its own.
                 if count < expected and any(running.folded.startswith(words, at) for words in introductions):
                     span, count = _parallel(running.text, at)
+                if count < expected:
+                    span, count = _named_alike(running, at, noun)
                 if count >= expected:
                     return ClosedSet(name, [between(running, *span)])
     return None
@@ -115,6 +118,13 @@ def _numbered(text: str, at: int, expected: int) -> tuple[Span, int]:
             places.append(ordinal.start())
     touched = [(start, end) for start, end in sentence_spans(text) if end > at and start <= (places or [at])[-1]]
     return (touched[0][0], touched[-1][1]), len(places)
+
+
+def _named_alike(running: Running, at: int, noun: str) -> tuple[Span, int]:
+    """Members that all end as the set's name does, in the sentence that has it: 石淋、气淋、膏淋."""
+    start, end = next(span for span in statement_spans(running.text) if span[1] > at)
+    names = set(re.findall(rf"(?<!\w)[^\W三四五六七八九]{noun}(?!\w)", running.folded[start:end]))
+    return (start, end), len(names)
 
 
 def _parallel(text: str, at: int) -> tuple[Span, int]:
@@ -154,7 +164,8 @@ def clauses_sharing(phrases: Sequence[str], snapshot: Snapshot, books: Sequence[
     ):
         passages = [p for p in islice(snapshot.containing(words, canon), 4 * _MOST_CLAUSES) if not p.front_matter]
         passages = [p for p in passages if p.clause] or passages
-        lines = [line for p in passages if p.book == passages[0].book for line in clauses_of(p) if words in line.key]
+        own = [p for p in passages if p.book == passages[0].book and not formula_name(p.entry)]
+        lines = [line for passage in own for line in clauses_of(passage) if words in line.key]
         lines = [line if len(line.text) < 160 else nearest([line], Wanted([words], snapshot), 80)[0] for line in lines]
         if len(lines) > 1:
             return ClosedSet(words, [[line] for line in lines[:_MOST_CLAUSES]], is_whole=len(lines) <= _MOST_CLAUSES)

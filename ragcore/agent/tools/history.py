@@ -33,9 +33,10 @@ def _subject(intent: Intent) -> dict[str, Any] | None:
 def trace_history(context: Context, subject: str) -> Draft:
     """按年代列出一个病名、学说、药或方的源流：每个时期的原文、有什么变化、各名称的使用频率，并指出缺哪些时期。"""
     from ...answers.history import lay_out_history
+    from ...knowledge.formula_history import formula_stages
+    from ...knowledge.herb_history import herb_stages
     from ...knowledge.history import stages_of
     from ...knowledge.periods import usage
-    from ...knowledge.remedy_history import formula_stages, herb_stages
     from ...knowledge.stretches import Wanted
 
     # The books that such a question names are its landmarks (从内经到景岳), not its bounds.
@@ -51,7 +52,9 @@ def trace_history(context: Context, subject: str) -> Draft:
     stages = stages or stages_of(topic, wanted, snapshot, books)
     names = [term for term in topic.terms if 1 < len(term) <= _LONGEST_NAME or term == topic.terms[0]]
     usages = [usage(name, snapshot, books) for name in names[: 1 if topic.kind == "formula" else _MOST_NAMES]]
-    return lay_out_history(subject, stages, usages, topic.name * (topic.kind in ("herb", "point")))
+    draft = lay_out_history(subject, stages, usages, topic.name * (topic.kind in ("herb", "point")))
+    # A search for a remedy's name finds only the recipes that use it.
+    return replace(draft, gaps=()) if topic.is_remedy else draft
 
 
 def _under_its_own_name(topic: Topic, subject: str) -> Topic:

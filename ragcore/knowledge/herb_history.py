@@ -1,0 +1,49 @@
+"""How the entry on a herb or a point changed from book to book."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..books import Book
+from ..extract.comments import marks
+from ..lexicon.physicians import physician
+from ..question.intent import Topic
+from ..store import Snapshot
+from ..text import fold
+from .history import Stage
+from .periods import period_of
+from .remedies import Account, accounts
+from .stretches import Stretch, Wanted, whole
+
+
+def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stage]:
+    """Each book's entry; and for a period that has none, what a later herbal quotes from it."""
+    found, stages, taste = accounts(topic, snapshot, books), [], ""
+    for account in found:
+        entry = account.entry
+        same = set(entry.taste) - set("，、性气") == set(taste) - set("，、性气")
+        # An essay may be quoting another book's taste.
+        is_own = bool(entry.taste) and "《" not in account.part(entry.nature)[0].text
+        change = "" if not is_own else "性味同前" if same else f"性味{'改' * bool(taste)}记为{entry.taste}"
+        taste = entry.taste if is_own else taste
+        nature, uses = account.part(entry.nature), account.part(entry.uses)
+        overlap = any(part.overlaps(other) for part in nature for other in uses)
+        is_of_taste = wanted and any(word in "".join(wanted.words) for word in "性味寒温")
+        labelled = [replace(nature[0], end=len(nature[0].passage.text))] if nature and is_of_taste else [*nature, *uses]
+        stages.append(Stage(uses if overlap else labelled or [whole(account.passages[0])], change))
+    covered = {period_of(stage.year) for stage in stages}
+    for stage in (stage for account in found for stage in _quoted_in(account, wanted)):
+        if period_of(stage.year) not in covered:
+            covered.add(period_of(stage.year))
+            stages.append(stage)
+    return sorted(stages, key=lambda stage: stage.year)
+
+
+def _quoted_in(account: Account, wanted: Wanted) -> list[Stage]:
+    found = []
+    for stretch in account.part(account.entry.discussion):
+        named = marks(fold(stretch.text), account.book)
+        for mark, end in zip(named, [*(mark.start for mark in named[1:]), len(stretch.text)], strict=False):
+            if (known := physician(mark.speaker)) and known.year < account.book.year - 50 and end - mark.start > 20:
+                words = Stretch(stretch.passage, stretch.start + mark.start, stretch.start + end)
+                found.append(Stage([words], f"{known.name}的论述，转引", known.name, known.year))
+    return sorted(found, key=lambda stage: -wanted.share(stage.stretches[0].key))
