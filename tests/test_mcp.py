@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import anyio
-import httpx
+import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
 
@@ -256,7 +256,7 @@ def test_a_curators_folder_must_exist(name):
 
 
 def test_http_refuses_a_foreign_host_or_origin():
-    with http_server() as url, httpx.Client(trust_env=False) as client:
+    with http_server() as url, httpx2.Client(trust_env=False) as client:
         assert urlsplit(url).hostname == "127.0.0.1"
         assert client.post(url, json={}, headers={"Host": "other.example"}).status_code == 421
         assert client.post(url, json={}, headers={"Origin": "https://other.example"}).status_code == 403

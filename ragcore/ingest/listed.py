@@ -67,12 +67,15 @@ def download(
     report.unchanged += [listing.title for listing in books if listing not in stale]
     if not stale:
         return []
-    from ..books.download import DEFAULT_HOST, Downloader, UnreachableError
+    from ..books.download import Downloader, UnreachableError
+    from ..books.mirrors import DEFAULT_HOST
 
     downloader = Downloader(store.home / "downloads", mirror or DEFAULT_HOST)
     try:
         store.make_home()
-        failures = downloader.fetch((file for listing in stale for file in listing.files), partial(progress, "下载"))
+        # If the host cuts us off, these have cost the fewest requests a book.
+        fewest_first = sorted(stale, key=lambda listing: len(listing.files))
+        failures = downloader.fetch((file for listing in fewest_first for file in listing.files), progress)
     except OSError as error:
         raise TcmError(f"无法写入书库 {store.home}（{error.strerror}）。请检查磁盘空间和权限") from error
     found = []

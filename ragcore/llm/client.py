@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
+from .. import network
 from .endpoint import Endpoint
 from .faults import ModelError
 
@@ -41,7 +42,8 @@ class Client:
         self._headers["Authorization"] = f"Bearer {key}"
         local = urlsplit(endpoint.base_url).hostname in ("localhost", "127.0.0.1", "::1")
         try:
-            http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not local)
+            transport = None if local else network.transport(endpoint.base_url)
+            http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not local, transport=transport)
             self._openai = openai.OpenAI(
                 api_key=key, base_url=endpoint.base_url, organization="", project="", max_retries=0, http_client=http
             )

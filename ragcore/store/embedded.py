@@ -10,7 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..errors import TcmError
 from .integrity import CHROMA_DATABASE, is_failure, unreadable_vectors
+from .narrow_paths import for_chroma
 
 if TYPE_CHECKING:
     from ..encoders import Vectors
@@ -29,7 +31,7 @@ class EmbeddedVectors:
         try:
             return _query(*self._opened.result(), vector, limit)
         except BaseException as error:
-            if not is_failure(error):
+            if not is_failure(error) or isinstance(error, TcmError):
                 raise
             raise unreadable_vectors(error) from error
 
@@ -38,6 +40,7 @@ def _open(folder: Path, name: str) -> tuple[Any, str]:
     import chromadb_rust_bindings as chroma
     import numpy as np
 
+    folder = for_chroma(folder)
     database = chroma.SqliteDBConfig(
         url=str(folder / CHROMA_DATABASE),
         hash_type=chroma.MigrationHash.MD5,

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from threading import RLock, Thread
 from typing import TYPE_CHECKING, Literal, TypeVar
+from unittest.mock import patch
+from urllib.parse import urlsplit
 from weakref import finalize
 
-import chromadb
-from chromadb.config import Settings
+from pydantic_settings import DotEnvSettingsSource
 
 from ..errors import TcmError
 from .integrity import damaged_index, is_failure, is_out_of_memory, unreadable_vectors
+from .narrow_paths import for_chroma
+
+# Importing Chroma reads ./.env, which was written for another program and may not even be UTF-8.
+with patch.object(DotEnvSettingsSource, "_read_env_files", return_value={}):
+    import chromadb
+    from chromadb.config import Settings
 
 if TYPE_CHECKING:
     from ..encoders import Vectors
@@ -89,13 +97,15 @@ class VectorIndex:
         try:
             return _within(WRITE_SECONDS if self._writing else READ_SECONDS, work) if self._url else work()
         except BaseException as error:
-            if not is_failure(error):
+            if not is_failure(error) or isinstance(error, TcmError):
                 raise
             raise self._explain(error) from error
 
     def _explain(self, error: BaseException) -> TcmError:
         if isinstance(error, chromadb.errors.NotFoundError):
             return damaged_index(f"{'Chroma 服务器上' if self._url else ''}找不到本书库的向量")
+        if self._url and _is_refusal(error):
+            return TcmError("Chroma 服务器拒绝了访问（TCM_CHROMA_URL），请检查它的认证设置。书库未受影响")
         if self._url:
             # The error's own text may hold the address, and with it a password.
             cause = "超时未应答" if isinstance(error, TimeoutError) else "连不上或出错"
@@ -109,9 +119,28 @@ def _connect(folder: Path, url: str | None) -> chromadb.api.ClientAPI:
     # `_env_file` keeps Chroma from obeying a ./.env that was written for another program.
     settings = Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
     if url:
+        _bypass_proxy(url)
         return chromadb.HttpClient(url, settings=settings)
     with _CLIENTS:
-        return chromadb.PersistentClient(folder, settings)
+        return chromadb.PersistentClient(for_chroma(folder), settings)
+
+
+def _bypass_proxy(url: str) -> None:
+    """Chroma's client takes its proxy from the environment alone, and would use it even for this machine."""
+    host, listed = urlsplit(url).hostname, os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
+    if host and host in ("localhost", "127.0.0.1", "::1") and host not in listed.split(","):
+        os.environ["no_proxy"] = f"{listed},{host}".lstrip(",")
+
+
+def _is_refusal(error: BaseException | None) -> bool:
+    while error:
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status in (401, 403) or isinstance(
+            error, chromadb.errors.ChromaAuthError | chromadb.errors.AuthorizationError
+        ):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
 
 
 def _disconnect(client: chromadb.api.ClientAPI) -> None:

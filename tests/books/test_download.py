@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 from ragcore import Library
-from ragcore.books import download
+from ragcore.books import download, mirrors, pacing
 from ragcore.books.catalog import read_catalog
 from ragcore.paths import packaged_corpus
 
@@ -49,7 +49,8 @@ def host(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.replies, server.requests, server.url = dict(FILES), [], f"http://127.0.0.1:{server.server_port}"
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(download, "DEFAULT_HOST", server.url)
+        monkeypatch.setattr(mirrors, "DEFAULT_HOST", server.url)
+        monkeypatch.setattr(pacing, "FIRST_PAUSE_SECONDS", 0.001)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield server
         server.shutdown()
@@ -120,7 +121,7 @@ def test_the_sampler_stands_in_until_the_host_answers(corpus, host):
 def test_a_silent_host_is_given_up(corpus, monkeypatch):
     monkeypatch.setattr(download, "FIRST_ANSWER_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        monkeypatch.setattr(download, "DEFAULT_HOST", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        monkeypatch.setattr(mirrors, "DEFAULT_HOST", f"http://127.0.0.1:{silent.getsockname()[1]}")
         assert len(Library().ingest(corpus).unreachable) == 2
 
 

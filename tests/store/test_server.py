@@ -8,7 +8,7 @@ import sysconfig
 import time
 
 import chromadb
-import httpx
+import httpx2
 import pytest
 
 from ragcore import Library, TcmError
@@ -31,8 +31,8 @@ class Server:
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=self.folder)
         while self.process.poll() is None:
             try:
-                return httpx.get(f"{self.url}/api/v2/heartbeat", trust_env=False)
-            except httpx.TransportError:
+                return httpx2.get(f"{self.url}/api/v2/heartbeat", trust_env=False)
+            except httpx2.TransportError:
                 time.sleep(0.05)
         pytest.fail("chroma run did not start")
 
