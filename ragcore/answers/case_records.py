@@ -10,7 +10,7 @@ from .draft import Claim, Draft
 
 _MOST_CASES, _ROOM = 3, 600
 # A record must have this much of a story that is told in the question, and the next must be nearly as good.
-_SAME_STORY, _NEARLY = 0.3, 0.8
+_SAME_STORY, _NEARLY = 0.22, 0.8
 _LONGEST_PART = 18
 
 

@@ -100,7 +100,7 @@ def lay_out_variants(clause: Stretch, quotations: Sequence[Quotation], remarks: 
     ]
     rows = [Row({"book": clause.book.title, "date": clause.book.dynasty, "reading": "（底本）"}, (clause.passage,))]
     claims = [Claim(quoted([clause]), heading="原文")]
-    for remark in remarks:
+    for remark in {(remark.speaker, remark.key[:1]): remark for remark in remarks}.values():
         if doubt := list(dropwhile(lambda s: not EMENDS.search(s.key), sentences_of(remark.stretches))):
             claims.append(_claim(remark, opening(doubt, _LEAST_ROOM)))
     differing = []
@@ -110,7 +110,7 @@ def lay_out_variants(clause: Stretch, quotations: Sequence[Quotation], remarks: 
         rows.append(Row(cells, (reading.stretches[0].passage,)))
         if changes or COLLATION.search(reading.stretches[0].text):
             differing.append(reading.book)
-            claims.append(Claim(quoted(reading.stretches), heading="各本"))
+            claims.append(Claim(quoted(reading.stretches, speaker=usual_name(reading.book.author)), heading="各本"))
     if len(claims) == len(rows) == 1:
         return Draft(tuple(claims), "书库中别的书没有录这段文字，无从对校。", fit="partial")
     told = f"{listed(map(titled, differing))}的文字有出入" if differing else "各书所录的文字相同"

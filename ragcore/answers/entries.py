@@ -152,7 +152,7 @@ def _first_uses(account: Account) -> str:
     text = simplify("".join(stretch.text for stretch in account.part(account.entry.uses[:1])))
     text = re.sub(r"【..】|（[^（）]*）", "", text)
     phrases = (phrase for phrase in _GIST.findall(text) if not re.search("味|一名|[微大][寒温苦]|^即|[阴阳]也", phrase))
-    return "，".join(re.split("[，、]", next(phrases, "").removeprefix("主"))[:4]).strip("， ")
+    return "，".join(re.split("[，、]", re.sub("^主|^[宣轻重通涩滑平]，", "", next(phrases, "")))[:4]).strip("， ")
 
 
 def _poison(account: Account) -> str:

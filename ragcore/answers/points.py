@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..knowledge.points import Advice, NamedPoint, agreement
+from ..knowledge.point_advice import Advice, agreement
+from ..knowledge.points import NamedPoint
 from ..knowledge.stretches import size
 from ..search.gaps import Gap
 from .credit import listed, quoted

@@ -1,5 +1,6 @@
 """Finding case records by physician, complaint, formula, or the story that they tell."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,12 +9,21 @@ from ..extract.case_records import CaseRecord, row_term
 from ..question.intent import Topic
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
-from ..text import Span, bigrams, key
+from ..text import Span, bigrams, fold, key
 from .stretches import Stretch, Wanted, placed
 
 _SEARCHED_PASSAGES, _MOST_WEIGHED = 250, 300
 # A record that is this long can be read at a glance; and how much of a record counts as the complaint it opens with.
 _HANDY_CHARS, _COMPLAINT_CHARS = 320, 45
+
+_PATIENTS = {
+    "老[头翁人汉]|大爷": "叟 翁",
+    "老[妇太]": "媪 老妇",
+    "小孩|孩子|男孩|儿童": "小儿 童",
+    "女孩|少女|姑娘": "室女 幼女",
+    "妇女|女[人性子]": "妇人",
+    "自己": "予年 愚年",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +43,10 @@ def find_cases(
     topics: Sequence[Topic], wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = (), physician: str = ""
 ) -> list[Case]:
     """The best first. With a `physician`, his cases in whichever book."""
-    weights = {(TEXT, pair): 1.0 for word in wanted.words for pair in bigrams(word)}
-    weights |= {(field, term): 3.0 for topic in topics for term in topic.terms[:6] for field in (TEXT, HEADING)}
-    rows = snapshot.words.ranked(weights, snapshot.numbers(books), _SEARCHED_PASSAGES)
+    story = {(TEXT, pair): 1.0 for word in wanted.words for pair in bigrams(word)}
+    weights = story | {(field, term): 3.0 for topic in topics for term in topic.terms[:6] for field in (TEXT, HEADING)}
+    rows = snapshot.words.ranked(story, snapshot.numbers(books), _SEARCHED_PASSAGES // 5)
+    rows += snapshot.words.ranked(weights, snapshot.numbers(books), _SEARCHED_PASSAGES)
     # Most passages on a complaint tell no case, so the casebooks are searched apart as well.
     if not books and (casebooks := [stored.book for stored in snapshot.books if stored.book.genre == "cases"]):
         rows += snapshot.words.ranked(weights, snapshot.numbers(casebooks), _SEARCHED_PASSAGES // 5)
@@ -55,13 +66,14 @@ def find_cases(
 
 
 def _weighed(record: CaseRecord, stretches: list[Stretch], topics: Sequence[Topic], wanted: Wanted) -> Case:
-    text, heading = "".join(stretch.key for stretch in stretches), key(stretches[0].passage.heading)
-    fits = [_fit(topic, record, text, heading) for topic in topics]
-    share = wanted.share(text)
+    text, heading = "".join(stretch.key for stretch in stretches), key("".join(stretches[0].passage.section[-2:]))
+    folded = fold("".join(stretch.text for stretch in stretches))
+    fits = [_fit(topic, record, folded, heading) for topic in topics]
+    share = wanted.share(text + heading)
     # A long record has more of any words by chance.
     bulk = max(len(text) / _HANDY_CHARS - 1, 0)
     complete = 0.1 * (record.outcome[1] > 0) + 0.15 * (record.findings[1] > 18)
-    score = sum(fits) / max(len(fits), 1) + 2 * share + complete - min(0.08 * bulk, 0.3)
+    score = sum(fits) / max(len(fits), 1) + 3 * share + complete - min(0.08 * bulk, 0.3)
     return Case(record, stretches, all(fits), share, score)
 
 
@@ -70,6 +82,14 @@ def _fit(topic: Topic, record: CaseRecord, text: str, heading: str) -> float:
     named = any(term in text for term in terms)
     if topic.is_remedy:
         given = any(f"{verb}{term}" in text for term in terms for verb in "以用与服拟")
-        return 0.6 * named + 0.4 * given or 0.5 * any(term in record.formulas for term in terms)
+        return 0.6 * named + 0.4 * given or 0.5 * any(term in record.formulas or term in heading for term in terms)
     chief = any(term in text[:_COMPLAINT_CHARS] for term in terms)
-    return 0.3 * named + 0.4 * chief + 0.3 * any(term in heading for term in topic.terms)
+    return 0.3 * named + 0.4 * chief + 0.6 * any(term in heading for term in topic.terms)
+
+
+def as_the_books_say(question: str) -> list[str]:
+    """The words in which a record would give the patient whom a question describes: 七十多岁的老头 is 七旬, 叟."""
+    text = fold(question)
+    decades = re.findall("([二三四五六七八九])十[多几来余]?岁", text)
+    ages = [word for decade in decades for word in (f"{decade}旬", f"{decade}十余")]
+    return [*ages, *(word for today, words in _PATIENTS.items() if re.search(today, text) for word in words.split())]

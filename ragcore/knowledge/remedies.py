@@ -1,5 +1,6 @@
 """The books' entries on a herb or a point."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from ..text import key
 from .stretches import Stretch, opened, placed, sentences_of, whole
 
 _MOST_PASSAGES = 60
+_NO_CONTRAST = re.compile("、.*、.*、|一名|为[君佐使]|？|不可不")
 
 
 @dataclass(frozen=True)
@@ -82,9 +84,11 @@ def contrasts(topics: Sequence[Topic], found: Sequence[Account]) -> list[Stretch
     """The sentences of these entries that speak of two of the remedies, the shortest first."""
     names = [set(topic.terms) for topic in topics]
     # 赤芍 and 白芍 share an entry, which says only 赤 and 白.
-    if len({topic.name[1:] for topic in topics}) == 1:
+    if len({topic.name[1:] for topic in topics}) == 1 and topics[0].kind == "herb":
         names = [{topic.name[0]} for topic in topics]
     sentences = sentences_of(stretch for account in found for stretch in account.teaching)
     both = [s for s in sentences if sum(any(name in s.key for name in own) for own in names) > 1]
     # A list of drugs that go together is no comparison.
-    return sorted((s for s in both if 8 <= len(s.key) <= 70 and s.text.count("、") < 3), key=lambda s: len(s.key))
+    return sorted(
+        (s for s in both if 8 <= len(s.key) <= 70 and not _NO_CONTRAST.search(s.text)), key=lambda s: len(s.key)
+    )

@@ -13,6 +13,7 @@ from ..books.formulas import is_ingredients
 from ..extract.running import Running
 from ..store import Snapshot
 from ..text import fold, key, key_offsets
+from ..text.script import LOST_CHARACTER
 from .stretches import Stretch, between, joined, sentences_of, whole
 
 # How alike, of 100, a quotation must be; and how many characters of a clause are enough to find it.
@@ -134,4 +135,5 @@ def differences(original: str, other: str) -> list[str]:
         if start
         else f"句首有“{now}”"
         for start, _, was, now in merged
+        if LOST_CHARACTER not in now
     ]

@@ -1,5 +1,6 @@
 """The tools that read the entries on herbs and points."""
 
+import re
 from typing import Any
 
 from ...answers.draft import Draft
@@ -12,6 +13,7 @@ from ..registry import tool
 from .asked import own_words, topic_named
 
 _MOST_COMPARED = 4
+_NEEDLING = "针灸|艾灸|按摩|穴位|[针灸扎按取刺穴]"
 _OF_ONE_REMEDY = (Kind.INDICATION, Kind.CAUTION, Kind.LOCATION)
 # These are answered from an entry only when the question opens with the remedy.
 _LOOSELY = (Kind.GENERAL, Kind.CAUSE, Kind.MEANING, Kind.TREATMENT)
@@ -80,17 +82,19 @@ def compare_remedies(context: Context, names: list[str], book: str | None = None
 
 
 def _for_a_complaint(intent: Intent) -> dict[str, Any] | None:
-    complaints = [topic for topic in intent.topics if topic.kind in ("complaint", "term")]
-    if intent.kind == Kind.POINTS and (complaints or intent.phrases):
-        return {"complaint": complaints[0].said or complaints[0].name if complaints else intent.phrases[0]}
-    return None
+    if intent.kind != Kind.POINTS:
+        return None
+    # The words about needling mislead a guess at the complaint: 头痛…穴 is not 太阳穴痛.
+    named = [topic.said for topic in intent.topics if topic.kind in ("complaint", "term") and topic.said]
+    words = [word for phrase in intent.phrases if len(word := re.sub(_NEEDLING, "", phrase)) > 1]
+    return {"complaint": [*named, "，".join(words)][0]} if named or words else None
 
 
 @tool("pointsFor", _for_a_complaint)
 def points_for(context: Context, complaint: str, book: str | None = None) -> Draft:
     """查古籍治某种病症用哪些穴位，按记载的多少排列，附原文。"""
     from ...answers.points import lay_out_advice
-    from ...knowledge.points import advice_for
+    from ...knowledge.point_advice import advice_for
 
     topic = topic_named(complaint, context)
     return lay_out_advice(complaint, advice_for(topic, context.snapshot, context.books_named(book)))

@@ -1,5 +1,6 @@
 """The tools that quote a text whole: a case record, or a closed set."""
 
+import re
 from typing import Any
 
 from ...answers.draft import Draft
@@ -9,7 +10,7 @@ from ..context import Context
 from ..registry import tool
 from .asked import intent_of, own_words, question_if
 
-_NAMES_FOR_A_CASE = ("医案", "治验", "验案", "病案", "案例", "病例", "一位", "一个", "患者", "病人")
+_NAMES_FOR_A_CASE = ("医案", "治验", "验案", "病案", "案例", "病例", "故事", "一位", "一个", "多岁", "患者", "病人")
 # With fewer characters of its own than this, a question only names a complaint or a formula.
 _A_STORY = 6
 _NAMES_FOR_A_SET = ("条文", "全部", "所有", "完整", "全文", "内容", "列出", "分别", "依次")
@@ -21,7 +22,7 @@ _MOSTLY = 0.6
 def case_records(context: Context, question: str) -> Draft:
     """找完整的医案（患者、见证、处方、结果）。question 里写医家、病症、方名或案情，如“叶天士 胃痛”。"""
     from ...answers.case_records import lay_out_cases
-    from ...knowledge.case_records import find_cases
+    from ...knowledge.case_records import as_the_books_say, find_cases
     from ...knowledge.stretches import Wanted
     from ...lexicon.physicians import physicians_in
 
@@ -30,16 +31,16 @@ def case_records(context: Context, question: str) -> Draft:
     topics = [topic for topic in intent.topics if topic.kind != "doctrine"][:2]
     names = [name for doctor in doctors for name in doctor.names]
     words = own_words(intent, topics, [*names, *_NAMES_FOR_A_CASE])
-    is_told = len("".join(words)) >= _A_STORY
-    wanted = Wanted([*words, *(phrase for phrase in intent.phrases if is_told)], snapshot)
+    is_told = len("".join(words)) >= (_A_STORY if topics else 2)
+    story = [*intent.phrases, *as_the_books_say(question)] if is_told else []
+    wanted = Wanted([*words, *(re.sub("|".join([*names, *_NAMES_FOR_A_CASE]), "", words) for words in story)], snapshot)
     # A physician's cases are also told in other men's books.
     books = context.books if doctors and "《" not in question else intent.books
     cases = find_cases(topics, wanted, snapshot, intent.books, doctors[0].name if doctors else "")
     if doctors and not any(case.on_topic for case in cases):
         cases = find_cases(topics, wanted, snapshot, books, doctors[0].name) or cases
-    if not topics and not is_told:
-        cases = [case for case in cases if case.share > _MOSTLY or not wanted]
-    return lay_out_cases(cases, "、".join(topic.said or topic.name for topic in topics), is_told)
+    subject = "、".join(topic.said or topic.name for topic in topics if cases and cases[0].on_topic)
+    return lay_out_cases(cases, subject, is_told)
 
 
 def _a_set(intent: Intent) -> dict[str, Any] | None:
@@ -48,7 +49,8 @@ def _a_set(intent: Intent) -> dict[str, Any] | None:
         from ...lexicon.landmarks import set_named
 
         named = set_named(intent.question)
-        if not named or named[1] < _MOSTLY * len("".join(intent.phrases)):
+        least = 0 if intent.kind == Kind.CHANNEL_POINTS else _MOSTLY * len("".join(intent.phrases))
+        if not named or named[1] < least:
             return None
     return {"question": intent.question} if intent.kind in (Kind.CLOSED_SET, *_MAY_NAME_A_SET) else None
 

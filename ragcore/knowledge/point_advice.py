@@ -1,0 +1,99 @@
+"""The points that the books use for a complaint."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from ..books import Book, Passage
+from ..extract.entries import Entry
+from ..lexicon.channels import point_names
+from ..question.intent import Topic
+from ..store import Snapshot
+from ..text import fold, key
+from .stretches import Stretch, opened, sentences_of, whole
+
+_MOST_READ = 400
+# After these, a point's name is only a place through which a channel or a pain runs: 上结缺盆.
+_ON_THE_BODY = re.compile("[引结入出贯至循挟夹上下于]")
+_NEEDLING = re.compile("[针灸刺穴]")
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """A sentence that gives points for a complaint."""
+
+    stretch: Stretch
+    points: tuple[str, ...]
+    # Whether it is a point's own list of uses, which does not name the point.
+    is_entry: bool = False
+
+
+def advice_for(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Advice]:
+    """What the books of needling say; where they say nothing, what the others do."""
+    manuals = [stored.book for stored in snapshot.books if stored.book.genre == "acupuncture"]
+    for where in [books] if books else [manuals, []]:
+        found = list(_advice(_wordings(topic), snapshot, where))
+        if len(found) > 2:
+            break
+    return found
+
+
+def _wordings(topic: Topic) -> list[str]:
+    """Verses shorten a name and turn it about to fit their lines: 闪挫腰痛 becomes 挫闪."""
+    terms = [term for term in (*topic.terms[:8], key(topic.said)) if len(term) > 1]
+    terms += [term.replace("尿", "溺") for term in terms]
+    return list(dict.fromkeys([*terms, *(term[1::-1] + term[2:3] for term in terms[:1] if len(term) > 3)])) or list(
+        topic.terms
+    )
+
+
+def _advice(terms: Sequence[str], snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Advice]:
+    passages = {p.row: p for term in terms for p in islice(snapshot.containing(term, books), _MOST_READ // 4)}
+    uses = [
+        (entry.name, opened(entry.uses, snapshot))
+        for entry in snapshot.facts_in(Entry, passages)
+        if entry.kind == "point"
+    ]
+    for passage in passages.values():
+        for sentence in _items(passage):
+            text = fold(sentence.text)
+            if not any(term in text for term in terms):
+                continue
+            owners = [name for name, stretches in uses if any(map(sentence.overlaps, stretches))]
+            points = _points_in(text)
+            if owners:
+                yield Advice(sentence, (owners[0],), is_entry=True)
+            elif points and (passage.book.genre == "acupuncture" or _NEEDLING.search(text)):
+                yield Advice(sentence, points)
+
+
+def _points_in(text: str) -> tuple[str, ...]:
+    named = (t for t in point_names().find(text) if not _ON_THE_BODY.match(text[max(t.start - 1, 0) : t.start]))
+    # 太阳 is far oftener a channel, unless it stands in a list of points.
+    return tuple(dict.fromkeys(t.meaning.name for t in named if t.meaning.name != "太阳" or " 太阳" in text))
+
+
+def _items(passage: Passage) -> Iterator[Stretch]:
+    """Its sentences, with the parts of a long one that semicolons divide taken singly."""
+    for sentence in sentences_of([whole(passage)]):
+        text = fold(sentence.text)
+        cuts = [mark.end() for mark in re.finditer(";", text)] if len(text) > 30 else []
+        if text.count(":") > 1:
+            # A list that has lost its line breaks: the next complaint begins right after the last point.
+            cuts += [
+                t.end
+                for t in point_names().find(text)
+                if text[t.start - 1] in " :" and text[t.end : t.end + 1].isalpha()
+            ]
+        for start, end in pairwise([0, *sorted(cuts), len(text)]):
+            yield Stretch(passage, sentence.start + start, sentence.start + end)
+
+
+def agreement(found: Sequence[Advice]) -> Counter[str]:
+    """How far the books agree on each point. One of a long list counts for less than one that is given alone."""
+    votes: Counter[str] = Counter()
+    for advice in found:
+        votes.update(dict.fromkeys(advice.points, 1 if advice.is_entry or len(advice.points) > 6 else 2))
+    return votes
