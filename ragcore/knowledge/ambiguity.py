@@ -38,7 +38,7 @@ def choices(intent: Intent, snapshot: Snapshot) -> list[Choice]:
 def is_about_several(intent: Intent) -> bool:
     """Then a family name (三承气汤的区别) stands for all its members."""
     is_comparing = intent.kind == Kind.GENERAL and any(word in key(intent.question) for word in _COMPARING)
-    return intent.kind in (Kind.COMPARISON, Kind.RELATIVES) or is_comparing
+    return intent.kind in (Kind.COMPARISON, Kind.RELATIVES, Kind.CLOSED_SET) or is_comparing
 
 
 def select(found: list[Choice], chosen: str) -> Intent:
