@@ -16,8 +16,12 @@ from .formulas import Lineage, core
 _EXPLAINS = re.compile(
     "[为之][君臣佐使]|[君臣佐使]以|故[以用]|[者之]也|之[辛甘苦酸咸]|[,之]以|[辛甘苦酸咸][温寒凉热平]|[补泻散清敛润养][气血肺肝脾肾心火寒热]"
 )
+_NO_EXPLANATION = re.compile(r"[上右]\w{1,3}味|本方|【方歌】|加减法")
+_PASSES_ON = re.compile("本方[加去除合][^。]{1,40}名")
 _CHANGES = re.compile("(?<![不勿])[加去减倍除易]入?")
-_WARNS = re.compile("[忌禁勿]|不可[服用与下汗多久过轻妄]|不[宜中]|非所宜|慎[用服之]|堕胎|孕妇|误[服用投与]|服之则")
+_WARNS = re.compile(
+    "[忌禁]|勿[服用与]|不可[服用与下汗多久过轻妄]|不[宜中]|非所宜|慎[用服之]|堕胎|孕妇|误[服用投与]|服之则"
+)
 # How a clause says that a formula works by sweating, purging or vomiting, and how the book then forbids that.
 _METHODS = {
     "发汗": ("发其?汗", "不可发汗|汗家,?重发汗"),
@@ -40,7 +44,7 @@ def drugs_named(text: str, herbs: Iterable[str]) -> set[str]:
 
 def explanations(lineage: Lineage, entries: Sequence[Piece], herbs: Sequence[str] = ()) -> list[Piece]:
     """The fullest accounts of why the drugs are there; with `herbs`, what is said of those."""
-    runs = [run for entry in entries for run in _explaining_runs(entry, lineage, herbs)]
+    runs = [run for entry in of_itself(entries) for run in _explaining_runs(entry, lineage, herbs)]
     chosen: list[Piece] = []
     told: set[str] = set()
 
@@ -58,21 +62,39 @@ def explanations(lineage: Lineage, entries: Sequence[Piece], herbs: Sequence[str
 
 def _explaining_runs(entry: Piece, lineage: Lineage, herbs: Sequence[str]) -> list[Piece]:
     runs: list[Piece] = []
+    is_running = False
     for piece in entry.statements():
         text = fold(piece.text)
-        is_recipe = len(DOSE_SIGN.findall(text)) > 1 or re.match(r"[上右]\w{1,3}味|本方|【方歌】", text)
-        is_change = any(vocabulary().matcher.find(text[m.end() : m.end() + 3]) for m in re.finditer("[者,]加", text))
-        if is_recipe or is_change or not drugs_named(text, herbs or lineage.herbs):
-            continue
-        if runs and not herbs and piece.end - runs[-1].start <= _LONGEST_EXPLANATION:
-            runs[-1] = Piece(piece.passage, runs[-1].start, piece.end)
+        added = (text[verb.end() : verb.end() + 3] for verb in re.finditer("[者,)]去|[者,]加", text))
+        if (
+            ")" in text.partition("(")[0]
+            or len(DOSE_SIGN.findall(text)) > 1
+            or _NO_EXPLANATION.match(text)
+            or any(map(vocabulary().matcher.find, added))
+        ):
+            is_running = False
+        elif drugs_named(text, herbs or lineage.herbs):
+            if is_running and not herbs and piece.end - runs[-1].start <= _LONGEST_EXPLANATION:
+                runs[-1] = Piece(piece.passage, runs[-1].start, piece.end)
+            else:
+                runs.append(piece)
+            is_running = True
+    explained = [run for run in runs if _EXPLAINS.search(fold(run.text))]
+    return [run for run in explained if herbs or len(drugs_named(run.text, lineage.herbs)) > 1]
+
+
+def of_itself(entries: Sequence[Piece]) -> list[Piece]:
+    """The entries, each up to where it passes on to the formulas made from this one (本方加某药，名某汤)."""
+    found, passed = [], -1
+    for piece in entries:
+        if piece.passage.row == passed + 1:
+            passed += 1
+        elif derived := _PASSES_ON.search(fold(piece.passage.text), piece.start, piece.end):
+            found.append(Piece(piece.passage, piece.start, derived.start()))
+            passed = piece.passage.row
         else:
-            runs.append(piece)
-    return [
-        run
-        for run in runs
-        if _EXPLAINS.search(fold(run.text)) and (herbs or len(drugs_named(run.text, lineage.herbs)) > 1)
-    ]
+            found.append(piece)
+    return found
 
 
 def changes(entries: Sequence[Piece]) -> list[Piece]:
@@ -110,9 +132,24 @@ def cautions(lineage: Lineage, entries: Sequence[Piece], snapshot: Snapshot, boo
         text = fold(passage.text)
         if match := forbids.search(text) or after_use.search(text):
             found.append(_around(Piece(passage, *match.span())))
-    own = [*pieces(source.recipe.heading, snapshot), *entries]
+    own = [*pieces(source.recipe.heading, snapshot), *of_itself(entries)]
     found += (piece for part in own for piece in part.statements() if _WARNS.search(fold(piece.text)))
     return sorted(found, key=lambda piece: (piece.passage.book != source.book, piece.passage.book.year))
+
+
+def warnings_about(lineage: Lineage, terms: Sequence[str], snapshot: Snapshot, books: Sequence[Book]) -> list[Piece]:
+    """The statements of any book that name the formula, or the drug that it is named after, and warn of `terms`."""
+    namesake = [term for term in vocabulary().matcher.find(lineage.name) if term.meaning in lineage.herbs]
+    subject = lineage.name[namesake[0].start : namesake[0].end] if len(namesake) == 1 else lineage.name
+    found = []
+    for passage in mentions([lineage.name], snapshot, books) + snapshot.entries([subject]) if terms else ():
+        is_its_entry = passage.entry == subject and (not books or passage.book in books)
+        for own in snapshot.around(passage, 0, 2) if is_its_entry else [passage] * (passage.entry != subject):
+            for piece in Piece(own, 0, len(own.text)).statements() if own.section == passage.section else ():
+                text = fold(piece.text)
+                if (is_its_entry or subject in text) and _WARNS.search(text) and any(term in text for term in terms):
+                    found.append(piece)
+    return found
 
 
 def _around(core_words: Piece) -> Piece:

@@ -1,4 +1,4 @@
-"""Where a book speaks of a formula: its recipe, its entry, and the clauses that prescribe it."""
+"""Where a book speaks of a formula: its recipe, the words before that, and the rest of its entry."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +10,12 @@ from ..extract.recipes import Place, Recipe, named
 from ..store import Snapshot
 from ..text import fold, key, statement_spans
 from ..text.formula_names import formula_spans, name_stem
-from .formulas import Lineage, Witness, names_of
+from .formulas import Lineage, names_of
 
-_LONGEST_ENTRY, _MOST_MENTIONS, _WHOLE_CLAUSE, _LONGEST_USE = 10, 150, 150, 220
+_LONGEST_ENTRY, _MOST_MENTIONS, LONGEST_USE = 10, 150, 220
 # A title and its source in brackets say nothing of what the formula is for.
 _NO_USE = re.compile(r"\([^()]{0,14}\)|〔.*?〕|《.*?》|^\W*[又]?方[用剂]?|组成|\w{7}(?: \w{7})+|主之|方\W*$")
 _VERSE = re.compile(r".{0,16}\n(?:\w{7}[ \n]?){4,}?(?=治)")
-_REMARK = re.compile("[此本]方?[专主]?治|^治")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +68,8 @@ def own_use(recipe: Recipe, snapshot: Snapshot) -> Piece | None:
         if len(said) >= (3 if "治" in said else 8):
             verse = _VERSE.match(piece.passage.text, piece.start, piece.end)
             end = piece.start + len(piece.passage.text[piece.start : piece.end].rstrip().removesuffix("组成："))
-            return Piece(piece.passage, verse.end() if verse else piece.start, end).opening(_LONGEST_USE)
+            return Piece(piece.passage, verse.end() if verse else piece.start, end).opening(LONGEST_USE)
     return None
-
-
-def prescription(names: Sequence[str]) -> re.Pattern[str]:
-    """Matches folded text that prescribes this formula, and not a longer one: 柴胡桂枝汤主之 is no use of 桂枝汤."""
-    any_name = "|".join(map(re.escape, names))
-    not_denied = "(?<![不勿未误])(?<![不勿未]可)(?<!不[中得宜])(?<!不可更)"
-    return re.compile(rf"(?:^|[\W者剂])(?:{any_name})[方亦]?主之|{not_denied}[宜与用属](?:{any_name})(?![加去合不证])")
 
 
 def all_names(lineage: Lineage) -> list[str]:
@@ -87,64 +79,6 @@ def all_names(lineage: Lineage) -> list[str]:
 def mentions(names: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Passage]:
     found = (passage for name in names[:4] for passage in islice(snapshot.containing(name, books), _MOST_MENTIONS))
     return list({passage.row: passage for passage in found if not passage.front_matter}.values())
-
-
-def prescribing(witness: Witness, names: Sequence[str], snapshot: Snapshot) -> list[Piece]:
-    """The clauses of one book that prescribe a formula; first the one that its recipe follows."""
-    pattern, row, found = prescription(names), witness.recipe.row, []
-    for passage in mentions(names, snapshot, [witness.book]):
-        lines = (Piece(passage, *line.span()) for line in re.finditer("[^\n]+", passage.text))
-        found += [clause for line in lines if (clause := _clause(line, pattern))][:1]
-    nearest = max((piece.passage.row for piece in found if 0 <= row - piece.passage.row <= 2), default=0)
-    return sorted(found, key=lambda piece: (piece.passage.row != nearest, "主之" not in piece.text))
-
-
-def _clause(line: Piece, pattern: re.Pattern[str]) -> Piece | None:
-    """Up to the words that prescribe it, from the start of the line or of the case that they close."""
-    text = fold(line.passage.text)
-    if not (match := pattern.search(text, line.start, line.end)) or match.start() - line.start < 3:
-        return None
-    if line.end - line.start <= _WHOLE_CLAUSE:
-        return line
-    statements = [piece for piece in line.statements() if piece.start < match.end()]
-    start = min([statements[-1].start, *(p.start for p in statements if statements[-1].end - p.start <= _LONGEST_USE)])
-    return Piece(line.passage, start, statements[-1].end)
-
-
-def uses(lineage: Lineage, snapshot: Snapshot) -> list[Piece]:
-    """What the source says the formula is for. The canon's two books count as one source."""
-    source, names = lineage.source, all_names(lineage)
-    books = {w.book: w for w in reversed(lineage.witnesses) if w.book == source.book or w.book.is_canon}
-    found = [use] if (use := own_use(source.recipe, snapshot)) else []
-    for witness in sorted(books.values(), key=lambda witness: witness.book != source.book):
-        found += prescribing(witness, names, snapshot)
-    found = [p for n, p in enumerate(found) if not any(key(p.text)[:12] in key(other.text) for other in found[:n])]
-    # A book that is not laid out in clauses mentions a formula in passing, and describes it where it gives it.
-    described = [] if use or (found and "主之" in found[0].text) else _described_nearby(source.recipe, snapshot)
-    return [*described, *found]
-
-
-def uses_elsewhere(lineage: Lineage, snapshot: Snapshot, terms: Sequence[str]) -> list[Piece]:
-    """Where the source gives the formula a chapter of uses, or another book prescribes it for one of `terms`."""
-    source, names = lineage.source, all_names(lineage)
-    sections = [s for s in snapshot.sections(source.book) if lineage.name in key("".join(s.path[:-1]))]
-    openings = snapshot.passages(section.rows.start for section in sections if source.recipe.row not in section.rows)
-    found = [Piece(passage, 0, len(passage.text)).opening(80) for passage in openings]
-    pattern = prescription(names)
-    for passage in mentions(names[:1], snapshot) if terms else ():
-        statements = Piece(passage, 0, len(passage.text)).statements()
-        found += (p for p in statements if pattern.search(fold(p.text)) and any(term in key(p.text) for term in terms))
-    return found
-
-
-def _described_nearby(recipe: Recipe, snapshot: Snapshot) -> list[Piece]:
-    """The case that its section opens with, if it is the section's first formula; or a remark after the recipe."""
-    own = snapshot.passages([recipe.row])[0]
-    before = [passage for passage in snapshot.around(own, 5, 0)[:-1] if passage.section == own.section]
-    if before and len(before) < 5 and not any(r.name for r in snapshot.facts_in(Recipe, [p.row for p in before])):
-        return [Piece(before[0], 0, len(before[0].text)).opening(_WHOLE_CLAUSE)]
-    statements = (piece for part in entry_after(recipe, snapshot) for piece in part.statements())
-    return list(islice((piece for piece in statements if _REMARK.search(fold(piece.text))), 1))
 
 
 def entry_after(recipe: Recipe, snapshot: Snapshot) -> list[Piece]:

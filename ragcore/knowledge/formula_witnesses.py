@@ -8,17 +8,19 @@ from itertools import islice
 
 from ..books import Book
 from ..extract.recipes import Recipe
-from ..lexicon.drugs import read_drugs
+from ..lexicon.drugs import vocabulary
 from ..store import Snapshot
 from ..text import fold
-from ..text.doses import doses, same_dose
-from .formula_texts import Piece, pieces, prescription
+from ..text.doses import same_dose
+from .formula_texts import Piece, pieces
+from .formula_uses import prescription
 from .formulas import Lineage, Witness, core, names_of
 
 # A book that agrees in this share of the doses is copying the recipe; one that does not is giving its own doses.
 _FAITHFUL = 0.6
 _MOST_MENTIONS = 30
-_LIQUIDS = ("黄酒", "米醋", "甘澜水", "浆水")
+# Of a formula this long, the lexicon may give only the chief drugs.
+_ALL_GIVEN = 11
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ class Disagreement:
 
 
 def doses_of(recipe: Recipe) -> dict[str, str]:
-    return {ingredient.herb: ingredient.dose for ingredient in recipe.ingredients}
+    return {ingredient.herb: ingredient.dose for ingredient in recipe.ingredients if not ingredient.in_directions}
 
 
 def faithful_copies(shown: Witness, lineage: Lineage) -> list[Witness]:
@@ -58,23 +60,22 @@ def disagreements(shown: Witness, lineage: Lineage) -> list[Disagreement]:
                 differs = bool(mine[herb] and theirs[herb]) and not same_dose(mine[herb], theirs[herb])
             else:
                 differs = not core([herb]) <= core(mine) & core(theirs) and herb not in ("生姜", "大枣")
-            if differs:
+            if differs and herb not in (shown.recipe.herbs - {*mine}) | (copy.recipe.herbs - {*theirs}):
                 readings[herb, theirs.get(herb)].append(copy.book)
     found = [Disagreement(herb, mine.get(herb), there, tuple(books)) for (herb, there), books in readings.items()]
     return sorted(found, key=lambda disagreement: -len(disagreement.books))
 
 
-def added_in_directions(recipe: Recipe, snapshot: Snapshot) -> list[str]:
-    """The drugs that go into the pot without being in the list: 内胶饴一升, 姜三片."""
-    text = fold("".join(piece.text for piece in pieces(recipe.directions, snapshot)))
-    cooking = re.split("[温热顿调]服|服[一二三之]|[若如]|者,|一方|本云", re.sub(r"\(.*?\)|^.*?每服", "", text))[0]
-    found = []
-    for dose in doses(cooking):
-        before = re.split(r"\W", cooking[: dose.start])[-1]
-        found += [drug.herb for drug in read_drugs(before[-4:])[-1:] if drug.herb not in ("", *_LIQUIDS)]
-    return [
-        herb for herb in dict.fromkeys(found) if herb not in recipe.herbs and not core([herb]) <= core(recipe.herbs)
-    ]
+def as_today(lineage: Lineage, snapshot: Snapshot) -> Witness | None:
+    """Where a later book's version, and not the source's, has just the drugs that the name stands for today."""
+    shown = lineage.soundest
+    directions = "".join(piece.text for piece in pieces(shown.recipe.directions, snapshot))
+    cooked_with = core(term.meaning for term in vocabulary().matcher.find(fold(directions)))
+    mine = core(shown.recipe.herbs)
+    if shown.book.is_canon or len(lineage.standard) >= _ALL_GIVEN or mine <= lineage.standard <= mine | cooked_with:
+        return None
+    exact = (w for w in lineage.witnesses if w.book != shown.book and core(w.recipe.herbs) == lineage.standard)
+    return next((witness for witness in exact if all(item.dose for item in witness.recipe.ingredients)), None)
 
 
 def earlier_record(name: str, found: Sequence[Lineage], snapshot: Snapshot, books: Sequence[Book]) -> Piece | None:

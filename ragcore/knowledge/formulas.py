@@ -149,6 +149,7 @@ def meant(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[
 def family_members(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[str]:
     """The well-known formulas that a family name such as 承气汤 stands for, the oldest first."""
     members = [concept.name for concept in lexicon().formulas if concept.terms[0].endswith(key(name))]
+    members = [member for member in members if member != key(name)] or members
     sources = {member: recipe for member in members if (recipe := source_recipe(member, snapshot, books))}
     return sorted(sources, key=lambda member: snapshot.book_at(sources[member].row).year)
 
@@ -156,6 +157,12 @@ def family_members(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
 def first_passage(lineage: Lineage, snapshot: Snapshot) -> Passage:
     recipe = lineage.source.recipe
     return snapshot.passages([recipe.heading[0].row if recipe.heading else recipe.row])[0]
+
+
+def is_dependable(recipe: Recipe) -> bool:
+    """Named, whole, and not some other set of drugs under a well-known name."""
+    standard = standard_drugs(recipe.name)
+    return bool(recipe.name) and recipe.is_whole and (not standard or _is_usual(recipe, standard))
 
 
 def _is_usual(recipe: Recipe, standard: frozenset[str]) -> bool:
@@ -194,5 +201,6 @@ def _is_dosed(recipe: Recipe) -> bool:
 def namesake_remark(name: str, lineage: Lineage, namesakes: Sequence[Lineage]) -> str:
     """A remark on the other books that use this very name for other drugs, or nothing."""
     others = [other.source for other in namesakes if other.is_whole(other.source) and named(other.name) == named(name)]
-    books = dict.fromkeys(f"《{other.book.title}》" for other in others if other.book != lineage.source.book)
+    own = {witness.book for witness in lineage.witnesses}
+    books = dict.fromkeys(f"《{other.book.title}》" for other in others if other.book not in own)
     return f"{''.join(list(books)[:3])}另有同名而药味不同的方子，可用 --book 指定。" if books else ""

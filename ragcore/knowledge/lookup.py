@@ -52,7 +52,8 @@ def no_such_clause(intent: Intent, snapshot: Snapshot) -> str:
 
 def formula_passages(lineage: Lineage, snapshot: Snapshot) -> list[Passage]:
     """Where its source prescribes it, and the recipe from its name to its directions."""
-    from .formula_texts import list_places, uses
+    from .formula_texts import list_places
+    from .formula_uses import uses
 
     recipe = lineage.source.recipe
     rows = [place.row for place in (*recipe.heading, *list_places(recipe), *recipe.directions)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..books import Book
 from ..extract.recipes import Recipe, containing, named
 from ..store import Snapshot
-from .formulas import Lineage, Witness, alike, core, is_copy, known_formula, likeness, lineages
+from .formulas import Lineage, Witness, alike, core, is_copy, is_dependable, known_formula, likeness, lineages
 
 _AKIN, _NEAR, _WELL_KNOWN = 0.6, 0.4, 0.07
 
@@ -72,7 +72,7 @@ def family(
         return near >= _AKIN or (stem in recipe.name and near > 0) or named(recipe.base) == named(head.name)
 
     recipes = recipes_of(books, snapshot) if books else _sharing(core(head.herbs if head else herbs), snapshot, ())
-    members = distinct((recipe for recipe in recipes if recipe.name and belongs(recipe)), snapshot)
+    members = distinct((recipe for recipe in recipes if belongs(recipe) and is_dependable(recipe)), snapshot)
     if head is None:
         return members
     return sorted(members, key=lambda w: (w.recipe.name != head.name, len(w.recipe.herbs ^ head.herbs)))
@@ -89,8 +89,8 @@ def nearest(herbs: Sequence[str], snapshot: Snapshot, books: Sequence[Book], mos
         exact = len(recipe.herbs & set(herbs)) / len(recipe.herbs | set(herbs))
         return (exact + likeness(herbs, recipe.herbs)) / 2
 
-    recipes = [r for r in _sharing(core(herbs), snapshot, books) if r.name and r.is_whole and len(r.herbs) > 1]
-    recipes = [recipe for recipe in recipes if nearness(recipe) >= _NEAR]
+    recipes = [r for r in _sharing(core(herbs), snapshot, books) if r.name and len(r.herbs) > 1]
+    recipes = [recipe for recipe in recipes if nearness(recipe) >= _NEAR and is_dependable(recipe)]
     recipes.sort(key=lambda recipe: -nearness(recipe) - _WELL_KNOWN * bool(known_formula(recipe.name)))
     found = []
     for witness in distinct(recipes[: most * 40], snapshot)[:most]:

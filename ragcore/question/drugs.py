@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..books import Book
 from ..books.dynasties import latest_year
-from ..lexicon.drugs import read_drugs, vocabulary
+from ..lexicon.drugs import usual_name, vocabulary
 from ..text import fold
 from ..text.doses import doses
 
@@ -18,6 +18,8 @@ _ERA = "汉|晋|隋|唐|宋|金|元|明|清|民国"
 _PERIOD = re.compile(
     rf"((?:{_ERA}){{1,4}})(?:(?:[代朝]|时期?)([以之][前后]|以来)?|([以之][前后]|以来))|(明清|金元|唐宋|宋元|隋唐|汉唐)"
 )
+# In the name of a family of formulas.
+_SHORTENED = {"桂": "桂枝", "麻": "麻黄", "甘": "甘草"}
 _LONGEST_DRUG = 5
 _FAMILY = re.compile(r"(\w{2,8}?)(?:汤|散|丸)?(?:的|一)?(?:类方|类|剂|系列|家族)")
 
@@ -81,5 +83,7 @@ def family_in(question: str) -> str:
 
 def drugs_of_family(stem: str) -> tuple[str, ...]:
     """茯苓 and 桂枝 for 苓桂; nothing if the stem is not made of drugs' names."""
-    herbs = tuple("桂枝" if stem[d.start : d.end] == "桂" else d.herb for d in read_drugs(stem))
-    return herbs if all(herbs) else ()
+    if herb := usual_name(stem):
+        return (herb,)
+    names = vocabulary().names | _SHORTENED
+    return tuple(names[character] for character in stem) if all(character in names for character in stem) else ()

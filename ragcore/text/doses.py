@@ -54,9 +54,9 @@ def dose_pattern() -> str:
     arabic = r"\d{1,6}(?:\.\d{1,4})?"
     figures = rf"{arabic}(?:\s?[-~—–至到]{{1,2}}\s?{arabic})?\s?"
     words = rf"(?:[一二三四五六七八九]、(?=[二三四五六七八九十]))?[{_DIGITS}][{_DIGITS}零]{{0,7}}"
-    half = "半(?![夏边枝生斤两钱分升合])"
+    half = "半(?![夏边枝斤两钱分升合]|生半)"
     # 百合, 五灵脂 after a dose and 三七片 are drugs, and 分 also opens 分别 and 分服.
-    number = rf"(?!百合|百叶|三七[片根]|千叶|五叶|七叶|三叶)(?:{figures}|{words}|两(?!分[之服])|半)"
+    number = rf"(?!百合|百叶|陆根|三七[片根]|千叶|五叶|七叶|三叶)(?:{figures}|{words}|两(?!分[之服])|半)"
     continued = "|".join(rf"(?<={unit})零?(?!百合){words}[{smaller}]" for unit, smaller in _SMALLER.items())
     old_unit = _any_of(f"{_CLASSICAL} {_COUNTED}")
     unit = rf"(?:{_any_of(_METRIC)})(?![a-z])|(?!分[别钟类]|节菖|枝[花蒿]|钟乳)(?:{old_unit})"
@@ -113,4 +113,4 @@ def same_dose(one: str, other: str) -> bool:
     weights = weight(one), weight(other)
     if weights[0] is not None and weights[1] is not None:
         return abs(weights[0] - weights[1]) < 1e-6
-    return (amount(one) or fold(one)) == (amount(other) or fold(other))
+    return (amount(one) or fold(one).lstrip("如")) == (amount(other) or fold(other).lstrip("如"))

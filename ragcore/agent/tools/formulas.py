@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ...answers.draft import Draft
 from ...knowledge.ambiguity import is_about_several
 from ...question.intent import Intent, Kind, Topic
-from ...text import fold, key
+from ...text import fold, key, to_int
 from ..context import Context
 from ..registry import tool
 
@@ -60,7 +60,7 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
     """查一首有名的方。asks 可选几项：composition 组成和用量，directions 煎服法，indication 主治，source 出处，
     caution 禁忌，rationale 方解，modification 加减，verse 方歌。
     about 填具体想问的药、症状或人群。同名异方时用 book 指定书。"""
-    from ...answers.formulas import recipe, remarks
+    from ...answers.formulas import origin, recipe, remarks, uses
     from ...answers.formulas.parts import joined
     from ...knowledge.formula_focus import Focus, focus_of
     from ...knowledge.formula_witnesses import earlier_record
@@ -70,13 +70,13 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
     found = [asked.lineage, *asked.namesakes] if asked else []
     earlier = earlier_record(name, found, context.snapshot, books) if "source" in asks else None
     if asked is None:
-        return recipe.name_only(name, earlier) if earlier else Draft(summary=f"没有读到{name}的药味，可改用检索。")
+        return origin.name_only(name, earlier) if earlier else Draft(summary=f"没有读到{name}的药味，可改用检索。")
     focus = focus_of(about, name, context.intent)
     layouts: dict[str, Callable[[Asked, Focus], Draft]] = {
         "composition": recipe.composition,
         "directions": recipe.directions,
-        "indication": recipe.indication,
-        "source": lambda asked, _: recipe.origin(asked, earlier),
+        "indication": uses.indication,
+        "source": lambda asked, _: origin.origin(asked, earlier),
         "caution": remarks.caution,
         "rationale": remarks.rationale,
         "modification": remarks.modification,
@@ -116,7 +116,10 @@ def compare_formulas(context: Context, names: list[str], book: str | None = None
 
     books = context.books_named(book)
     names = list(dict.fromkeys(names))
-    names = family_members(names[0], context.snapshot, books) if len(names) == 1 else names
+    if len(names) == 1:
+        # 三承气汤 is the first three.
+        counted = re.search(rf"([两二三四五])[个首张]?{re.escape(key(names[0]))}", key(context.intent.question))
+        names = family_members(names[0], context.snapshot, books)[: to_int(counted[1]) if counted else None]
     sides = {name: asked_formula(context, name, books) for name in names[:MOST_COMPARED]}
     found = [side for side in sides.values() if side]
     if not found or len(names) < 2:

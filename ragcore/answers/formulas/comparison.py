@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...knowledge.formula_texts import uses
-from ...lexicon.findings import read_findings
+from ...knowledge.formula_uses import signs_of, uses
 from ...notes import Note
 from ...search.gaps import Gap
 from ...text.doses import same_dose
@@ -17,13 +16,18 @@ MOST_COMPARED, _ROOM, _MOST_NAMED = 4, 400, 6
 def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequence[str]) -> Draft:
     """`missing` are the formulas that no book gives, and `left_out` those past the fourth."""
     snapshot, room = sides[0].snapshot, _ROOM // len(sides)
-    used = [claims(side.name, uses(side.lineage, snapshot), 3, room) for side in sides]
-    signs = [read_findings("。".join(claim.quotes[0].text for claim in own)).signs for own in used]
+    pieces = [uses(side.lineage, snapshot) for side in sides]
+    used = [claims(side.name, own, 3, room) for side, own in zip(sides, pieces, strict=True)]
+    quoted = {claim.quotes[0].text for own in used for claim in own}
+    signs = [
+        dict.fromkeys(sign for piece in own if piece.text in quoted for sign in signs_of(piece, side.lineage.name))
+        for side, own in zip(sides, pieces, strict=True)
+    ]
     recipes = [recipe_claim(side.lineage.soundest, snapshot, side.name, directions=False) for side in sides]
     shown: list[Claim] = []
     for own, own_signs, (recipe, _) in zip(used, signs, recipes, strict=True):
         apart = [sign for sign in own_signs if sum(sign in others for others in signs) == 1]
-        remarks = (f"所引条文中只此方有：{listed(apart, 8)}",) if apart and len(sides) > 1 else ()
+        remarks = (f"只见于此方条文的：{listed(apart, 8)}",) if apart and len(sides) > 1 else ()
         shown += [*own[:-1], *(replace(last, remarks=remarks) for last in own[-1:]), recipe]
     summary = _summary(sides) if len(sides) > 1 else ""
     summary = f"书中没有找到{listed(missing)}的药味，无法比较它。" * bool(missing) + summary

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...books import Book
-from ...extract.recipes import Recipe
+from ...extract.recipes import Ingredient, Recipe
 from ...knowledge.formula_texts import Piece, entries, recipe_pieces
 from ...knowledge.formulas import Lineage, Witness
 from ...store import Snapshot
@@ -54,10 +54,17 @@ def recipe_claim(
     witness: Witness, snapshot: Snapshot, heading: str = RECIPE, directions: bool = True, copies: Sequence[Witness] = ()
 ) -> tuple[Claim, CitedRecipe]:
     recipe = witness.recipe
-    first, *rest = (quote(piece, recipe.name) for piece in recipe_pieces(recipe, snapshot, directions))
+    first, *rest = (
+        quote(piece, recipe.name)
+        for piece in recipe_pieces(recipe, snapshot, directions or recipe.listed < len(recipe.ingredients))
+    )
     first = replace(first, also_in=tuple(snapshot.passages(copy.recipe.row for copy in copies)))
-    drugs = tuple(ListedDrug(item.herb, item.written, item.dose, item.preparation) for item in recipe.ingredients)
+    drugs = tuple(ListedDrug(item.herb, item.written, item.dose, preparation(item)) for item in recipe.ingredients)
     return Claim((first, *rest), heading=heading), CitedRecipe(recipe.name, first, drugs)
+
+
+def preparation(ingredient: Ingredient) -> str:
+    return "见用法" if ingredient.in_directions else ingredient.preparation
 
 
 def herbs_of(recipe: Recipe) -> list[str]:
@@ -93,3 +100,11 @@ def joined(answers: Mapping[str, Draft]) -> Draft:
         recipes=next((draft.recipes for draft in drafts if draft.recipes), ()),
         gaps=tuple(gap for draft in drafts for gap in draft.gaps),
     )
+
+
+def alias(asked: Asked, witness: Witness) -> str:
+    return f"（书中作{witness.recipe.name}）" if key(asked.name) not in witness.recipe.name else ""
+
+
+def in_book(asked: Asked, witness: Witness) -> str:
+    return f"{titles([witness.book])}的{asked.name}{alias(asked, witness)}"

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from ...knowledge import formula_remarks as remarks
 from ...knowledge.formula_focus import Focus
-from ...knowledge.formula_texts import Piece, all_names, entry_after, pieces, uses
+from ...knowledge.formula_texts import Piece, all_names, entry_after, list_places, pieces
+from ...knowledge.formula_uses import uses
 from ...knowledge.formulas import Lineage, core, names_of
 from ...knowledge.recipe_search import canon, family
 from ...notes import Note
 from ...text import key
 from ..draft import Claim, Draft
-from .parts import CAUTIONS, Asked, claims, listed, quote, recipe_claim, titles
+from .parts import CAUTIONS, USES, Asked, claims, listed, quote, recipe_claim, titles
 
 
 def rationale(asked: Asked, focus: Focus) -> Draft:
@@ -36,7 +37,9 @@ def rationale(asked: Asked, focus: Focus) -> Draft:
 def modification(asked: Asked, focus: Focus) -> Draft:
     """The changes written under the formula, and the source's own formulas that are made by changing it."""
     source, snapshot = asked.lineage.source, asked.snapshot
-    own = remarks.changes(entry_after(source.recipe, snapshot))
+    # A formula that is defined by another has its changes in the same breath.
+    defined = pieces(list_places(source.recipe), snapshot) if source.recipe.base else []
+    own = [*defined, *remarks.changes(entry_after(source.recipe, snapshot))]
     later = [piece for piece in remarks.changes(asked.entries) if piece not in own]
     made = _made_from(asked)
     everything = [*own, *made, *later]
@@ -82,20 +85,22 @@ def _in_runs(found: list[Piece]) -> list[Piece]:
 def caution(asked: Asked, focus: Focus) -> Draft:
     lineage, snapshot = asked.lineage, asked.snapshot
     found = remarks.cautions(lineage, asked.entries, snapshot, asked.books)
+    found += (p for p in remarks.warnings_about(lineage, focus.terms, snapshot, asked.books) if p not in found)
     method, general = remarks.method_cautions(lineage, snapshot)
     own = [piece for piece in found if piece.passage.book == lineage.source.book]
     bearing = [piece for piece in focus.first([*found, *general]) if focus.fit(piece) > 0]
     is_answered = any(map(focus.answers, bearing))
-    shown = claims(CAUTIONS, [*bearing[:2], *own], 5, 330, asked.name)
+    shown = claims(CAUTIONS, [*bearing[:2], *own], 5, 330)
     if not is_answered:
         shown += claims(f"{method}的禁例", [piece for piece in general if piece not in bearing[:2]], 10, 400)
     if len(shown) < 4:
-        shown += claims(CAUTIONS, [p for p in found if p not in (*own, *bearing[:2])], 4 - len(shown), 240, asked.name)
+        shown += claims(CAUTIONS, [p for p in found if p not in (*own, *bearing[:2])], 4 - len(shown), 240)
     subject = f"{focus.label}能否用{asked.name}" if focus.label else f"{asked.name}的禁忌"
     unstated = Note("not_stated", f"没有找到{subject}的明文；没有找到，不等于安全。")
     if not shown:
-        claim, cited = recipe_claim(lineage.soundest, snapshot)
-        return Draft((claim,), f"书中没有找到{subject}。下面是它的组成。", (unstated,), fit="partial", recipes=(cited,))
+        used = claims(USES, focus.first(uses(lineage, snapshot)), 2, 200, asked.name)
+        claim, _ = recipe_claim(lineage.soundest, snapshot, "组成", directions=False)
+        return Draft(tuple(used or [claim]), f"书中没有找到{subject}的明文。", (unstated,), fit="partial")
     summary = f"{titles(claim.quotes[0].passage.book for claim in shown)}说到{asked.name}不宜用或须当心的情形如下。"
     if any(claim.heading != CAUTIONS for claim in shown):
         summary += f"书中用此方{method}，所以一并列出不可{method}的条文。"
@@ -108,7 +113,7 @@ def verse(asked: Asked, focus: Focus) -> Draft:
     snapshot = asked.snapshot
     headings = pieces((place for witness in asked.lineage.witnesses for place in witness.recipe.heading), snapshot)
     names = list(dict.fromkeys([*names_of(asked.name), *all_names(asked.lineage)[:1]]))
-    found = remarks.verses(asked.name, names, [*headings, *asked.entries], snapshot, asked.books)[:2]
+    found = remarks.verses(asked.name, names, [*headings, *asked.entries], snapshot, asked.books)[:1]
     if not found:
         return Draft()
     shown = tuple(Claim((quote(piece, asked.name),), heading="方歌", remarks=_as_sung(piece)) for piece in found)
@@ -118,7 +123,7 @@ def verse(asked: Asked, focus: Focus) -> Draft:
 def _as_sung(piece: Piece) -> tuple[str, ...]:
     """A book of verses sets the opening words, which are the name, as a heading."""
     sung, name = remarks.bare_verse(piece.text), piece.passage.entry
-    if piece.passage.book.genre != "verse" or key(sung) == key(piece.text):
+    if piece.passage.book.genre != "verse" or key(sung) == key(piece.text) or "） " in piece.text[:16]:
         return ()
     short = 7 - len(name) - len(key(sung.split("，")[0]))
     return (f"不带夹注：{name}{piece.text[1 : 1 + short] if short == 1 else ''}{sung}",)

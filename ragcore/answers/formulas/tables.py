@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...knowledge.formula_texts import uses
+from ...knowledge.formula_uses import uses
 from ...knowledge.formulas import Lineage, Witness
 from ...knowledge.recipe_counts import MOST_PASSAGES, Tally
 from ...knowledge.recipe_search import Neighbour, differences
@@ -11,7 +11,7 @@ from ...store import Snapshot
 from ..draft import Draft, Row, Table
 from .parts import USES, claims, herbs_of, listed, quote, recipe_claim, titles
 
-MOST_ROWS, MOST_COUNTED, MOST_BEHIND_A_ROW, _MOST_QUOTED = 3000, 20, 100, 12
+MOST_ROWS, MOST_COUNTED, MOST_BEHIND_A_ROW, _MOST_QUOTED = 3000, 20, 100, 10
 _CLOSE = 0.7
 _NOT_ADVICE = "次数只说明书里写得多，不说明疗效，也不是用药建议。"
 
@@ -54,7 +54,7 @@ def relatives(label: str, members: Sequence[Witness], head: Lineage | None, scop
         use = uses(Lineage((witness,)), snapshot)[:1] if is_quoted else []
         cells = {"name": witness.recipe.name, "book": witness.book.title, "drugs": drugs}
         own = tuple(snapshot.passages([witness.recipe.row]))
-        rows.append(Row(cells, own, quote(use[0].opening(70)) if use else None))
+        rows.append(Row(cells, own, quote(use[0]) if use else None))
     columns = {"name": "方名", "book": "出处", "drugs": f"比{head.name}" if head else "组成"}
     basis = "方名相承或药味相近" if head else "方名或药味"
     summary = f"{scope}，按{basis}可归入{label}一类的有 {len(members)} 首；这是本工具的归类，各家分法不一。"
@@ -70,7 +70,7 @@ def nearest(neighbours: Sequence[Neighbour], unknown: Sequence[str], snapshot: S
     best = neighbours[0]
     name = f"{titles([best.witness.book])}的{best.witness.recipe.name}"
     changes = [f"多{listed(best.extra)}" * bool(best.extra), f"少{listed(best.missing)}" * bool(best.missing)]
-    summary = f"最接近{name}，比它{'，'.join(filter(None, changes))}。" if any(changes) else f"药味与{name}相同。"
+    summary = f"最接近{name}，比它{'，'.join(filter(None, changes))}。" if any(changes) else f"与{name}相同。"
     summary = "没有很相近的成方。" * (best.nearness < _CLOSE) + f"这些药{summary}{unread}这里只比药味，没有比用量。"
     rows = tuple(
         Row(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from ...lexicon.drugs import Drug, usual_name, vocabulary
@@ -11,6 +11,7 @@ from .words import drugs_if_any, drugs_of
 
 # A list may open in the middle of a phrase, after one of these: 方用人参三钱.
 _OPENER = re.compile(".*(?:[用以取宜方]|[汤丸散丹膏])(?=..)")
+_LINE_BREAK = re.compile(r"(?<=\w)。\n(?=\w)")
 _VARIANT = re.compile(r"[《“]|一[方本云作法]|[赵医熊汪成][本统校]|^味?[辛甘苦酸咸]|^作")
 _LONGEST_PREPARATION, _LONGEST_ASIDE = 10, 30
 
@@ -25,18 +26,21 @@ class Item:
     preparation: list[str] = field(default_factory=list)
     # Where its dose and brackets end.
     stop: int = 0
+    # Its place in a list shows it to be a drug, though it is unknown.
+    is_placed: bool = False
 
     @property
     def is_measured(self) -> bool:
         """Whether it has a dose of its own, or is said to be prepared as drugs are."""
         prepared = any(words.startswith(vocabulary().preparation) for words in self.preparation)
-        return prepared or (bool(self.dose) and self.stop > self.end)
+        return self.is_placed or prepared or (bool(self.dose) and self.stop > self.end)
 
 
 @dataclass(slots=True)
 class DrugList:
     items: list[Item] = field(default_factory=list)
     cut: bool = False
+    in_brackets: bool = False
     # The N of the 右N味 that follows it, and where that stands.
     counted: int = 0
     count_at: int = 0
@@ -58,7 +62,9 @@ class DrugList:
 
     def trim(self, counted: int = 0) -> None:
         """Drops the words at either end that nothing shows to be drugs, unless the book's count needs them."""
-        while len(self.items) > counted and not (self.items[-1].herb or self.items[-1].dose):
+        while len(self.items) > counted and not (
+            self.items[-1].herb or self.items[-1].dose or self.items[-1].is_placed
+        ):
             self.items.pop()
         while len(self.items) > counted and not (self.items[0].herb or self.items[0].is_measured):
             self.items.pop(0)
@@ -77,7 +83,9 @@ class DrugList:
 def _parted_name(first: Item, second: Item, text: str) -> str | None:
     """The drug whose name a stray mark or the end of a line has parted: 桑根、白皮."""
     is_parted = first.stop == first.end < second.start and (not second.herb or "\n" in text[first.end : second.start])
-    return usual_name(text[first.start : first.end] + text[second.start : second.end]) if is_parted else None
+    word = text[first.start : first.end] + text[second.start : second.end] if is_parted else ""
+    is_name = word in vocabulary().names or word[1:] in vocabulary().names or word.endswith(("白皮", "根皮"))
+    return usual_name(word) if is_name else None
 
 
 def drug_lists(text: str, start: int, end: int) -> list[DrugList]:
@@ -97,19 +105,27 @@ def drug_lists(text: str, start: int, end: int) -> list[DrugList]:
                 drugs = drugs_of(token[0][opener.end() :])
                 current.add(drugs if drugs and drugs[0].herb else (), token.start() + opener.end(), text)
             elif kind == "aside" and len(token[0]) > _LONGEST_ASIDE:
-                found += drug_lists(text, token.start() + 1, token.end() - 1)
+                found += (
+                    replace(own, in_brackets=True) for own in drug_lists(text, token.start() + 1, token.end() - 1)
+                )
     return [listed for listed in (*found, current) if listed.items]
 
 
 def one_list(text: str, start: int, end: int) -> DrugList:
     """All the drugs in a span that is known to hold one list, whatever else stands between them."""
-    listed, pieces = DrugList(), list(tokens(text, start, end))
+    # One transcription ends each line with a full stop, even in the middle of a word.
+    breaks = {at for mark in _LINE_BREAK.finditer(text, start, end) for at in range(*mark.span())}
+    offsets = [at for at in range(start, end) if at not in breaks]
+    joined = "".join(text[at] for at in offsets)
+    listed, pieces = DrugList(), list(tokens(joined, 0, len(joined)))
     for token, following in zip_longest(pieces, pieces[1:]):
         if token.lastgroup == "word":
             is_measured = following is not None and following.lastgroup in ("dose", "aside", "cut")
-            listed.add(drugs_if_any(token[0], is_measured), token.start(), text)
+            listed.add(drugs_if_any(token[0], is_measured), token.start(), joined)
         elif token.lastgroup != "gap":
             _take(listed, token)
+    for item in listed.items:
+        item.start, item.end, item.stop = offsets[item.start], offsets[item.end - 1] + 1, offsets[item.stop - 1] + 1
     return listed
 
 

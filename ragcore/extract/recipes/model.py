@@ -21,6 +21,8 @@ class Ingredient(msgspec.Struct, frozen=True, array_like=True):
     # Folded. Where several drugs share one (各三两), each has it.
     dose: str = ""
     preparation: str = ""
+    # Named only in the directions, and so not among the N of 右N味.
+    in_directions: bool = False
 
 
 class Recipe(Fact, frozen=True):
@@ -41,18 +43,24 @@ class Recipe(Fact, frozen=True):
     base: str = ""
     # The book that its own book says it comes from: 《千金》麻黄醇酒汤.
     credit: str = ""
+    # What else its book calls it: 一名复脉汤, or the longer name in the clause that prescribes it.
+    other_names: tuple[str, ...] = ()
 
     @property
     def herbs(self) -> frozenset[str]:
         return frozenset(ingredient.herb for ingredient in self.ingredients)
 
     @property
+    def listed(self) -> int:
+        return sum(not ingredient.in_directions for ingredient in self.ingredients)
+
+    @property
     def is_whole(self) -> bool:
         """Whether nothing shows that a drug is missing."""
-        return len(self.ingredients) >= self.counted if self.counted else not self.cut
+        return self.listed >= self.counted if self.counted else not self.cut
 
     def terms(self) -> list[str]:
-        names = {named(self.name), without_credit(named(self.name))} if self.name else []
+        names = {named(name) for name in (self.name, without_credit(self.name), *self.other_names) if name}
         return [*sorted(names), *map(containing, sorted(self.herbs))]
 
 

@@ -1,11 +1,13 @@
 """Whose list of drugs is this? The name is read from the words before it."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from ...books.headings import subject
 from ...lexicon import lexicon
 from ...lexicon.drugs import vocabulary
+from ...lexicon.matcher import Terms
 from ...text import fold
 from ...text.formula_names import ENDING, FORMULA_SUFFIXES, formula_spans, is_formula_name
 from .tokens import ASIDE
@@ -14,21 +16,23 @@ _ASIDE = re.compile(ASIDE)
 # What may stand before a title: a number, a source in brackets, a word such as 又方.
 _NUMBERING = r"\[\d+\]|\d+[.、]|〔[^〔〕]{1,8}〕|\(《?\w{1,6}》?\)"
 _LABEL_WORDS = "又方|按、方剂|方剂|方名|附方|附(?!子)|又|一方|处方|方用|方药"
-_LABEL = rf"(?:【方名】|[【(](?=\w+[】)])|{_NUMBERING}|(?:{_LABEL_WORDS})[:,。 ]?| )*"
+_LABEL = rf"(?:【方名】|[【(](?=\w+{ENDING}方?[】)])|{_NUMBERING}|(?:{_LABEL_WORDS})[:,。 ]?| )*"
 _CREDIT = r"(?:《(?P<credit>[^《》]{1,10})》)?"
 # A name at the head of a line, set off from what follows.
 _TITLE = re.compile(
-    rf"{_LABEL}{_CREDIT}(?P<name>[^\W\d]{{2,21}}?)(?:主之)?(?:方(?![^\W治])|(?=\W|$|[治疗]|主[^之]|加减))"
+    rf"{_LABEL}{_CREDIT}(?P<name>[^\W\d]{{2,21}}?)(?:主之)?(?:[方法](?![^\W治])|(?=\W|$|[治疗除]|主[^之]|加减))"
 )
 _ANOTHER = re.compile(r"(?:^|[。 ])(?:又方|又一方|又法)|^一方")
 _ANOTHER_USE = re.compile(r"(?:^|[。 ])又[治,:]|^治.*方[。,:]?$")
+_IS_CLAUSE = re.compile(r"(?:\d+[.、])?(?:凡?[服与]|凡用)\w+[,。].*(?:主之|宜|不可)")
 _LINE = re.compile("[^\n]+")
-# A verse, another name in brackets, or a bare label.
-_NO_TITLE = re.compile(r"\w{7}(?: \w{7})+|\([又一]名.*|组成:|\W*")
+# A verse, another name in brackets, a number, or a bare label.
+_NO_TITLE = re.compile(r"\w{7}(?: \w{7})+|\([又一]名.*|组成:|方[一二三四五六七八九十]+。|\W*")
 _POINTS_ELSEWHERE = re.compile(r"\W*方?见")
 _STYLE = re.compile("^(?:辛凉.剂|又方|附方|附(?!子)|方用|此名)")
 _RUN_ON = re.compile(rf"(\w{{1,22}}{ENDING})方[。,:]? ?$")
-_MOST_LINES, _SHORT_NAME = 8, 4
+_ALSO_CALLED = re.compile(rf"[一又]名(\w{{2,12}}?{ENDING})(?!\w)")
+_MOST_LINES, _SHORT_NAME, _NAMELESS_USE, _AFTER_A_NAME = 8, 4, 50, 24
 
 
 class Name(NamedTuple):
@@ -58,7 +62,10 @@ def name_before(text: str, start: int, end: int, headed: str, herbs: frozenset[s
         named = _name_in(line, distance, runs_on=line.end() == end, headed=headed, herbs=herbs)
         if named is not None:
             return named._replace(start=line.start() + named.start)
-    return Name(headed, start if headed or not lines else lines[-1].start())
+    if headed or not lines:
+        return Name(headed, start)
+    # What a nameless prescription treats is in the last sentence or two before it.
+    return Name("", max(lines[-1].start(), text.rfind("。", start, max(end - _NAMELESS_USE, start)) + 1))
 
 
 def _name_in(line: re.Match[str], distance: int, runs_on: bool, headed: str, herbs: frozenset[str]) -> Name | None:
@@ -68,8 +75,10 @@ def _name_in(line: re.Match[str], distance: int, runs_on: bool, headed: str, her
         return title
     # In running prose, the head of a long line is about something else.
     is_near = line.string[line.start() - 1 : line.start()] in "\n" and not (runs_on and re.search("[。;].{30}", words))
-    if is_near and (title := _title(words)):
-        return title
+    # A clause may open with the formula that failed: 服桂枝汤，大汗出……白虎加人参汤主之.
+    if is_near and not _IS_CLAUSE.match(words) and (title := _title(words)):
+        is_run_on = len(title.name) > 2 * _SHORT_NAME and not re.search("[加去]", title.name)
+        return title._replace(name=(is_run_on and _without_uses(title.name, herbs)) or title.name)
     if not distance and (not headed or _RUN_ON.search(words)) and (name := _prescribed(words, herbs, runs_on)):
         return Name(headed if headed.endswith(name) or name.endswith(headed or "\n") else name, 0)
     is_another = _ANOTHER.search(words) or (not headed and _ANOTHER_USE.search(words))
@@ -100,12 +109,17 @@ def _prescribed(clause: str, herbs: frozenset[str], runs_on: bool) -> str:
     clause = _ASIDE.sub("", clause)
     if last := _RUN_ON.search(clause):
         return _name_ending(last[1], herbs)
-    spans = formula_spans(clause)
-    if not spans or len(clause) - spans[-1][1] > (5 if runs_on else 24):
-        return ""
-    names = [clause[start:end] for start, end in spans]
     # A clause may name two, and give the drugs of the first.
-    return next((name for name in reversed(names) if _standard_drugs(name) == herbs), names[-1])
+    known = [term.meaning for term in _known_names().find(clause) if _standard_drugs(term.meaning) == herbs]
+    spans = formula_spans(clause)
+    is_last = spans and len(clause) - spans[-1][1] <= (_SHORT_NAME + 1 if runs_on else _AFTER_A_NAME)
+    last = clause[slice(*spans[-1])] if is_last else ""
+    return known[-1] if known and not runs_on and (not last or _standard_drugs(last)) else last
+
+
+@cache
+def _known_names() -> Terms[str]:
+    return Terms({term: term for concept in lexicon().formulas for term in concept.terms})
 
 
 def _name_ending(words: str, herbs: frozenset[str]) -> str:
@@ -120,6 +134,22 @@ def _name_ending(words: str, herbs: frozenset[str]) -> str:
     return (
         after_cue or max(known, by_drug, key=len) or (words if _is_name(words) and len(words) < 2 * _SHORT_NAME else "")
     )
+
+
+def _without_uses(title: str, herbs: frozenset[str]) -> str:
+    """A long title may open with what the formula treats: 肺劳实气喘鼻张麻黄引气汤."""
+    drugs = vocabulary().matcher.find(title)
+    return title[drugs[0].start :] if drugs and drugs[0].start >= _SHORT_NAME and drugs[0].meaning in herbs else ""
+
+
+def other_names(name: str, before: str, own: str) -> tuple[str, ...]:
+    """From the clause `before` its title, and from its `own` heading and directions."""
+    clause = _ASIDE.sub("", before).rstrip()
+    prescribed = [clause[start:end] for start, end in formula_spans(clause)[-1:] if len(clause) - end <= len("主之。")]
+    # Two names that the lexicon knows apart are two formulas.
+    alike = [other for other in prescribed if len(other) > 3 and (set(other) <= set(name) or set(name) <= set(other))]
+    unlisted = [other for other in alike if not (_standard_drugs(other) and _standard_drugs(name))]
+    return tuple(other for other in dict.fromkeys([*unlisted, *_ALSO_CALLED.findall(own)]) if other != name)
 
 
 def _standard_drugs(name: str) -> set[str]:

@@ -29,6 +29,10 @@ class Stretch:
                 found.append(Place(passage.row, first, last))
         return tuple(found)
 
+    def passage_text(self, offset: int) -> str:
+        index = self.index(offset)
+        return self.text[self.starts[index] : self.starts[index + 1]]
+
     def line_start(self, offset: int) -> int:
         return self.text.rfind("\n", 0, offset) + 1
 

@@ -20,7 +20,7 @@ ASIDE = r"\((?:[^()]++|\([^()]*+\))*+\)|〔[^〔〕\n]*〕"
 @cache
 def _token() -> re.Pattern[str]:
     dose = dose_pattern()
-    shared = rf"(?:(?:[以已]上)?(?:{NUMBER}味)?各用?)?"
+    shared = rf"(?:(?:[以已]上)?(?:{NUMBER}[味物])?各用?)?"
     # Most characters can open neither a dose nor directions, and are passed over without trying either.
     opens_dose = r"一二三四五六七八九十百千廿壹贰叁肆伍陆柒捌玖拾半两钱斤升等少适方如鸡弹各以已上\d"
     opens_directions = "以已上右用加长白水酒煎共各同俱为研捣每炼蜜醋面米㕮治"
@@ -39,10 +39,10 @@ def tokens(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
 
 @cache
 def _dose_in_aside() -> tuple[re.Pattern[str], ...]:
-    dose = rf"(?P<shared>(?:[以已]上)?(?:{NUMBER}味)?各用?)?(?P<dose>{dose_pattern()})"
+    dose = rf"(?P<shared>(?:[以已]上)?(?:{NUMBER}[味物])?各用?)?(?P<dose>{dose_pattern()})"
     # A phrase that is only a dose, then one that opens with it, then one that ends in it.
     opens, ends = r"(?<![^,、。;. ])", r"(?![^,、。;. ])"
-    not_the_drugs = "(?<![破切作分用同入加一二三四五六七八九十])"
+    not_the_drugs = "(?<![破作分用同入加一二三四五六七八九十])(?!(?<=切).[片块段])"
     return re.compile(opens + dose + ends), re.compile(opens + dose), re.compile(not_the_drugs + dose + ends)
 
 

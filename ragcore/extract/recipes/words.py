@@ -8,10 +8,10 @@ from ...text.formula_names import is_formula_name
 
 # Next to no drug's name has these, and most phrases of prose have one.
 _PROSE = re.compile(
-    "[之者也矣而则其不以为治服主曰云宜若如或此加减即所与可又作用及再至于有无是能病证症脉痛煎煮入方汤取右每各日二两十亦]"
+    "[去之者也矣而则其不以为治服主曰云宜若如或此加减即所与可又作用及再至于有无是能病证症脉痛煎煮入方汤取右每各日二两十亦]"
 )
 _WATER = re.compile("[长流井新汲清冷温热泉]*水|[温热]酒|上")
-_OTHER_EDITION = re.compile("(?:外台|小品|千金翼|仲景|删繁|肘后|胡洽|一[本方]?)[作用无有云].*")
+_OTHER_EDITION = re.compile("(?:外台|小品|千金翼|仲景|删繁|肘后|胡洽|一[本方]?)[作用无有云]|一方")
 _LONGEST_WORD, _LONGEST_UNKNOWN = 60, 5
 
 
@@ -39,7 +39,7 @@ def drugs_of(word: str) -> tuple[Drug, ...]:
         return drugs
     if word.startswith(known.preparation):
         # Where nothing parts the drugs, 擘甘草 is the end of one and the next.
-        is_two = not word.startswith("去") and word[: drugs[0].end] in known.preparation and len(drugs) > 1
+        is_two = word[: drugs[0].end] in known.preparation and len(drugs) > 1
         return drugs[1:] if is_two and names and all(drug.herb for drug in drugs[1:]) else ()
     if is_formula_name(word):
         return (Drug(0, len(word), ""),)
@@ -49,12 +49,18 @@ def drugs_of(word: str) -> tuple[Drug, ...]:
     return tuple(drug for drug in drugs if drug.herb or drug.end - drug.start > 1) if names else ()
 
 
-def drugs_if_any(word: str, is_measured: bool) -> tuple[Drug, ...]:
+def drugs_if_any(word: str, is_measured: bool) -> list[Drug]:
     """The most that a word may hold, where the book's own count says that a drug is still missing."""
-    word = _OTHER_EDITION.sub("", word)[:_LONGEST_WORD]
-    parts = tuple(drug for drug in read_drugs(word) if drug.herb or drug.end - drug.start > 1)
-    if drugs := drugs_of(word) if word else ():
-        return parts if len(parts) > len(drugs) else drugs
-    named = tuple(drug for drug in parts if drug.herb and drug.end - drug.start > 1)
-    is_drug = is_measured and 1 < len(word) <= _LONGEST_UNKNOWN and not word.startswith(vocabulary().preparation)
-    return named or ((Drug(0, len(word), ""),) if is_drug else ())
+    known, word = vocabulary(), word[:_LONGEST_WORD]
+    parts = [
+        drug._replace(herb=drug.herb or known.names.get(word[drug.start : drug.end], "")) for drug in read_drugs(word)
+    ]
+    parts = [drug for drug in parts if drug.herb or drug.end - drug.start > 1]
+    if remarks := [remark.span() for remark in _OTHER_EDITION.finditer(word)]:
+        # The drug that another edition has (一作矾石) is not one more.
+        return [drug for drug in parts if drug.herb and not any(start <= drug.start <= end for start, end in remarks)]
+    if drugs := drugs_of(word):
+        return parts if len(parts) > len(drugs) else list(drugs)
+    named = [drug for drug in parts if drug.herb and drug.end - drug.start > 1]
+    is_drug = is_measured and 1 < len(word) <= _LONGEST_UNKNOWN and not word.startswith(known.preparation)
+    return named or [Drug(0, len(word), "")] * (is_drug and not _WATER.search(word))
