@@ -36,17 +36,18 @@ _MAY_TELL = re.compile(
 _LEADS_TO_PATIENT = re.compile(r"|.*[治诊见有]|.*[年春夏秋冬月邑乡村郡城门]|[昔近]|邻\w?|族\w?|本\w|奉天|天津")
 # A casebook opens each case with a surname or a kinsman, and a space: 严（二十） 胃痛半年。
 _CASEBOOK = re.compile(
-    r"^(?!又|按|.[评按])([^\W\d]{1,3}(?: ?\([^()\n钱两分枚]{1,8}\))?) (?=[^ \n]{2,40}[。,]|\w{1,4}岁)", re.M
+    r"^(?!又|按|.[评按]|附记|帮助|说明)([^\W\d]{1,3}(?: ?\([^()\n钱两分枚]{1,8}\))?) (?=[^ \n]{2,40}[。,]|\w{1,4}岁)",
+    re.M,
 )
 _DATED = re.compile(
     r"^[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥][年岁春夏秋冬正一二三四五六七八九十]\w{0,8}[, ](\w{1,12})", re.M
 )
 _CASE_HEADING = re.compile("[医脉验治]案|治验|所治病")
 _TREATS = re.compile(
-    r"[用投与服予拟宜议进以][^,。]{0,14}[汤丸散饮丹膏煎剂药末]|[钱两分]\)|[针灸刺](?!可)|处方|遂用|治以|投以|[乃遂令俾][以与用服]"
+    r"[用投与服予拟宜议进以][^,。]{0,14}[汤丸散饮丹膏煎剂药末方]|[钱两分]\)|[针灸刺](?!可)|处方|遂用|治以|投以|[乃遂令俾][以与用服]"
 )
 _ENDS = re.compile(
-    r"(?<![不未难无罔少稍可能救必当望])(?:[愈痊瘥瘳](?![者甚])|[而遂即乃得始渐顿]+[安止消平苏效解退定]|除根|如[常故失初]|而康|[而遂果竟][死殁卒殂]|不[起救]|霍然)"
+    r"(?<![不未难无罔少稍可能救必当望])(?:[愈痊瘥瘳](?![者甚])|[而遂即乃得始渐顿]+[安止消平苏效解退定]|除根|如[常故失初]|而[康起]|[而遂果竟][死殁卒殂]|不[起救]|霍然)"
 )
 _GOES_ON = re.compile(
     r"又[ ,(]|[初一二三四五六七八九十廿复再]{1,3}[诊日] ?"
@@ -127,7 +128,8 @@ def _read(running: Running, opening: _Opening, limit: int) -> CaseRecord | None:
     text = running.folded[start : running.starts[pieces[-1].row - running.passages[0].row] + pieces[-1].end]
     prescription = _prescription(text)
     endings = list(_ENDS.finditer(text, prescription[0])) if prescription else []
-    if not prescription or not (endings or opening.certain):
+    # A story with no word for its end is a case all the same, if the teller examined the patient.
+    if not prescription or not (endings or opening.certain or "诊" in text):
         return None
     # In a casebook's notes 安 and 止 are hopes, unless they follow the drugs.
     endings = [ending for ending in endings if not opening.certain or ending.start() > prescription[0] + 3]

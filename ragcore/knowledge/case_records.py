@@ -83,8 +83,8 @@ def _fit(topic: Topic, record: CaseRecord, text: str, heading: str) -> float:
     if topic.is_remedy:
         given = any(f"{verb}{term}" in text for term in terms for verb in "以用与服拟")
         return 0.6 * named + 0.4 * given or 0.5 * any(term in record.formulas or term in heading for term in terms)
-    chief = any(term in text[:_COMPLAINT_CHARS] for term in terms)
-    return 0.3 * named + 0.4 * chief + 0.6 * any(term in heading for term in topic.terms)
+    chief = any(term in text[:_COMPLAINT_CHARS] for term in terms[:4])
+    return 0.3 * named + 0.4 * chief + 0.6 * any(term in heading for term in (*terms, *topic.terms[:2]))
 
 
 def as_the_books_say(question: str) -> list[str]:

@@ -31,8 +31,9 @@ def case_records(context: Context, question: str) -> Draft:
     topics = [topic for topic in intent.topics if topic.kind != "doctrine"][:2]
     names = [name for doctor in doctors for name in doctor.names]
     words = own_words(intent, topics, [*names, *_NAMES_FOR_A_CASE])
-    is_told = len("".join(words)) >= (_A_STORY if topics else 2)
-    story = [*intent.phrases, *as_the_books_say(question)] if is_told else []
+    patient = as_the_books_say(question)
+    is_told = bool(patient) or len("".join(words)) >= (_A_STORY if topics else 2)
+    story = [*intent.phrases, *patient] if is_told else []
     wanted = Wanted([*words, *(re.sub("|".join([*names, *_NAMES_FOR_A_CASE]), "", words) for words in story)], snapshot)
     # A physician's cases are also told in other men's books.
     books = context.books if doctors and "《" not in question else intent.books
