@@ -1,0 +1,1 @@
+"""From a person's findings to the formulas that fit them."""

@@ -1,0 +1,136 @@
+"""The formulas worth weighing for a case, each with the raw features that speak for or against it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import log, log1p, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ...books import Book
+from ...encoders.static import builtin, unit
+from ...extract.indications import Indication, showing
+from ...lexicon.usage import Picture
+from ...store import Snapshot
+from ...text import bigrams
+from .case import Case
+from .profiles import Numbers, profiles, wording
+
+_PICTURES_WEIGHED, _CLAUSES_WEIGHED = 80, 15
+# How many indications are read for one case, however large the library.
+_MOST_RECALLED = 2500
+_LEAST_SHARED = 2
+# A picture borrows what it leaves unsaid from others of its formula, pattern and illness, and from all.
+_OWN, _FORMULA, _PATTERN, _ILLNESS, _ANY = 0.45, 0.2, 0.2, 0.1, 0.05
+_PHRASE = re.compile(r"[\u3400-\u9fff]+")
+
+
+class Candidate(NamedTuple):
+    formula: str
+    # Today's description of its use, or else the book's own indication.
+    source: Picture | Indication
+    features: dict[str, float]
+
+
+def from_usage(case: Case) -> Iterator[Candidate]:
+    known = profiles()
+    features = _of_findings(case) | {
+        "characters": _shared_wording(set("".join(_PHRASE.findall(wording(case.text))))),
+        "pairs": _shared_wording({pair for run in _PHRASE.findall(wording(case.text)) for pair in bigrams(run)}),
+    }
+    rough = features["signs"] + features["tongue and pulse"] + features["characters"] + features["pairs"]
+    nearest = np.argsort(-rough, kind="stable")[:_PICTURES_WEIGHED].tolist()
+    vectors = unit(builtin().encode([case.text, *(known.pictures[row].text for row in nearest)]))
+    for row, meaning in zip(nearest, (vectors[1:] @ vectors[0]).tolist(), strict=True):
+        picture = known.pictures[row]
+        own = {name: float(values[row]) for name, values in features.items()} | {
+            "meaning": 5 * meaning,
+            "opposed": len(case.opposed(picture.findings)),
+            "opposite nature": log1p(max(-case.heat * picture.pattern.heat, 0)),
+            "of an illness": bool(picture.illness.chief),
+        }
+        for formula in picture.formulas:
+            place = {"stands in": formula in picture.others, "given jointly": formula in picture.first[1:]}
+            yield Candidate(formula, picture, own | place)
+
+
+def from_books(case: Case, snapshot: Snapshot, books: Sequence[Book] = ()) -> Iterator[Candidate]:
+    """Each formula's closest indication. This is how a formula matches that only a user's own book has."""
+    nearest: dict[str, tuple[float, Indication]] = {}
+    for indication in _recalled(case, snapshot, books):
+        if len(case.present.intersection(indication.present)) >= _LEAST_SHARED:
+            explained, met = case.likeness(indication.findings)
+            if explained * met > nearest.get(indication.remedies[0], (0,))[0]:
+                nearest[indication.remedies[0]] = explained * met, indication
+    chosen = sorted(nearest, key=lambda formula: -nearest[formula][0])[:_CLAUSES_WEIGHED]
+    uses = snapshot.fact_counts(Indication, chosen)
+    for formula in chosen:
+        closeness, indication = nearest[formula]
+        features = {
+            "clause": 1,
+            "clause explains": 5 * case.likeness(indication.findings)[0],
+            "clause close": 5 * sqrt(closeness),
+            "clause shares": log(len(case.shared(indication.findings))),
+            "clause opposed": len(case.opposed(indication.findings)),
+            "clause of the canon": snapshot.book_at(indication.row).is_canon,
+            "clause's formula known": log(uses[formula]) / 2,
+        }
+        yield Candidate(formula, indication, features)
+
+
+def _recalled(case: Case, snapshot: Snapshot, books: Sequence[Book]) -> list[Indication]:
+    """Those that have one of the case's rarest findings or, if even that is common, two of them."""
+    counts = snapshot.fact_counts(Indication, map(showing, case.findings.present))
+    rarest = sorted(counts, key=lambda term: (counts[term], term))
+    few = int(np.searchsorted(np.cumsum([counts[term] for term in rarest]), _MOST_RECALLED))
+    return snapshot.facts(Indication, rarest[: few or _LEAST_SHARED], books, every=not few) if rarest else []
+
+
+def _of_findings(case: Case) -> dict[str, Numbers]:
+    """For every picture at once."""
+    known, has = profiles(), case.row
+    who, examined = known.in_groups("who"), known.in_groups("tongue", "pulse")
+    columns = np.flatnonzero(has)
+    pools = (
+        (_OWN, known.present),
+        (_FORMULA, known.of_formula),
+        (_PATTERN, known.of_pattern),
+        (_ILLNESS, known.of_illness),
+    )
+    usual = known.usual[columns]
+
+    def odds(likely: Numbers, counted: Numbers) -> Numbers:
+        """How much likelier the counted findings are under each picture than under any."""
+        total: Numbers = np.log(likely / usual + _ANY) @ counted[columns] / sqrt(len(columns) + 1)
+        return total
+
+    def met(wanted: Numbers, weights: Numbers) -> Numbers:
+        share: Numbers = wanted @ (weights * has) / (wanted @ weights + 1e-3)
+        return share
+
+    likely = sum((share * pool[:, columns] for share, pool in pools), np.zeros((1, 1), np.float32))
+    return {
+        "signs": odds(likely, 1 - who - examined),
+        "tongue and pulse": odds(likely, examined),
+        "who": odds(likely, who),
+        "formula's other uses": odds(known.of_formula[:, columns] + 0.2 * usual, 1 - who),
+        "pattern": odds(known.of_pattern[:, columns] + 0.2 * usual, 1 - who),
+        "chief complaint": met(known.chief, known.telling * (1 - who)),
+        "leading findings": met(known.leading, known.telling),
+        "picture met": 3 * met(known.present, known.telling),
+        "for someone else": known.chief @ (who * (1 - has)),
+        "both deny": known.denied @ known.row(case.findings.denied),
+        "size": np.log1p(known.present.sum(axis=1)),
+    }
+
+
+def _shared_wording(pieces: set[str]) -> Numbers:
+    """What the vocabulary has no finding for still counts, the more the rarer it is."""
+    texts = profiles().texts
+    holding = np.array([[piece in text for text in texts] for piece in sorted(pieces)], np.float32)
+    holding = holding.reshape(-1, len(texts))
+    counts = holding.sum(axis=1)
+    rarity = np.log(len(texts) / np.maximum(counts, 1)) * (counts > 0)
+    lengths = np.sqrt([len(text) for text in texts])
+    shared: Numbers = 2 * rarity**2 @ holding / (np.linalg.norm(rarity) + 1e-3) / lengths
+    return shared

@@ -1,0 +1,63 @@
+"""A case: what was told of someone who is ill, and how it compares with another set of findings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...lexicon.findings import Findings, read_findings
+from ...lexicon.vocabulary import vocabulary
+from .profiles import Numbers, profiles
+
+
+@dataclass(frozen=True)
+class Case:
+    text: str
+
+    @cached_property
+    def findings(self) -> Findings:
+        return read_findings(self.text)
+
+    @cached_property
+    def present(self) -> set[str]:
+        return vocabulary().with_kinds(self.findings.present)
+
+    @cached_property
+    def row(self) -> Numbers:
+        return profiles().row(self.present)
+
+    @cached_property
+    def ruled_out(self) -> set[str]:
+        """What was denied, and the opposites of what is present."""
+        opposites = {opposite for name in self.present for opposite in vocabulary().opposites(name)}
+        return (opposites | set(self.findings.denied)) - self.present
+
+    @cached_property
+    def heat(self) -> float:
+        """Above 0 if its findings speak for heat, and below if for cold."""
+        return float(self.row @ profiles().heat)
+
+    def shared(self, other: Findings) -> list[str]:
+        """Its own findings that the other has too, or else a broader kind of them: 盗汗 gives 汗出."""
+        both = self.present & vocabulary().with_kinds(other.present)
+        ordered = [*self.findings.present, *sorted(both)]
+        return Findings(tuple(name for name in dict.fromkeys(ordered) if name in both)).narrowest
+
+    def lacking(self, other: Findings) -> list[str]:
+        """The other's signs of which it says nothing."""
+        return [name for name in other.signs if name not in self.present and name not in self.ruled_out]
+
+    def opposed(self, other: Findings) -> list[str]:
+        """The other's findings that speak against it; a denied one as 无口渴."""
+        known, theirs = vocabulary(), vocabulary().with_kinds(other.present)
+        # A picture that allows both (有汗或无汗) is opposed to neither.
+        against = [
+            name
+            for name in other.narrowest
+            if any(not known.opposites(kind) & theirs for kind in known.with_kinds([name]) & self.ruled_out)
+        ]
+        return against + [f"无{name}" for name in other.denied if name in self.present]
+
+    def likeness(self, other: Findings) -> tuple[float, float]:
+        """The share of itself that the other has, and of the other that it has. Telling findings count for more."""
+        theirs, weight = vocabulary().with_kinds(other.present), profiles().weight
+        shared = weight(self.present & theirs)
+        return (shared / weight(self.present), shared / weight(theirs)) if shared else (0.0, 0.0)

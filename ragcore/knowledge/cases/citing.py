@@ -1,0 +1,105 @@
+"""The books' own words for a formula: of all that they say it is for, what comes closest to a case."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...books import Book, Passage
+from ...books.damage import looks_damaged
+from ...extract.indications import Indication
+from ...lexicon.findings import Findings, read_findings
+from ...lexicon.vocabulary import vocabulary
+from ...store import Snapshot
+from ...text import fold, key, statement_spans
+from ...text.formula_names import name_key, name_stem
+from ..formulas import names_of
+from .case import Case
+from .profiles import profiles
+
+_INDICATIONS_READ, _MENTIONS_READ = 12, 25
+_LONGEST_MENTION, _SHORTEST_QUOTE = 140, 12
+_SHORTEST_STEM = 3
+_CROSS_REFERENCE = re.compile(r"见.{0,6}[卷门条类阵。)]|方见|方在")
+
+
+class Clause(NamedTuple):
+    """Words of a book that give a formula."""
+
+    passage: Passage
+    text: str
+    findings: Findings
+    formula: str
+
+    @property
+    def names_formula(self) -> bool:
+        return name_stem(self.formula) in name_key(self.text)
+
+
+def spellings(formula: str) -> list[str]:
+    """Its names as keys. A long one is the same formula as a pill or as a decoction."""
+    names = [name_key(name) for name in names_of(formula)]
+    stem = name_stem(formula)
+    return list(dict.fromkeys([*names, *(stem + form for form in "汤丸散饮" if len(stem) >= _SHORTEST_STEM)]))
+
+
+def prescribing(formula: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Indication]:
+    found = snapshot.facts(Indication, spellings(formula), books)
+    return [indication for indication in found if indication.role == "prescribed"]
+
+
+def clauses_of(indications: Iterable[Indication], snapshot: Snapshot) -> list[Clause]:
+    wanted = list(indications)
+    passages = {passage.row: passage for passage in snapshot.passages(found.row for found in wanted)}
+    return [
+        Clause(passages[found.row], passages[found.row].text[found.start : found.end], found.findings, found.remedies[0])
+        for found in wanted
+    ]
+
+
+def closest_clauses(
+    formula: str, case: Case, usage: Findings, snapshot: Snapshot, books: Sequence[Book] = ()
+) -> Iterator[Clause]:
+    """Best first. `usage` is today's picture of it, which tells the formula that is meant from a namesake."""
+    weight, expected = profiles().weight, vocabulary().with_kinds(usage.present)
+
+    def closeness(findings: Findings) -> float:
+        has = vocabulary().with_kinds(findings.present)
+        foreign = len(has - case.present - expected)
+        against = len(case.opposed(findings))
+        return weight(has & case.present) + 0.4 * weight(has & expected) - 0.7 * foreign - 4 * against
+
+    def standing(indication: Indication) -> float:
+        return closeness(indication.findings) + 4 * snapshot.book_at(indication.row).is_canon
+
+    def worth(clause: Clause) -> float:
+        heading = vocabulary().with_kinds(read_findings("，".join(clause.passage.section[-2:])).present)
+        under = weight(heading & case.present - set(clause.findings.present))
+        return closeness(clause.findings) + 0.6 * under + quality(clause)
+
+    nearest = sorted(prescribing(formula, snapshot, books), key=standing, reverse=True)[:_INDICATIONS_READ]
+    yield from _best_first(clauses_of(nearest, snapshot), worth)
+    yield from _best_first(_mentions(formula, snapshot, books), worth)
+
+
+def quality(clause: Clause) -> float:
+    """The canon's own clause is best, and an older book's before a later; a scrap or a damaged line is worst."""
+    book, length = clause.passage.book, len(key(clause.text))
+    damaged = clause.passage.damaged and looks_damaged(clause.text)
+    age = 4 if book.is_canon else (1900 - min(book.year, 1900)) / 500
+    return age - 5 * damaged - 2 * (length < _SHORTEST_QUOTE) - max(length - 60, 0) / 15
+
+
+def _best_first(clauses: Iterable[Clause], worth: Callable[[Clause], float]) -> list[Clause]:
+    return sorted(clauses, key=worth, reverse=True)
+
+
+def _mentions(formula: str, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
+    """Where no indication was read, the sentences that name it."""
+    for name in names_of(formula):
+        for passage in islice(snapshot.containing(name, books), _MENTIONS_READ):
+            for start, end in statement_spans(passage.text):
+                text = passage.text[start:end]
+                is_fit = len(name) + 2 < len(text) <= _LONGEST_MENTION and not _CROSS_REFERENCE.search(fold(text))
+                if name in key(text) and is_fit and not passage.front_matter:
+                    yield Clause(passage, text, read_findings(text), name)

@@ -1,0 +1,105 @@
+"""The formulas that fit a case, each with the books' words for it."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from ...books import Book
+from ...lexicon.findings import Findings
+from ...lexicon.usage import Picture
+from ...lexicon.vocabulary import vocabulary
+from ...store import Snapshot
+from .candidates import from_books, from_usage
+from .case import Case
+from .citing import Clause, clauses_of, closest_clauses
+from .ranking import Ranked, confidence, rank, usual_name, weights
+
+SHOWN = 3
+_FORMULAS_TRIED = 40
+# Past this, the findings are plainly of heat or of cold, and a formula for the other is never shown.
+_PLAIN_HEAT = 3.0
+_PICTURES_ASKED_ABOUT = 8
+# Whether a clause, or the formula that it gives, must be kept from the one who asks.
+Screen = Callable[[Clause], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    formula: str
+    clause: Clause
+    # Today's description of it; None if it matched by the book's words alone.
+    picture: Picture | None
+
+    @property
+    def findings(self) -> Findings:
+        return self.picture.findings if self.picture else self.clause.findings
+
+
+@dataclass(frozen=True, slots=True)
+class Matching:
+    case: Case
+    matches: tuple[Match, ...] = ()
+    # How likely it is that the right formula is among them.
+    confidence: float = 0
+    # What today's textbooks would give before any of them, and the library lacks.
+    not_in_library: str = ""
+    # Whether a likelier formula was kept back as unsafe to offer.
+    withheld: bool = False
+    # The findings, not yet told, that would decide most.
+    deciding: tuple[str, ...] = ()
+
+
+def match_case(
+    case: Case, snapshot: Snapshot, books: Sequence[Book], screen: Screen, without: Collection[str] = ()
+) -> Matching:
+    """`without` names formulas that were already tried."""
+    if not case.findings.signs:
+        return Matching(case)
+    tried = set(map(usual_name, without))
+    candidates = [*from_usage(case), *from_books(case, snapshot, books)]
+    ranking = rank([c for c in candidates if usual_name(c.formula) not in tried], weights()["rank"])
+    shown: dict[Match, Ranked] = {}
+    lacking, withheld = list[Ranked](), False
+    for ranked in ranking[:_FORMULAS_TRIED]:
+        source = ranked.best.source
+        picture = source if isinstance(source, Picture) else None
+        if len(shown) == SHOWN:
+            break
+        if not case.shared(source.findings) or (picture and case.heat * picture.pattern.heat < -_PLAIN_HEAT):
+            continue
+        clauses = _clauses(ranked, case, snapshot, books)
+        if not (first := next(clauses, None)):
+            lacking.append(ranked)
+        elif clause := next((c for c in chain([first], clauses) if not screen(c)), None):
+            name = ranked.best.formula if picture else usual_name(ranked.best.formula)
+            shown[Match(name, clause, picture)] = ranked
+        else:
+            withheld = withheld or not shown
+    if not shown:
+        return Matching(case, withheld=withheld)
+    citable = max(1 - sum(ranked.share for ranked in lacking), 1e-9)
+    sure = confidence(case, [Ranked(r.best, r.share / citable) for r in shown.values()], weights()["fit"])
+    missing = ranking[0].best.formula if lacking and lacking[0] is ranking[0] else ""
+    return Matching(case, tuple(shown), sure, missing, withheld, _deciding(case, ranking))
+
+
+def _clauses(ranked: Ranked, case: Case, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
+    source = ranked.best.source
+    closest = closest_clauses(ranked.best.formula, case, source.findings, snapshot, books)
+    if isinstance(source, Picture) or not snapshot.book_at(source.row).origin == "user":
+        return closest
+    return chain(clauses_of([source], snapshot), closest)
+
+
+def _deciding(case: Case, ranking: Sequence[Ranked]) -> tuple[str, ...]:
+    """The signs that part the likeliest pictures most evenly. Nobody can be asked to feel their own pulse."""
+    likeliest = ranking[:_PICTURES_ASKED_ABOUT]
+    shares = Counter[str]()
+    for ranked in likeliest:
+        for place, name in enumerate(case.lacking(ranked.best.source.findings)):
+            # Of a picture's signs, the earlier are the more typical.
+            shares[name] += ranked.share * (1 - place / 100)  # type: ignore[assignment]
+    half = sum(ranked.share for ranked in likeliest) / 2
+    askable = [name for name in shares if vocabulary().findings[name].group != "pulse"]
+    return tuple(sorted(askable, key=lambda name: abs(shares[name] - half))[:3])
