@@ -76,5 +76,4 @@ def pictures() -> list[Picture]:
 @cache
 def _illness(heading: str) -> Illness:
     names, _, chief = heading.partition(": ")
-    name, *complaints = names.split()
-    return Illness(name, tuple(complaints), chief)
+    return Illness(names.split()[0], tuple(names.split()), chief)

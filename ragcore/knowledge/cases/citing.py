@@ -20,6 +20,8 @@ from .profiles import profiles
 _INDICATIONS_READ, _MENTIONS_READ = 12, 25
 _LONGEST_MENTION, _SHORTEST_QUOTE = 140, 12
 _SHORTEST_STEM = 3
+# The clause that a formula was made for is worth two or three more findings in a later book.
+_CANON = 9
 _CROSS_REFERENCE = re.compile(r"见.{0,6}[卷门条类阵。)]|方见|方在")
 
 
@@ -52,7 +54,9 @@ def clauses_of(indications: Iterable[Indication], snapshot: Snapshot) -> list[Cl
     wanted = list(indications)
     passages = {passage.row: passage for passage in snapshot.passages(found.row for found in wanted)}
     return [
-        Clause(passages[found.row], passages[found.row].text[found.start : found.end], found.findings, found.remedies[0])
+        Clause(
+            passages[found.row], passages[found.row].text[found.start : found.end], found.findings, found.remedies[0]
+        )
         for found in wanted
     ]
 
@@ -70,7 +74,7 @@ def closest_clauses(
         return weight(has & case.present) + 0.4 * weight(has & expected) - 0.7 * foreign - 4 * against
 
     def standing(indication: Indication) -> float:
-        return closeness(indication.findings) + 4 * snapshot.book_at(indication.row).is_canon
+        return closeness(indication.findings) + _CANON * snapshot.book_at(indication.row).is_canon
 
     def worth(clause: Clause) -> float:
         heading = vocabulary().with_kinds(read_findings("，".join(clause.passage.section[-2:])).present)
@@ -86,7 +90,7 @@ def quality(clause: Clause) -> float:
     """The canon's own clause is best, and an older book's before a later; a scrap or a damaged line is worst."""
     book, length = clause.passage.book, len(key(clause.text))
     damaged = clause.passage.damaged and looks_damaged(clause.text)
-    age = 4 if book.is_canon else (1900 - min(book.year, 1900)) / 500
+    age = _CANON if book.is_canon else (1900 - min(book.year, 1900)) / 500
     return age - 5 * damaged - 2 * (length < _SHORTEST_QUOTE) - max(length - 60, 0) / 15
 
 

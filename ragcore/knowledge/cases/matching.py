@@ -87,7 +87,7 @@ def match_case(
 def _clauses(ranked: Ranked, case: Case, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
     source = ranked.best.source
     closest = closest_clauses(ranked.best.formula, case, source.findings, snapshot, books)
-    if isinstance(source, Picture) or not snapshot.book_at(source.row).origin == "user":
+    if isinstance(source, Picture) or snapshot.book_at(source.row).origin != "user":
         return closest
     return chain(clauses_of([source], snapshot), closest)
 

@@ -1,0 +1,85 @@
+"""The tools for someone who is ill: a case, what follows a formula, and one complaint."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ...answers.draft import Draft
+from ...question.intent import Intent, Kind
+from ..context import Context
+from ..registry import tool
+from .asked import topic_named
+
+if TYPE_CHECKING:
+    from ...knowledge.cases.matching import Screen
+
+# With this many signs, a question tells a case whatever it asks for; with fewer than the least, one complaint.
+_SURELY_A_CASE, _LEAST_OF_A_CASE = 5, 3
+
+
+def _is_case(intent: Intent) -> bool:
+    if intent.kind not in (Kind.CASE, Kind.NEXT_STEP, Kind.TREATMENT):
+        return False
+    from ...lexicon.findings import read_findings
+
+    signs = len(read_findings(intent.question).signs)
+    if intent.kind == Kind.TREATMENT:
+        return signs >= _SURELY_A_CASE
+    return intent.kind == Kind.NEXT_STEP or signs >= _LEAST_OF_A_CASE or not _complaints(intent)
+
+
+def _complaints(intent: Intent) -> list[str]:
+    return [topic.name for topic in intent.topics if topic.kind == "complaint"]
+
+
+def _plan_case(intent: Intent) -> dict[str, Any] | None:
+    if not _is_case(intent):
+        return None
+    taken = [topic.name for topic in intent.topics if topic.kind == "formula" and intent.kind == Kind.NEXT_STEP]
+    return {"description": intent.question, "taken": taken}
+
+
+@tool("matchCase", _plan_case)
+def match_case(context: Context, description: str, taken: list[str] | None = None, book: str | None = None) -> Draft:
+    """由几个症状、舌象、脉象（包括没有的症状）找出最相合的方剂和原文。
+    taken 是已服过而无效、或服后有变化的方剂。"""
+    from ...answers.cases import lay_out_matching, lay_out_sequels
+    from ...knowledge.cases import matching, sequels
+    from ...knowledge.cases.case import Case
+    from ...safety.asker import is_study
+
+    case, snapshot, books, screen = Case(description), context.snapshot, context.books_named(book), _screen(context)
+    for formula in taken or ():
+        if following := sequels.after_taking(formula, case, snapshot, books, screen):
+            return lay_out_sequels(formula, case, following)
+    found = matching.match_case(case, snapshot, books, screen, without=taken or ())
+    like = sequels.like_case(found.matches[0].formula, case, snapshot, books) if found.matches else None
+    return lay_out_matching(found, like, is_learned=is_study(context.intent))
+
+
+def _plan_complaint(intent: Intent) -> dict[str, Any] | None:
+    if intent.kind in (Kind.TREATMENT, Kind.CASE) and _complaints(intent) and not _is_case(intent):
+        return {"complaint": _complaints(intent)[0]}
+    return None
+
+
+@tool("kindsOfComplaint", _plan_complaint)
+def kinds_of_complaint(context: Context, complaint: str, book: str | None = None) -> Draft:
+    """一种病症（如失眠）分哪几型，各怎样辨认，书中各用什么方。"""
+    from ...answers.cases import lay_out_kinds
+    from ...knowledge.cases.complaints import FEWEST_KINDS, kinds_of
+
+    topic = topic_named(complaint, context)
+    kinds = kinds_of(topic, context.intent, context.snapshot, context.books_named(book), _screen(context))
+    return lay_out_kinds(topic, kinds) if len(kinds) >= FEWEST_KINDS else Draft()
+
+
+def _screen(context: Context) -> Screen:
+    from ...safety.offering import must_not_offer
+
+    return lambda clause: must_not_offer(
+        f"{clause.formula}。{clause.passage.entry}。{clause.text}",
+        context.intent,
+        context.snapshot,
+        clause.passage.book,
+    )

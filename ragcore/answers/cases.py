@@ -1,0 +1,151 @@
+"""The formulas that fit a case, those that follow another, and the kinds of one complaint."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..knowledge.cases.case import Case
+from ..knowledge.cases.complaints import telling_signs
+from ..knowledge.cases.matching import Match, Matching
+from ..knowledge.cases.sequels import LikeCase
+from ..lexicon.findings import everyday_name
+from ..lexicon.vocabulary import vocabulary
+from ..notes import Note
+from ..question.intent import Topic
+from .credit import listed, quoted
+from .draft import CitedMatch, Claim, Draft, Fit, Quote, Row, Table
+from .summaries import explain_terms
+
+# How sure the matcher must be of its candidates to call them a direct answer, or an answer at all.
+_DIRECT, _PARTIAL = 0.75, 0.35
+_FEWEST_SIGNS = 3
+_MOST_LISTED, _MOST_TELLING = 4, 5
+_USAGE = Note("usage", "证型和“今说”依据今天教材的用法（由模型整理），不是古籍原文。")
+_WITHHELD = Note("withheld", "另有更相近的方子含毒药或不适合这种情况，没有列出。")
+
+
+def lay_out_matching(matching: Matching, like: LikeCase | None, is_learned: bool) -> Draft:
+    """`is_learned` says that the asker writes as a clinician does, and needs no everyday names."""
+    case, matches = matching.case, matching.matches
+    if not matches:
+        return Draft()
+    words = _Words(is_learned)
+    has_enough = len(case.findings.signs) >= _FEWEST_SIGNS or len(case.findings.present) > _FEWEST_SIGNS
+    fit: Fit = "direct" if matching.confidence >= _DIRECT and has_enough else "partial"
+    summary = _verdict(matching, has_enough)
+    if fit != "direct" and matching.deciding:
+        summary += f"若能补充有没有{words.of(matching.deciding)}，会更好分辨。"
+    claims = list(_claims(case, matches, words))
+    if like:
+        quotes = quoted(like.stretches, speaker=like.record.physician)
+        claims.append(Claim(quotes, heading=f"用{matches[0].formula}的相似医案"))
+    return Draft(
+        tuple(claims),
+        f"{summary}这不是诊断。\n{_understood(case, words)}",
+        notes=(*[_USAGE] * any(match.picture for match in matches), *[_WITHHELD] * matching.withheld),
+        fit=fit if matching.confidence >= _PARTIAL else "related",
+        matches=tuple(_cited(case, match) for match in matches),
+    )
+
+
+def lay_out_sequels(taken: str, case: Case, matches: Sequence[Match]) -> Draft:
+    if case.findings.signs:
+        summary = f"服{taken}之后出现所述情形，书中用{matches[0].formula}。这不是诊断。"
+    else:
+        summary = f"服{taken}之后用什么，要看当时的证候；书中接着用的有{listed(m.formula for m in matches)}。"
+    claims = _claims(case, matches, _Words(is_learned=True))
+    return Draft(tuple(claims), summary, matches=tuple(_cited(case, match) for match in matches))
+
+
+def lay_out_kinds(topic: Topic, matches: Sequence[Match]) -> Draft:
+    words, patterns = _Words(is_learned=False), [match.picture.pattern for match in matches if match.picture]
+    summary = explain_terms(topic, [match.clause.passage for match in matches])
+    if not patterns:
+        claims = tuple(Claim((_quote(match),), heading=match.formula) for match in matches)
+        return Draft(claims, f"{summary}书中按不同的表现，用{listed(match.formula for match in matches)}。")
+    rows = tuple(
+        Row(
+            {
+                "kind": match.picture.pattern.plain if match.picture else "（见原文）",
+                "signs": words.of(telling_signs(match, matches, _MOST_TELLING), _MOST_TELLING),
+                "formula": match.formula,
+            },
+            (match.clause.passage,),
+        )
+        for match in matches
+    )
+    return Draft(
+        tuple(Claim((_quote(match),), heading=_title(match)) for match in matches),
+        f"{summary}治法要先分类型，常见的有下面几种；说出还有哪些表现，可以再细分。",
+        notes=(Note("usage", "表中的分型和辨认要点依据今天教材的用法（由模型整理），不是古籍原文。"),),
+        table=Table({"kind": "类型", "signs": "怎样辨认", "formula": "方"}, rows),
+    )
+
+
+class _Words:
+    def __init__(self, is_learned: bool) -> None:
+        self._is_learned = is_learned
+
+    def of(self, names: Iterable[str], most: int = 0) -> str:
+        return listed(list(map(self._name, names))[: most or None])
+
+    def _name(self, name: str) -> str:
+        if name not in vocabulary().findings:
+            # A denial, as `Case.opposed` writes it.
+            return name if self._is_learned else f"没有{everyday_name(name[1:])}"
+        return name if self._is_learned else everyday_name(name)
+
+
+def _verdict(matching: Matching, has_enough: bool) -> str:
+    first, *others = matching.matches
+    if not has_enough or matching.confidence < _PARTIAL:
+        return f"所述还不足以分辨，暂时较接近的是{listed(match.formula for match in matching.matches)}。"
+    pattern = first.picture and first.picture.pattern
+    verdict = f"所述与{first.formula}最相近" + (f"，像是{pattern.name}（{pattern.plain}）" if pattern else "")
+    verdict += f"；其次是{listed(match.formula for match in others)}。" if others else "。"
+    lacking = matching.not_in_library
+    return verdict + f"今天的教材多用{lacking}，书库中没有此方。" * bool(lacking)
+
+
+def _understood(case: Case, words: _Words) -> str:
+    denied = f"；没有：{words.of(case.findings.denied)}" * bool(case.findings.denied)
+    return f"读到的表现：{words.of(case.findings.narrowest)}{denied}。"
+
+
+def _claims(case: Case, matches: Sequence[Match], words: _Words) -> Iterator[Claim]:
+    for number, match in enumerate(matches, 1):
+        quoted_too = case.shared(match.clause.findings)
+        today = [name for name in case.shared(match.findings) if name not in vocabulary().with_kinds(quoted_too)]
+        # The first is told from the second, and each other from the first.
+        rival = matches[0] if number > 1 else matches[min(1, len(matches) - 1)]
+        theirs = vocabulary().with_kinds(rival.findings.present)
+        apart = [name for name in case.lacking(match.findings) if name not in theirs]
+        lines = (
+            {"与原文相符": words.of(quoted_too), "与今说相符": words.of(today)},
+            {
+                "相反": words.of(_opposed(case, match)),
+                "原文另有": words.of(case.lacking(match.clause.findings), _MOST_LISTED) if case.present else "",
+                f"区别于{rival.formula}": words.of(apart, _MOST_LISTED - 1) if match.picture else "",
+            },
+        )
+        remarks = ("；".join(f"{label}：{told}" for label, told in line.items() if told) for line in lines)
+        yield Claim((_quote(match),), heading=f"{number} {_title(match)}", remarks=tuple(filter(None, remarks)))
+
+
+def _title(match: Match) -> str:
+    if not match.picture:
+        return match.formula
+    partners = [name for name in match.picture.first if name != match.formula and match.formula in match.picture.first]
+    return f"{match.formula} · {match.picture.pattern.name}" + f"（今常与{listed(partners)}合用）" * bool(partners)
+
+
+def _quote(match: Match) -> Quote:
+    return Quote(match.clause.passage, match.clause.text, about="" if match.clause.names_formula else match.formula)
+
+
+def _opposed(case: Case, match: Match) -> list[str]:
+    return list(dict.fromkeys([*case.opposed(match.clause.findings), *case.opposed(match.findings)]))
+
+
+def _cited(case: Case, match: Match) -> CitedMatch:
+    matched = tuple(dict.fromkeys([*case.shared(match.clause.findings), *case.shared(match.findings)]))
+    unmatched = tuple(case.lacking(match.clause.findings))
+    return CitedMatch(match.formula, _quote(match), matched, unmatched, tuple(_opposed(case, match)))
