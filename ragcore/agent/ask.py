@@ -52,9 +52,7 @@ def ask(request: Request) -> Iterator[Event]:
         try:
             event = next(events)
         except StopIteration as finished:
-            danger = triage(request.question) if finished.value.status != "direct" else None
-            urgency = danger.level if danger else None
-            yield replace(finished.value, question=request.question, urgency=urgency, trace=tuple(trace))
+            yield replace(_triaged(finished.value, request.question), question=request.question, trace=tuple(trace))
             return
         if isinstance(event, Step | GateVerdict):
             trace.append(asdict(event))
@@ -66,10 +64,7 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
     if reply := immediate_reply(request.question):
         yield GateVerdict("needRetrieval", reply.status, watch.lap())
         return _replied(request, reply)
-    danger = triage(request.question)
-    # A model is not asked about a red flag: it could not be kept from suggesting a cure.
-    as_history = danger is not None and danger.books != "answer"
-    client = None if as_history else request.connect()
+    client = None if _is_red_flag(request.question) else request.connect()
     with request.open_library() as snapshot:
         books = request.choose_books(snapshot)
         intent = understand(request.question, snapshot, books)
@@ -78,13 +73,31 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
             context = Context(snapshot, intent, books, reranker=request.reranker, open_ended=policy.mode == "model")
             return _attempt(request, context, policy, watch, remark)
 
-        if as_history:
+        # A model is not asked about a red flag: it could not be kept from suggesting a cure.
+        if _is_red_flag(request.question) or _is_red_flag(intent.question):
             answer = yield from history.answer(Context(snapshot, intent, books), request.max_steps, watch)
         else:
             answer = yield from _with_model(client, attempt, watch) if client else attempt(ExtractivePolicy())
         if snapshot.is_sampler:
             answer = replace(answer, library="sampler", notes=(*answer.notes, _SAMPLER))
         return answer
+
+
+def _is_red_flag(question: str) -> bool:
+    danger = triage(question)
+    return danger is not None and danger.books == "history"
+
+
+def _triaged(answer: Answer, typed: str) -> Answer:
+    """The layout triages the question as it was respelled. What was typed may be the graver reading."""
+    if answer.status in ("direct", "emergency"):
+        return replace(answer, urgency="emergency" if answer.status == "emergency" else None)
+    if danger := triage(answer.question):
+        return replace(answer, urgency=danger.level)
+    if danger := triage(typed):
+        warnings = (Block("warning", line) for line in danger.lines)
+        return replace(answer, urgency=danger.level, blocks=(*warnings, *answer.blocks))
+    return answer
 
 
 def _attempt(
