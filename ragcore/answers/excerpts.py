@@ -8,8 +8,9 @@ from rapidfuzz import fuzz
 
 from ..books import Passage
 from ..books.damage import looks_damaged
-from ..books.formulas import DIRECTIONS, formula_name, is_directions, is_ingredients
+from ..books.formulas import DIRECTIONS, is_directions, is_ingredients
 from ..text import Span, fold, key, sentence_spans, statement_spans
+from ..text.formula_names import formula_name
 from .draft import Claim, Quote
 
 SHORTEST = 14

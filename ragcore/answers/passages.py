@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..books.formulas import formula_name
 from ..question.intent import Intent, Topic
 from ..search.rank import Hit
 from ..text import Span
+from ..text.formula_names import formula_name
 from . import summaries
 from .draft import Draft, Quote
 from .excerpts import Page, excerpt, with_recipe

@@ -3,18 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..text.doses import DOSE_SIGN as DOSE
-from ..text.formula_names import FORMULA_SUFFIXES, formula_name
-
-__all__ = [
-    "DIRECTIONS",
-    "DOSE",
-    "FORMULA_SUFFIXES",
-    "directions_start",
-    "formula_name",
-    "is_directions",
-    "is_ingredients",
-]
+from ..text.doses import DOSE_SIGN
 
 _COUNT = "[一二三四五六七八九十百半两]"
 _ASIDE = re.compile(r"（[^（）]*）?")
@@ -32,13 +21,13 @@ _DIRECTIONS_START = re.compile(rf"[上右以已用加长白水共各为研每炼
 @lru_cache(maxsize=1024)
 def is_ingredients(text: str) -> bool:
     """Whether the text is a list of drugs, told by its doses or its spacing and by having no prose."""
-    if " " not in text and not DOSE.search(text):
+    if " " not in text and not DOSE_SIGN.search(text):
         return False
     text = text[: directions_start(text)].removeprefix("组成：")
     bare = _AFTER_DOSE.sub(" ", _ASIDE.sub(" ", text)).strip("。 ")
     if not bare or len(_PROSE.findall(bare)) + bare.count("主之") + bare.count("。") > len(bare) // 25:
         return False
-    doses, words = len(DOSE.findall(text)), len(bare.split())
+    doses, words = len(DOSE_SIGN.findall(text)), len(bare.split())
     return (doses > 0 and len(bare) <= 11 * doses) or (words >= 3 and len(bare) <= 6 * words)
 
 

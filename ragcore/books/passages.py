@@ -8,10 +8,11 @@ from hashlib import blake2b
 from itertools import groupby
 
 from ..text import LOST_CHARACTER, fold, key
+from ..text.formula_names import FORMULA_SUFFIXES, formula_name
 from ..text.sentences import full_stop_spans, open_negation
 from . import headings
 from .damage import looks_damaged, loss_marker
-from .formulas import DIRECTIONS, FORMULA_SUFFIXES, formula_name, is_directions, is_ingredients
+from .formulas import DIRECTIONS, is_directions, is_ingredients
 from .model import Book, Paragraph, Passage
 
 USUAL_CHARS = 220

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..errors import UnreadableError
 from ..text import NUMERAL, is_traditional, squeeze, to_int
+from ..text.formula_names import formula_name
 from .catalog import SAMPLER_EDITION, Listing, SourceFile
 from .dynasties import latest_year
 from .errata import Erratum, corrector
@@ -15,7 +16,7 @@ from .filenames import display_name, readable_name
 from .fingerprints import READER_VERSION, file_fingerprint
 from .formats import parser
 from .formats.decoding import decode
-from .formulas import formula_name, is_directions, is_ingredients
+from .formulas import is_directions, is_ingredients
 from .model import Book, Document, Paragraph, Passage
 from .passages import cut
 

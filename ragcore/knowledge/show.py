@@ -6,7 +6,6 @@ from itertools import takewhile
 from typing import Literal
 
 from ..books import Book, Passage
-from ..books.formulas import formula_name
 from ..lexicon import lexicon
 from ..notes import Note
 from ..question.chapters import chapters_named
@@ -16,6 +15,7 @@ from ..question.remedies import remedy_topic
 from ..question.titles import no_such_book, no_such_name
 from ..store import Section, Snapshot
 from ..text import key
+from ..text.formula_names import formula_name
 from ..text.references import DIVIDER
 from .ambiguity import Choice, choices, select
 from .formulas import meant, namesake_remark

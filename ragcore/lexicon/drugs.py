@@ -12,6 +12,7 @@ from .matcher import Terms
 # Under their first characters.
 Affixes = dict[str, list[str]]
 _MOST_PREFIXES = 3
+_BEFORE_ONE_CHARACTER = "生熟炒炙制煨炮焦黑酒川浙干鲜老嫩净好炼薄辣南北广云杭怀冬条"
 # What a reading costs. The cheapest wins, so whole names beat affixes, and both beat a stray character.
 _NAME, _AFFIX, _ONE_CHARACTER, _UNKNOWN = 10, 6, 9, 14
 
@@ -95,6 +96,8 @@ def _drugs_at(word: str, start: int, prefixes: int) -> list[tuple[int, str, int]
             found += [(end + len(part), name + part, cost + _AFFIX) for part in _at(word, end, known.parts)]
     for prefix in _at(word, start, known.before) if prefixes else ():
         after = _drugs_at(word, start + len(prefix), prefixes - 1)
+        # 炙草 is 甘草, but 小草 is another plant.
+        after = [drug for drug in after if drug[0] - start - len(prefix) > 1 or prefix[-1] in _BEFORE_ONE_CHARACTER]
         found += [(end, herb, cost + _AFFIX) for end, herb, cost in after]
     return found
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ..books.formulas import FORMULA_SUFFIXES
 from ..extract.recipes import Recipe
 from ..lexicon import Concept, lexicon, normalize
 from ..store import Snapshot
 from ..text import key
+from ..text.formula_names import FORMULA_SUFFIXES
 from .intent import Topic
 
 _SUFFIX = re.compile(f"[{FORMULA_SUFFIXES}]")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from ..books.formulas import FORMULA_SUFFIXES
 from ..lexicon import lexicon
 from ..store import Snapshot
+from ..text.formula_names import FORMULA_SUFFIXES
 from .intent import Topic
 from .segment import Word
 from .wording import Sentence, empty_words, joined

@@ -3,7 +3,8 @@ import pytest
 from ragcore.books import Paragraph
 from ragcore.books.damage import DROPS_CHARACTERS, looks_damaged, loss_marker
 from ragcore.books.editorial import editorial_spans
-from ragcore.books.formulas import DIRECTIONS, DOSE, is_ingredients
+from ragcore.books.formulas import DIRECTIONS, is_ingredients
+from ragcore.text.doses import DOSE_SIGN
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_editors_notes_are_told_from_doses_and_the_authors_asides():
 
 
 def test_doses():
-    assert DOSE.findall("桂枝三两半，大枣十二枚，各等分，黄芪 12.5 g，3克，三焦，上等，12片") == [
+    assert DOSE_SIGN.findall("桂枝三两半，大枣十二枚，各等分，黄芪 12.5 g，3克，三焦，上等，12片") == [
         "三两", "十二枚", "等分", "12.5 g", "3克",
     ]  # fmt: skip
 

@@ -3,7 +3,8 @@
 import re
 
 from ...text import NUMERAL, fold, to_int
-from ..formulas import DOSE, formula_name
+from ...text.doses import DOSE_SIGN
+from ...text.formula_names import formula_name
 
 ASIDE, PART, VOLUME, DIVISION, CHAPTER, SECTION, BARE, BARE_INNER, ITEM = range(1, 10)
 # Headings told by their wording stand below those that are marked.
@@ -62,7 +63,7 @@ def heading_depth(line: str) -> int | None:
         return None
     depth = next((depth for depth, pattern in _HEADINGS if pattern.fullmatch(folded)), None)
     # 一、桂枝三两 is an item in a list.
-    return None if depth == ITEM and DOSE.search(line) else depth
+    return None if depth == ITEM and DOSE_SIGN.search(line) else depth
 
 
 def inferred_level(depth: int) -> int:
@@ -71,7 +72,7 @@ def inferred_level(depth: int) -> int:
 
 def could_name_chapter(line: str) -> bool:
     """Whether the line could be a chapter's bare name. Only its place can tell that it is one."""
-    return bool(_BARE_NAME.fullmatch(line)) and not (DOSE.search(line) or _NO_NAME.search(fold(line)))
+    return bool(_BARE_NAME.fullmatch(line)) and not (DOSE_SIGN.search(line) or _NO_NAME.search(fold(line)))
 
 
 def title_line(line: str) -> dict[str, str]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...text import key
+from ...text.formula_names import formula_name
 from ...text.sentences import ends_sentence
-from ..formulas import formula_name, is_ingredients
+from ..formulas import is_ingredients
 from . import captions
 from .blocks import UNMARKED, Block
 from .records import role

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...errors import UnreadableError
 from ...text import squeeze
-from ..formulas import formula_name
+from ...text.formula_names import formula_name
 from ..model import Document
 from . import records
 from .records import NotFormulasError, Record, role

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...text import LOST_CHARACTER, fold, squeeze
-from ..formulas import DOSE, formula_name, is_directions, is_ingredients
+from ...text.doses import DOSE_SIGN
+from ...text.formula_names import formula_name
+from ..formulas import is_directions, is_ingredients
 from ..model import Document
 from . import captions
 from .blocks import BODY, Block
@@ -102,7 +104,9 @@ def _is_list(text: str) -> bool:
     """Drugs with their doses in small characters: 桂枝（三两）芍药（三两）."""
     names = re.sub("（[^（）]*）?", " ", text).split()
     return (
-        bool(names) and max(map(len, names)) <= 5 and (is_ingredients(text) or bool(DOSE.search(text) and "（" in text))
+        bool(names)
+        and max(map(len, names)) <= 5
+        and (is_ingredients(text) or bool(DOSE_SIGN.search(text) and "（" in text))
     )
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ...text import squeeze
+from ...text.doses import DOSE_SIGN
+from ...text.formula_names import formula_name
 from ...text.sentences import ends_sentence
-from ..formulas import DOSE, formula_name, is_directions, is_ingredients
+from ..formulas import is_directions, is_ingredients
 from .blocks import LINKED_MARK
 from .captions import clause_number, credits, heading_depth
 
@@ -78,7 +80,7 @@ def join(lines: Sequence[str]) -> str:
 def _gap(line: str, following: str) -> str:
     if not (_WIDE.match(line[-1]) or _WIDE.match(following) or line[-1] in "]\ufffc"):
         return "" if line[-1] == "-" else " "
-    dosed = line[-1] == "）" or any(dose.end() == len(line[-8:]) for dose in DOSE.finditer(line[-8:]))
+    dosed = line[-1] == "）" or any(dose.end() == len(line[-8:]) for dose in DOSE_SIGN.finditer(line[-8:]))
     return " " if dosed and following[0].isalpha() and following[0] != "半" and is_ingredients(line[-_WIDEST:]) else ""
 
 

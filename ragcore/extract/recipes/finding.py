@@ -186,5 +186,6 @@ def _is_recipe(stretch: Stretch, listed: DrugList) -> bool:
         return dosed > 0 or known > 1
     if DIRECTIONS_NEXT.match(text, listed.end) and (dosed or known > 2 or opens_line(stretch, listed)):
         return True
-    is_spaced = known > 2 and text.count(" ", listed.start, listed.end) >= len(items) - 2
+    is_titled = known == len(items) == 2 and re.search(f"{ENDING} $", text[max(listed.start - 3, 0) : listed.start])
+    is_spaced = (known > 2 or bool(is_titled)) and text.count(" ", listed.start, listed.end) >= len(items) - 2
     return is_spaced or 2 * dosed >= len(items) or (dosed > 0 and known > 3)
