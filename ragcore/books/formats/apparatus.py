@@ -36,6 +36,7 @@ _PICTURED_CHARACTERS = re.compile(
 )
 _UNREADABLE = re.compile("[\ue000-\uf8ff\ufffd〓\U000f0000-\U0010ffff]")
 _UNIT = re.compile(" ?[两兩钱錢分斤升合枚铢銖个個片克g]")
+_LATIN_UNIT = re.compile(r"(?<![A-Za-z])(?:[cdkm]?m|[A-Z][a-z]|[a-fh-z])\Z")
 _LEMMA = re.compile(r"(\w{1,8})\W{0,3}\Z")
 
 
@@ -55,23 +56,22 @@ def separate(blocks: list[Block], omitted: Omitted) -> list[Block]:
     kept: list[Block] = []
     notes: defaultdict[int, list[str]] = defaultdict(list)
     anchors: dict[str, _Anchor] = {}
-    answered: set[str] = set()
+    waiting: set[str] = set()
     among_notes = False
     for block, opening in zip(blocks, openings, strict=True):
-        waiting = anchors.keys() - answered if opening or among_notes else set()
         if found := list(_notes_in(block.text, opening, waiting, among_notes)):
             if kept and _NOTES_OPEN.fullmatch(kept[-1].text) and len(kept) - 1 not in notes:
                 kept[-1] = replace(kept[-1], text="", level=UNMARKED)
             for label, text in found:
                 anchor = anchors.get(label) or _Anchor(max(len(kept) - 1, 0), "")
                 notes[anchor.index].append(_with_lemma(_without_marks(text, set())[0], anchor.lemma))
-                answered.add(label)
+                waiting.discard(label)
         else:
             text, marks = _without_marks(block.text, defined)
             for label, lemma in marks:
                 omitted[MARKS] += label not in defined
                 anchors[label] = _Anchor(len(kept), lemma)
-                answered.discard(label)
+                waiting.add(label)
             kept.append(replace(block, text=text) if marks else block)
         among_notes = bool(found or _NOTES_OPEN.fullmatch(block.text))
     kept = kept or [Block("")]
@@ -176,7 +176,8 @@ def _is_mark(mark: re.Match[str], before: str, defined: set[str]) -> bool:
     match mark.lastgroup:
         case "raised":
             # Not the 2 of m² or 10², nor the top of a fraction.
-            is_exponent = before.isascii() and before.isalnum() and not _UNIT.match(after) and not has_note
+            is_exponent = before.isdigit() and not (_UNIT.match(after) or has_note)
+            is_exponent = is_exponent or bool(_LATIN_UNIT.search(mark.string, max(mark.start() - 3, 0), mark.start()))
             return not (is_exponent or before == "⁻" or after[:1] in ("/", "⁄"))
         case "circled":
             return has_note or before.isalnum() or before in "）)”》" or not after

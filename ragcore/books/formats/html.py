@@ -34,7 +34,7 @@ def parse(text: str) -> Document:
     page = read_page(text, shared)
     # A site adds its own name to <title>, so a first line that is part of it is the better title.
     repeated = bool(page.blocks) and page.blocks[0].text in page.title
-    title = "" if repeated else stated(page.title)
+    title = "" if repeated and page.blocks[0].text != page.title else stated(page.title)
     document = build([*page.blocks, *page.notes], title, page.author, omitted=shared.omitted)
     return replace(document, title=document.title or stated(page.title))
 

@@ -30,6 +30,8 @@ _NOTE_FRAME = re.compile(
     rf"^(?:{LINKED_MARK}|[\[〔（(]\w{{1,4}}[\]〕）)]|[①-⑳⁰¹²³⁴-⁹↑^]+|\d{{1,3}}[.．、 ](?!\d))+ ?|↩.?$"
 )
 _INLINE_PIECES = 40
+# How far above its anchor a note's frame may stand.
+_NOTE_DEPTH = 5
 
 
 @dataclass(slots=True)
@@ -82,6 +84,8 @@ class Reader:
         if is_target and tag not in _BLOCKS and element.role != Role.NOTE and not self._before(element):
             # An anchor at a paragraph's start makes the paragraph the note.
             next((outer for outer in reversed(self._open) if outer.tag in _BLOCKS), element).note = place
+            for outer in self._open[-_NOTE_DEPTH:]:
+                outer.note = outer.note and place
             element.note = place
         elif is_target and (tag in _BLOCKS or element.role == Role.NOTE):
             element.note = place

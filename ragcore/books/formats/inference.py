@@ -71,8 +71,9 @@ def _bare_names(blocks: list[Block], known: dict[int, int]) -> dict[int, int]:
             found[index] = captions.BARE
             if not formula_name(blocks[index + 1].text) and not role(blocks[index + 1].text):
                 found[index + 1] = captions.BARE_INNER
-    # One such line may be anything, unless it is what ends a preface.
-    return found if len(found) > 1 or captions.ASIDE in known.values() else {}
+    # One such line may be anything, unless it is what ends a preface or opens a volume.
+    is_telling = captions.ASIDE in known.values() or any(known.get(index - 1) == captions.VOLUME for index in found)
+    return found if len(found) > 1 or is_telling else {}
 
 
 def _contents_list(blocks: list[Block]) -> range:

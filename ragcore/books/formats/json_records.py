@@ -94,4 +94,8 @@ def _text(value: Any) -> str:
         return "；".join(records.field_line(name, text) for name, inner in value.items() if (text := _text(inner)))
     if isinstance(value, list):
         return "，".join(filter(None, map(_text, value)))
-    return "" if value is None or isinstance(value, bool) else squeeze(str(value))
+    return (
+        ""
+        if value is None or isinstance(value, bool)
+        else squeeze(records.without_markup(str(value)).replace("\n", "，"))
+    )

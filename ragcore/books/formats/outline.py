@@ -90,6 +90,8 @@ def _without_title_page(blocks: list[Block], about: dict[str, str]) -> list[Bloc
         found = captions.credits(block.text)
         if not found and index == 0 and _opens_with_title(blocks, about["title"]):
             found = captions.title_line(block.text) or {"title": captions.bare_title(block.text)}
+        if block.text in (about["title"], about["author"]) and block.level in (UNMARKED, 1) and len(blocks) > index + 1:
+            continue
         if found and all(about[name] in ("", value) for name, value in found.items()):
             about.update(found)
         elif captions.could_be_title(block.text) and block.level <= UNMARKED:

@@ -15,7 +15,8 @@ from ...errors import UnreadableError
 from ...text import ENDS, LOST_CHARACTER, fold
 from ...text.sentences import open_negation
 from ..model import Document
-from . import captions, records, tables
+from . import captions
+from .aligned import with_tables
 from .blocks import BODY, UNMARKED, Block, Omitted
 from .outline import build
 from .pdf_glyphs import page_glyphs
@@ -28,7 +29,6 @@ _PAUSE = re.compile(r"[，；,;]")
 # How far a sentence may run onto a page and still be cited by the page before.
 _CARRIED_CHARS = 100
 _HEADING_SIZES = 4
-_LINES_ABOVE_HEADINGS = 3
 
 
 def read(path: Path) -> Document:
@@ -88,7 +88,7 @@ def _blocks(lines: list[Line]) -> Iterator[Block]:
     levels = _heading_levels(lines)
     width = wrap_width([line.text for line in lines if line not in levels])
     paragraph: list[Line] = []
-    for item in _with_tables(lines):
+    for item in with_tables(lines, lambda line: line.cells, lambda line: line.page):
         line = item if isinstance(item, Line) and item not in levels else None
         # No sentence runs across a page that could not be read.
         follows = line and paragraph and line.page - paragraph[-1].page < 2
@@ -101,31 +101,6 @@ def _blocks(lines: list[Line]) -> Iterator[Block]:
             yield item if isinstance(item, Block) else Block(item.text, levels[item], item.page)
     if paragraph:
         yield from _by_page(paragraph)
-
-
-def _with_tables(lines: list[Line]) -> Iterator[Line | Block]:
-    """Lines with wide gaps are a table, from the one that names its columns."""
-    for is_divided, members in groupby(lines, lambda line: len(line.cells) > 1):
-        run = list(members)
-        for start in range(min(len(run), _LINES_ABOVE_HEADINGS) if is_divided else 0):
-            rows = [_under(run[start], line) for line in run[start:]]
-            if any(map(records.role, rows[0])) and tables.has_headings(rows):
-                cells = [[tables.Cell([Block(text)] if text else []) for text in row] for row in rows]
-                yield from run[:start]
-                yield from (replace(block, page=run[start].page) for block in tables.as_blocks(cells))
-                break
-        else:
-            yield from run
-
-
-def _under(headings: Line, line: Line) -> list[str]:
-    """The line's cells, each in the column whose heading it overlaps most, or misses least."""
-    row = [""] * len(headings.cells)
-    for text, left, right in line.cells:
-        overlaps = [min(right, end) - max(left, start) for _, start, end in headings.cells]
-        column = overlaps.index(max(overlaps))
-        row[column] = f"{row[column]} {text}".strip()
-    return row
 
 
 def _heading_levels(lines: list[Line]) -> dict[Line, int]:

@@ -137,4 +137,4 @@ def _column(glyphs: list[Glyph], page: int, body: float) -> Line:
             pieces.append(" " * bool(last and last.y - glyph.y > 1.8 * size) + glyph.text)
             last = glyph
         last = None if is_small else last
-    return Line(_tidy("".join(pieces)), page, round(_centre(glyphs[0])), size if size > body else usual_size(glyphs))
+    return Line(_tidy("".join(pieces)), page, round(_centre(glyphs[0])), max(usual_size(glyphs), min(size, body)))

@@ -4,6 +4,7 @@ import re
 
 from ..model import Document
 from . import jicheng, kanripo, tagged
+from .aligned import with_tables_as_lines
 from .blocks import MARGINS, Block, Omitted
 from .margins import PAGE_BREAK, margin_lines
 from .outline import build
@@ -17,7 +18,9 @@ def parse(text: str) -> Document:
         if dialect.recognises(text):
             document: Document = dialect.parse(text)
             return document
-    lines = [line for page in text.split(PAGE_BREAK) for line in (PAGE_BREAK, *lines_of(page))][1:]
+    lines = [line for page in with_tables_as_lines(text).split(PAGE_BREAK) for line in (PAGE_BREAK, *lines_of(page))][
+        1:
+    ]
     margins = margin_lines(lines)
     omitted = Omitted({MARGINS: sum(lines[index] != PAGE_BREAK for index in margins)})
     lines = [line for index, line in enumerate(lines) if index not in margins]

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
+from html import unescape
 from pathlib import Path
 
 from ...errors import UnreadableError
 from ...text import fold, key, squeeze
 from ...text.doses import DOSE_SIGN
 from ..formulas import is_directions
-from .blocks import BODY, HAN, Block
+from .blocks import BODY, HAN, Block, raised
 
 _UNIT = re.compile(r"[(/] ?(?:单位:?)?(克|g|毫升|ml|两|钱) ?\)?$")
 _BARE_NUMBER = re.compile(r"[\d.]+(?: ?[-~～] ?[\d.]+)?")
 # Commas part drugs, except inside a drug's brackets.
 _BETWEEN_DRUGS = re.compile(r"[、，,；;|\n](?![^（()）]{0,60}[）)])")
+_HTML_TAG = re.compile(r"</?(br|p|b|i|u|a|em|strong|span|font)(?:[ /][^<>]*)?>")
+_HTML_SUPERSCRIPT = re.compile(r"<sup>([^<>]*)</sup>")
 _LABELS = {
     "directions": "用法",
     "uses": "主治",
@@ -24,6 +27,7 @@ _LABELS = {
     "source": "出处",
     "remarks": "备注",
 }
+_DRUGS = ("herb", "ingredients")
 _OF_A_DRUG = ("herb", "dose", "unit", "preparation")
 
 
@@ -42,6 +46,12 @@ class Record:
     fields: dict[tuple[str, str], None] = field(default_factory=dict)
 
 
+def without_markup(text: str) -> str:
+    """Tables that were taken from web pages keep their line breaks and emphasis."""
+    text = _HTML_TAG.sub(lambda tag: "\n" if tag[1] in ("br", "p") else "", text)
+    return unescape(_HTML_SUPERSCRIPT.sub(lambda sup: raised(sup[1], ""), text))
+
+
 @cache
 def _roles() -> dict[str, str]:
     lines = Path(__file__).with_name("columns.txt").read_text("utf-8").splitlines()
@@ -49,6 +59,7 @@ def _roles() -> dict[str, str]:
     return {name: role for role, *names in rows for name in names}
 
 
+@lru_cache(maxsize=1024)
 def role(heading: str) -> str:
     """What a column of this name holds, as columns.txt has it; "" for any other."""
     bare = re.sub(r"^[\d一二三四五六七八九十]+[、.]|(?<=.)[(/].*", "", fold(heading[:40]))
@@ -82,11 +93,11 @@ def names_formulas(headings: Sequence[str]) -> bool:
     return bool(roles & {"formula", "name"} and roles & {"ingredients", "herb"})
 
 
-def from_rows(headings: Sequence[str], rows: Iterable[Sequence[str]], *, as_chapters: bool) -> list[Block]:
+def from_rows(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[Block]:
     """The formulas of a table, or the one list of a table of drugs and doses. Nothing for any other table."""
     roles = [role(heading) for heading in headings]
     if names_formulas(headings):
-        return [block for record in records(headings, rows) for block in written_out(record, as_chapters)]
+        return [block for record in records(headings, rows) for block in written_out(record, as_chapter=False)]
     if {"herb", "dose"} <= set(roles) <= {*_OF_A_DRUG, "serial"} and roles.count("herb") == roles.count("dose"):
         return [Block(" ".join(item for row in rows for item in drugs_of(headings, roles, row)), BODY)]
     return []
@@ -119,16 +130,26 @@ def records(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[
 
 
 def drugs_of(headings: Sequence[str], roles: Sequence[str], row: Sequence[str]) -> list[str]:
-    """The drugs in one row. A dose belongs to the drug on its left, and a list of doses to the list of drugs."""
+    """The drugs in one row. A dose belongs to the drug of its number (药1, 量1), or else to the one on its left."""
+    columns = [
+        column for column in zip(headings, roles, row, strict=False) if column[1] in (*_OF_A_DRUG, "ingredients")
+    ]
+    numbers = [_number(heading) for heading, kind, _ in columns if kind in _DRUGS]
+    if len(set(numbers)) == len(numbers):
+        columns.sort(key=lambda column: (_number(column[0]) if len(numbers) > 1 else 0, column[1] not in _DRUGS))
     found: list[dict[str, str]] = []
-    for heading, kind, text in zip(headings, roles, row, strict=False):
-        if kind in ("herb", "ingredients"):
+    for heading, kind, text in columns:
+        if kind in _DRUGS:
             found.append({"herb": text})
         elif kind in _OF_A_DRUG and found and kind not in found[-1]:
             found[-1][kind] = text.strip()
             if kind == "dose" and (unit := _UNIT.search(fold(heading))):
                 found[-1]["usual unit"] = unit[1]
     return [item for parts in found for item in _drugs(parts)]
+
+
+def _number(heading: str) -> int:
+    return int(number[0]) if (number := re.search(r"\d{1,3}", heading)) else 0
 
 
 def _drugs(parts: dict[str, str]) -> list[str]:

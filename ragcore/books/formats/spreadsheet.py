@@ -11,6 +11,7 @@ from typing import Any
 
 from ...errors import UnreadableError
 from ...text import squeeze
+from ..formulas import formula_name
 from ..model import Document
 from . import records
 from .blocks import Block, raised
@@ -29,7 +30,8 @@ def parse(text: str) -> Document:
     for delimiter in _DELIMITERS:
         if any(map(records.names_formulas, islice(csv.reader(StringIO(text), delimiter=delimiter), _ROWS_ABOVE))):
             rows = list(csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True))
-            return formulary(_blocks(rows), "CSV")
+            doubts: list[str] = []
+            return formulary(_blocks(rows, doubts), "CSV", doubts)
     raise NotFormulasError("CSV")
 
 
@@ -47,7 +49,7 @@ def read(path: Path) -> Document:
             if is_quick:
                 sheet.reset_dimensions()  # Many programs state a sheet's size wrongly.
             rows = [[_shown(cell, doubts) for cell in row[:_WIDEST]] for row in sheet.iter_rows()]
-            found = _blocks(rows) if sheet.sheet_state == "visible" else []
+            found = _blocks(rows, doubts) if sheet.sheet_state == "visible" else []
             if not found and any(map(any, rows)):
                 doubts.append(f"工作表“{sheet.title}”是隐藏的，或不是方剂表，没有导入")
             blocks += found
@@ -63,12 +65,16 @@ def formulary(blocks: list[Block], kind: str, doubts: Sequence[str] = ()) -> Doc
     return build(blocks, doubts=[*doubts, *[f"有 {unitless} 行的数字没有单位，照原样保留"] * bool(unitless)])
 
 
-def _blocks(rows: list[list[str]]) -> list[Block]:
+def _blocks(rows: list[list[str]], doubts: list[str]) -> list[Block]:
     start = next((index for index, row in enumerate(rows[:_ROWS_ABOVE]) if records.names_formulas(row)), None)
     if start is None:
         return []
     headings = list(map(squeeze, rows[start]))
-    return records.from_rows(headings, _fitted(rows[start + 1 :], len(headings), start + 2), as_chapters=True)
+    found = list(records.records(headings, _fitted(rows[start + 1 :], len(headings), start + 2)))
+    formulas = [record for record in found if record.drugs or formula_name(record.name)]
+    if len(formulas) < len(found):
+        doubts.append(f"有 {len(found) - len(formulas)} 行既无方名也无药物（如合计、说明），没有导入")
+    return [block for record in formulas for block in records.written_out(record, as_chapter=True)]
 
 
 def _fitted(rows: Iterable[list[str]], width: int, first: int) -> Iterator[list[str]]:
@@ -76,7 +82,7 @@ def _fitted(rows: Iterable[list[str]], width: int, first: int) -> Iterator[list[
         # The cells may all have moved, which would give one drug another's dose.
         if any(map(str.strip, row[width:])):
             raise UnreadableError(f"第 {number} 行比表头多出几列；请补上列名，或给含逗号的单元格加引号")
-        yield [text.strip() for text in row]
+        yield [records.without_markup(text).strip() for text in row]
 
 
 def _shown(cell: Any, doubts: list[str]) -> str:

@@ -9,10 +9,11 @@ _STRUCK = {"del", "s", "strike"}
 # What holds only for print or for small screens.
 _CONDITIONAL = re.compile(r"/\*(?:.*?\*/|.*)|@media[^{}]{0,200}\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}", re.DOTALL)
 _INVISIBLE = re.compile(r"display:none|visibility:hidden|(?:font-size|opacity):0[a-z%]*(?:;|!|$)|line-through")
-_RAISED = re.compile(r"vertical-align:(?:super|text-top|\d)")
+_RAISED = re.compile(r"vertical-align:(?:super|text-top|\d)|(?<![\w-])top:-")
 _SHOWN = re.compile(r"display:(?!none)")
 # Values of epub:type, role and class.
-_NOTE = re.compile(r"(?:doc-|duokan-)?(?:foot|end|rear|side|margin)notes?(?:-item|-content|text)?|references")
+_NOTE = re.compile(r"(?:doc-|duokan-|sd|mso)?(?:foot|end|rear|side|margin)notes?(?:-item|-content|text)?|references")
+_NOTE_ID = re.compile(r"(?:sd(?:foot|end)note|ftn|edn)\d+")
 _REFERENCE = re.compile(r"(?:doc-)?noteref|(?:foot|end)note-?(?:ref|reference|anchor|link)|reference|sdfootnoteanc")
 _PAGE = re.compile(r"(?:doc-)?page-?(?:break|num|number|no)|pb|line-?num")
 _CONTROL = re.compile(r"(?:doc-)?backlink|footnote-back(?:ref)?|mw-editsection|mw-cite-backlink|headerlink")
@@ -45,9 +46,11 @@ class Styles:
                     self._declared[selector] = f"{self._declared.get(selector, '')[-500:]};{declarations}"
 
     def role(self, tag: str, attributes: Mapping[str, str]) -> Role:
-        if tag in _FURNITURE:
+        if tag in _FURNITURE or (tag == "div" and attributes.get("title") in ("header", "footer")):
             return Role.FURNITURE
         words = " ".join(attributes.get(name, "") for name in ("epub:type", "role", "class")).lower().split()
+        # Word and LibreOffice name a note's frame by its number.
+        words += ["footnote"] * (tag == "div" and bool(_NOTE_ID.fullmatch(attributes.get("id", ""))))
         # Before the style, since readers hide notes until they are asked for.
         for pattern, role in ((_CONTROL, Role.FURNITURE), (_REFERENCE, Role.REFERENCE), (_NOTE, Role.NOTE)):
             if any(map(pattern.fullmatch, words)):

@@ -53,6 +53,8 @@ def _could_head(text: str) -> bool:
 
 
 def _table(rows: list[list[Cell]]) -> list[Block]:
+    if any(len(row) > _WIDEST for row in rows):
+        return [block for row in rows for block in _plain_row(row)]
     if not rows or any(block.level > UNMARKED for row in rows for cell in row for block in cell.blocks):
         return [block for row in rows for cell in row for block in cell.blocks]
     grid = _grid(rows)
@@ -63,7 +65,7 @@ def _table(rows: list[list[Cell]]) -> list[Block]:
     if not 0 < depth < len(rows) or any(len(text) > 4 * _HEADING_CHARS for text in texts[0]) or len(grid[0]) < 2:
         return [block for row in rows for block in _plain_row(row)]
     headings = [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*texts[:depth], strict=True)]
-    if blocks := records.from_rows(headings, texts[depth:], as_chapters=False):
+    if blocks := records.from_rows(headings, texts[depth:]):
         return blocks
     return [Block(text, BODY) for row in grid[depth:] if (text := _labelled(headings, row))]
 
@@ -77,7 +79,7 @@ def _grid(rows: list[list[Cell]]) -> list[list[Cell]]:
             while column in places[top]:
                 column += 1
             covered = range(column, column + max(min(cell.columns, _WIDEST - column), 1))
-            for depth, below in enumerate(places[top : top + max(cell.rows, 1)]):
+            for depth, below in enumerate(places[top : top + (max(cell.rows, 1) if column < _WIDEST else 1)]):
                 below |= dict.fromkeys(covered, Cell([]) if depth and len(cell.text) > _REPEATED_CHARS else cell)
     width = max(map(max, places)) + 1
     return [[row.get(column) or Cell([]) for column in range(width)] for row in places]

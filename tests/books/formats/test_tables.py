@@ -62,6 +62,11 @@ def test_json_with_nested_drugs(read, texts, drugs):
         assert texts(read(json.dumps(value), "a.json")) == RECIPE
 
 
+def test_columns_in_any_order_and_rows_that_are_no_formula(read, texts):
+    book = read("剂量,药名,方名\n9克,<b>桂枝</b>,青岚汤\n6克,甘草,青岚汤\n15克,,合计", "a.csv")
+    assert texts(book) == ["青岚汤", "桂枝9克 甘草6克"] and "1 行" in book.doubts[0]
+
+
 def test_excel_cells_are_read_as_they_are_shown(read, texts):
     marked = CellRichText("附子", TextBlock(InlineFont(vertAlign="superscript"), "1"))
     rows = [["方名", "药名", "剂量"], ["青岚汤", marked, 9], [None, "甘草", date(2024, 3, 6)]]
@@ -100,6 +105,23 @@ def test_a_cell_stays_with_its_heading(read, texts):
     table.cell(3, 1).merge(table.cell(4, 2)).text = "3片"
     word.save(data)
     assert texts(read(page, "a.html")) == texts(read(data.getvalue(), "a.docx")) == expected
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "药名\t成人\t小儿\n附子\t15克\t\n甘草\t\t2克",
+        "| 药名 | 成人 | 小儿 |\n|---|---|---|\n| 附子 | 15克 | |\n| 甘草 | | 2克 |",
+        "  药名   成人   小儿\n  ------ ------ ------\n  附子   15克   \n  甘草          2克",
+    ],
+)
+def test_a_table_typed_in_a_text_file(read, texts, table):
+    assert texts(read(f"用量如下。\n{table}\n不可过量。")) == [
+        "用量如下。",
+        "药名：附子；成人：15克",
+        "药名：甘草；小儿：2克",
+        "不可过量。",
+    ]
 
 
 def test_a_grid_of_drugs_has_no_headings(read, texts):
