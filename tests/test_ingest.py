@@ -113,7 +113,7 @@ class TestCopies:
         for name in "abc":
             write(f"{name}.txt", OLD)
         report = Library().ingest(folder)
-        assert report.added == ["a"] and len(report.notes) == 3 and ".png 1 个" in report.notes[0]
+        assert report.added == ["a"] and len(report.notes) == 2
 
     def copies(self):
         return {s.book.edition: [os.path.basename(copy) for copy in s.copies] for s in Library().books()}
@@ -199,7 +199,7 @@ def test_what_is_no_book_is_skipped_or_reported_and_the_rest_go_on(write, folder
     os.truncate(write("巨.txt", OLD), limits.FILE_BYTES + 1)
     (folder / "void").mkdir()
     report = Library().ingest(folder, folder / "丁.txt.part", folder / "void", folder / "无", "长" * 5000)
-    assert report.added == ["甲"] and len(report.notes) == 2
+    assert report.added == ["甲"] and len(report.notes) == 3 and ".png 1 个" in report.notes[0]
     reasons = {os.path.basename(failure.path)[0]: failure.error for failure in report.failed}
     assert reasons.keys() == set("己空管断环巨v无长")
     assert "上限" in reasons["巨"] and "空" in reasons["空"] and "转换" in reasons["己"]

@@ -16,9 +16,10 @@ _LOST_START = re.compile(r"[^（。]{0,12}）[^。]* ")
 _STAND_IN = re.compile(r"(?<![A-Za-z])[HK]T(?![a-z]) ?|[\ufffd\ue000-\uf8ff]")
 # Spaces that can only be lost characters: before a pause, after a comma, or alone inside a short phrase.
 _LOST = re.compile(
-    rf"(?<=[{_HAN}□，、；：（《]) (?=[，、；。）》])|(?<=[，、；（《]) (?=[{_HAN}□])"
-    rf"|(?<=[，、；])([{_HAN}]{{1,8}}) (?=[{_HAN}]{{1,8}}[，、；。])"
+    rf" (?:(?<=[{_HAN}□，、；：（《] )(?=[，、；。）》])|(?<=[，、；（《] )(?=[{_HAN}□])"
+    rf"|(?P<inside>(?=[{_HAN}]{{1,8}}[，、；。])))"
 )
+_PHRASE_START = re.compile(rf"[，、；][{_HAN}]{{1,8}}\Z")
 _SAMPLE = 500
 # The collection that has a space wherever its font had no such character.
 DROPS_CHARACTERS = "xiaopangxia"
@@ -39,9 +40,13 @@ def _with_stand_ins_marked(text: str) -> str:
 
 def _with_losses_marked(text: str) -> str:
     def marked(gap: re.Match[str]) -> str:
-        line = text[text.rfind("\n", 0, gap.start()) + 1 :].partition("\n")[0]
+        if gap["inside"] is None:
+            return LOST_CHARACTER
+        if not _PHRASE_START.search(text, max(gap.start() - 9, 0), gap.start()):
+            return " "
         # In a list, a space also parts two drugs.
-        return gap[0] if gap[1] and is_ingredients(line) else (gap[1] or "") + LOST_CHARACTER
+        line = text[text.rfind("\n", 0, gap.start()) + 1 :].partition("\n")[0]
+        return " " if is_ingredients(line) else LOST_CHARACTER
 
     text = _with_stand_ins_marked(text)
     return _LOST.sub(marked, text) if " " in text else text

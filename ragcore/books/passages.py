@@ -94,7 +94,7 @@ def _entry_name(paragraph: Paragraph, following: list[Paragraph]) -> str | None:
     if paragraph.lead is not None:
         lead = headings.subject(paragraph.lead)
         return formula_name(_STYLE.sub("", lead)) or lead
-    if point := _POINT.match(paragraph.text):
+    if "刺入" in paragraph.text and (point := _POINT.match(paragraph.text)):
         return point[1]
     if len(paragraph.text) < 200 and following and is_ingredients(following[0].text):
         text = fold(paragraph.text)

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz, process
 
 from ..books import Passage
 
-_SAME_WORDS = 80
+_SAME_WORDS, _MOSTLY_SAME_WORDS = 80, 65
 # How far from its predecessor's successor a passage is looked for.
 _BEHIND, _AHEAD = 5, 40
 
@@ -22,6 +22,8 @@ def successors(former: Mapping[str, Passage], passages: Sequence[Passage]) -> It
         first = max(place - _BEHIND, 0)
         near = [passage.key for passage in passages[first : place + _AHEAD]]
         same = process.extractOne(old.key, near, scorer=fuzz.ratio, score_cutoff=_SAME_WORDS)
-        if found := same or process.extractOne(old.key, near, scorer=fuzz.partial_ratio, score_cutoff=_SAME_WORDS):
+        same = same or process.extractOne(old.key, near, scorer=fuzz.partial_ratio, score_cutoff=_SAME_WORDS)
+        # Notes may have been taken out of its middle.
+        if found := same or process.extractOne(old.key, near, scorer=fuzz.ratio, score_cutoff=_MOSTLY_SAME_WORDS):
             place = first + found[2]
             yield id_, passages[place].row

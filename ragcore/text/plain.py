@@ -11,7 +11,7 @@ _UNPRINTABLE = re.compile(
 
 def printable(text: str) -> str:
     """The text without anything that a terminal would act on. Newlines and tabs stay."""
-    return _UNPRINTABLE.sub("", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def squeeze(text: str) -> str:

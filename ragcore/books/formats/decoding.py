@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import re
 from contextlib import suppress
 
 from ...errors import UnreadableError
@@ -14,7 +15,7 @@ _USUAL = ("utf-8", "gb18030", "big5hkscs")
 _CHARS_PER_FAULT = 500
 # Chinese in the right encoding is nearly all everyday characters; in a wrong one, about half or less.
 _PLAINLY_CHINESE = 0.85
-_SAMPLE = 2_000
+_SAMPLE = 400
 
 
 def _mend(error: UnicodeError) -> tuple[str, int]:
@@ -72,7 +73,11 @@ def _detected(data: bytes) -> tuple[str, str | None]:
 
 def _everyday_share(text: str) -> float:
     """Of a sample of the characters beyond ASCII, how many are Chinese punctuation or among the 6,763 of GB 2312."""
-    sample = [character for character in text[:: len(text) // _SAMPLE + 1] if not character.isascii()]
+    step = len(text) // _SAMPLE + 1
+    sample = [character for character in text[::step] if not character.isascii()]
+    # In a page that is mostly markup, the sample has to be taken from the rest.
+    if step > 1 and len(sample) < _SAMPLE // 10:
+        return _everyday_share(re.sub(r"[\x00-\x7f]+", "", text))
     everyday = sum(
         c in "，。、；：？！（）《》“”「」\u3000\ufeff" or fold(c).encode("gb2312", "ignore") >= b"\xb0" for c in sample
     )

@@ -167,7 +167,8 @@ def _drugs(parts: dict[str, str]) -> list[str]:
 def written_out(record: Record, as_chapter: bool) -> Iterator[Block]:
     """The name, the ingredients, the directions, then what it treats and the rest."""
     if as_chapter and record.name:
-        yield Block(record.name, 1)
+        # At level 1, a table's only formula would be taken for its title.
+        yield Block(record.name, 2)
     order = {"preparation": 0, "directions": 0, "uses": 1}
     fields = sorted(record.fields, key=lambda item: order.get(role(item[0]), 2))
     lines = [record.name, " ".join(record.drugs), *(field_line(*item) for item in fields)]

@@ -64,7 +64,7 @@ def _paragraphs(section: tuple[str, ...], body: str) -> Iterator[Paragraph]:
         joined, start = "".join(parts), index + 1
         lead = _LEAD.match(joined.lstrip())
         marked = marked or joined.startswith("@@")
-        if text := squeeze(_MARKUP.sub("", joined)):
+        if text := squeeze(_MARKUP.sub("", joined) if "\\" in joined or "@" in joined or "<" in joined else joined):
             yield Paragraph(section, text, lead=lead[1] if lead else "" if marked else None)
             marked = False
 
