@@ -13,8 +13,8 @@ from .asked import topic_named
 if TYPE_CHECKING:
     from ...knowledge.cases.matching import Screen
 
-# With this many signs, a question tells a case whatever it asks for; with fewer than the least, one complaint.
-_SURELY_A_CASE, _LEAST_OF_A_CASE = 5, 3
+# With this many clues, a question tells a case whatever it asks for; with fewer than the least, one complaint.
+_SURELY_A_CASE, _LEAST_OF_A_CASE = 4, 2.5
 
 
 def _is_case(intent: Intent) -> bool:
@@ -22,10 +22,12 @@ def _is_case(intent: Intent) -> bool:
         return False
     from ...lexicon.findings import read_findings
 
-    signs = len(read_findings(intent.question).signs)
+    findings = read_findings(intent.question)
+    # What makes it better or worse, and what is denied, tell half as much as a sign.
+    clues = (len(findings.signs) + len(findings.narrowest) + len(findings.denied)) / 2
     if intent.kind == Kind.TREATMENT:
-        return signs >= _SURELY_A_CASE
-    return intent.kind == Kind.NEXT_STEP or signs >= _LEAST_OF_A_CASE or not _complaints(intent)
+        return clues >= _SURELY_A_CASE
+    return intent.kind == Kind.NEXT_STEP or clues >= _LEAST_OF_A_CASE or not _complaints(intent)
 
 
 def _complaints(intent: Intent) -> list[str]:
