@@ -11,7 +11,8 @@ from ..extract.running import Piece
 from ..lexicon import lexicon
 from ..store import Snapshot
 from ..text import fold
-from .formula_texts import list_places, uses
+from .formula_texts import list_places
+from .formula_uses import uses
 from .formulas import USUAL, Lineage, Witness, core, likeness, lineages, names_of, standard_drugs
 from .history import Stage
 from .periods import period_of
