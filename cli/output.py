@@ -5,21 +5,18 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from contextlib import contextmanager, suppress
+from typing import Any
 
-
-class Line(NamedTuple):
-    # Pairs of text and rich style.
-    parts: list[tuple[str, str]]
-    indent: int = 0
-
-
-def line(text: str = "", style: str = "", indent: int = 0) -> Line:
-    return Line([(text, style)], indent)
+from .lines import Line as Line
+from .lines import line as line
 
 
 def prepare_streams() -> None:
+    # A closed stream's number must not go to the next file that is opened, so they are filled in order.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A GBK or Big5 terminal keeps its encoding; a pipe, or a locale that has no Chinese, gets UTF-8.
@@ -50,7 +47,11 @@ def show(lines: Iterable[Line], *, page: bool = False, stderr: bool = False) -> 
         return draw(safe, page=page, stderr=stderr)
     texts = ((" " * indent, "".join(text for text, _ in parts)) for parts, indent in safe)
     plain = "\n".join(margin + text.replace("\n", "\n" + margin) for margin, text in texts)
-    print(plain, file=sys.stderr) if stderr else write(plain)
+    if not stderr:
+        return write(plain)
+    # The answer must not be lost because nobody is reading the trace.
+    with suppress(OSError):
+        print(plain, file=sys.stderr)
 
 
 def warn(message: str) -> None:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ragcore.text import printable
 
-from .output import Line
+from .lines import Line
 
 # These never begin a line in Chinese typesetting.
 _CLOSERS = "，。、；：？！）》”’」』]"

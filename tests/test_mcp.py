@@ -18,6 +18,7 @@ from mcp import Client, StdioServerParameters
 from ragcore import Library, UsageError
 from ragcore.agent.context import Context
 from ragcore.agent.registry import TOOLS, Tool, call_tool
+from ragcore.mcp_server.access import find_token
 from ragcore.mcp_server.server import build_server
 from ragcore.question.intent import Intent
 
@@ -64,7 +65,7 @@ def http_server(*options):
 def served(request, sampler, folder):
     """A curator's server in a process of its own."""
     if request.param == "http":
-        with http_server("--curator", str(folder)) as url:
+        with http_server("--no-auth", "--curator", str(folder)) as url:
             yield url
     else:
         arguments = ["-m", "tcm_cli", "mcp", "--curator", str(folder)]
@@ -256,10 +257,32 @@ def test_a_curators_folder_must_exist(name):
 
 
 def test_http_refuses_a_foreign_host_or_origin():
-    with http_server() as url, httpx2.Client(trust_env=False) as client:
+    with http_server("--no-auth") as url, httpx2.Client(trust_env=False) as client:
         assert urlsplit(url).hostname == "127.0.0.1"
         assert client.post(url, json={}, headers={"Host": "other.example"}).status_code == 421
         assert client.post(url, json={}, headers={"Origin": "https://other.example"}).status_code == 403
+
+
+def test_http_needs_the_token_which_only_the_owner_can_read(home):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "0"}}
+    request = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+    with http_server() as url, httpx2.Client(trust_env=False) as client:
+        token = (home / "mcp-token").read_text()
+        given = [{}, {"Authorization": "Bearer wrong"}, {"Authorization": token}, {"Authorization": f"Bearer {token}"}]
+        accept = {"Accept": "application/json, text/event-stream"}
+        statuses = [client.post(url, json=request, headers=accept | headers).status_code for headers in given]
+    assert statuses == [401, 401, 401, 200]
+    assert (home / "mcp-token").stat().st_mode & 0o777 == 0o600
+    assert find_token(home)[0] == token
+
+
+def test_the_token_may_be_chosen_and_must_not_lie_open(home, monkeypatch):
+    find_token(home)
+    (home / "mcp-token").chmod(0o644)
+    with pytest.raises(UsageError, match="别的用户"):
+        find_token(home)
+    monkeypatch.setenv("TCM_MCP_TOKEN", "chosen")
+    assert find_token(home)[0] == "chosen"
 
 
 def test_a_port_in_use(tcm):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .. import inputs, options, output
+from ..batch import run_batch
 
 if TYPE_CHECKING:
     from ragcore.agent.events import Event
@@ -88,9 +89,9 @@ def ask(
 
     if batch and library.endpoint:
         # Each question's events are kept until its turn, so that traces do not interleave.
-        inputs.run_batch(batch, question, lambda t: list(events(t)), lambda e: report(screen.follow(e)), as_json, jobs)
+        run_batch(batch, question, lambda t: list(events(t)), lambda e: report(screen.follow(e)), as_json, jobs)
     elif batch:
-        inputs.run_batch(batch, question, lambda text: screen.follow(events(text)), report, as_json)
+        run_batch(batch, question, lambda text: screen.follow(events(text)), report, as_json)
     text = inputs.text_argument(question, "问题")
     answer = screen.follow(events(text))
     if answer.candidates and output.is_interactive() and not as_json:

@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from .. import inputs, options, output
+from ..batch import run_batch
 
 
 def explain(
@@ -36,6 +37,6 @@ def explain(
         output.show(view.lines(result), page=not batch, stderr=result["status"] == "not_found" and not batch)
 
     if batch:
-        inputs.run_batch(batch, text, explained, report, as_json)
+        run_batch(batch, text, explained, report, as_json)
     report(result := explained(inputs.text_argument(text, "要解释的文字")))
     raise typer.Exit(0 if result["status"] == "found" else 3)

@@ -18,6 +18,7 @@ def mcp(
     curator: Annotated[
         list[str] | None, typer.Option(metavar="文件夹", help="允许导入、移除这个文件夹里的书，可重复（默认只读）")
     ] = None,
+    no_auth: Annotated[bool, typer.Option("--no-auth", help="HTTP 不要令牌，本机任何用户都能调用")] = False,
 ) -> None:
     """作为 MCP 服务器，把书库提供给其他智能体。
 
@@ -30,17 +31,23 @@ def mcp(
     import sys
     from importlib.util import find_spec
 
-    if port is not None and not http:
-        raise UsageError("--port 要与 --http 同用")
+    if (port is not None or no_auth) and not http:
+        raise UsageError("--port 和 --no-auth 要与 --http 同用")
     if find_spec("mcp") is None:
         raise TcmError('tcm mcp 需要 MCP SDK。请在 tcm 的源码文件夹里运行：pip install ".[mcp]"')
 
     from ragcore import Library
+    from ragcore.mcp_server.access import find_token
     from ragcore.mcp_server.server import build_server, serve_http, serve_stdio
 
-    server = build_server(Library(), curator or ())
+    library = Library()
+    server = build_server(library, curator or ())
     if http:
-        return serve_http(server, DEFAULT_PORT if port is None else port, lambda url: output.warn(f"正在监听 {url}"))
+        token, kept = (None, None) if no_auth else find_token(library.store.home)
+        where = f"令牌见 {kept}" if kept else f"本次的令牌是 {token}"
+        access = f"请求须带 Authorization: Bearer 令牌；{where}" if token else "没有令牌：本机任何用户都能调用。"
+        port = DEFAULT_PORT if port is None else port
+        return serve_http(server, port, lambda url: output.warn(f"正在监听 {url}\n{access}"), token=token)
     if sys.stdin.isatty():
         output.warn("正在标准输入上等待 MCP 客户端。这条命令通常由客户端启动；按 Ctrl-C 退出。")
     # The SDK reads stdin in a thread that an interrupt cannot wake. The store survives a sudden end.

@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from .. import inputs, options, output
+from ..batch import run_batch
 
 
 def search(
@@ -44,6 +45,6 @@ def search(
             output.warn("没有找到。")
 
     if batch:
-        inputs.run_batch(batch, query, find, report, as_json)
+        run_batch(batch, query, find, report, as_json)
     report(found := find(inputs.text_argument(query, "要查的词句")))
     raise typer.Exit(0 if found["passages"] else 3)

@@ -6,6 +6,10 @@ import typer
 from ragcore import limits
 
 from .. import inputs, options, output
+from ..batch import run_batch
+
+# These are not plain text. Those that cannot be read are refused by name.
+_DOCUMENTS = (".docx", ".doc", ".pdf", ".epub", ".html", ".htm", ".xhtml", ".rtf", ".odt", ".wps", ".pages")
 
 
 def verify(
@@ -31,10 +35,10 @@ def verify(
         output.write_json(reports.verdicts_json(verdicts)) if as_json else output.show(view.lines(verdicts))
 
     if batch:
-        inputs.run_batch(batch, text, library.verify, report, as_json)
+        run_batch(batch, text, library.verify, report, as_json)
     if text and len(text) == 1 and os.path.exists(text[0]):
         essay = _read_essay(text[0])
-    elif text and len(text) == 1 and text[0].lower().endswith((".txt", ".md", ".docx", ".pdf", ".html")):
+    elif text and len(text) == 1 and text[0].lower().endswith((".txt", ".md", *_DOCUMENTS)):
         raise TcmError(f"没有这个文件：{text[0]}")
     else:
         essay = inputs.text_argument(text, "要核对的文字或文件")
@@ -45,9 +49,15 @@ def verify(
 def _read_essay(name: str) -> str:
     from pathlib import Path
 
+    from ragcore import TcmError
     from ragcore.books.formats import read_document
 
+    path = Path(name)
+    with inputs.opened(name) as file:
+        is_rtf = path.is_file() and file.read(5) == b"{\\rtf"
+    if is_rtf:
+        raise TcmError(f"不支持 RTF 文件：{name}。请另存为 .docx 或纯文本")
     # Text keeps its own marks, since a Markdown `>` makes a quotation.
-    if Path(name).suffix.lower() in (".docx", ".doc", ".pdf", ".epub", ".html", ".htm"):
-        return "\n".join(paragraph.text for paragraph in read_document(Path(name)).paragraphs)
+    if path.suffix.lower() in _DOCUMENTS:
+        return "\n".join(read_document(path).lines)
     return inputs.read_text(name, 4 * limits.ESSAY_CHARS)

@@ -61,6 +61,7 @@ class Ingest:
         wanted: list[Wanted] = [*self._listed, *sorted(self._own, key=lambda file: file.source not in sources)]
         wanted += (OutdatedBook(stored.book) for stored in books if outdated.can_be_read_again(stored.book))
         if sound and all(item.is_settled(books) for item in wanted):
+            self._store.check()
             for item in wanted:
                 item.settle(None, books, self._report)
         else:

@@ -18,6 +18,7 @@ from .. import __version__
 from ..agent.registry import Tool
 from ..errors import TcmError, UsageError
 from ..library import Library
+from .access import requiring
 from .caller import Caller
 from .curator import curator_tools, named_folders
 from .reader import reader_tools
@@ -65,8 +66,8 @@ def serve_stdio(server: Server[Any]) -> None:
     anyio.run(serve)
 
 
-def serve_http(server: Server[Any], port: int, listening: Callable[[str], None]) -> None:
-    """Calls `listening` with the URL once connections are accepted. Port 0 takes any free one."""
+def serve_http(server: Server[Any], port: int, listening: Callable[[str], None], *, token: str | None) -> None:
+    """Calls `listening` with the URL once it is open. Port 0 takes any free one; no token lets anyone in."""
     import uvicorn
 
     try:
@@ -77,8 +78,9 @@ def serve_http(server: Server[Any], port: int, listening: Callable[[str], None])
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # Naming a loopback host is what turns on the SDK's Host and Origin checks.
     app = server.streamable_http_app(host=LOOPBACK)
+    guarded = app if token is None else requiring(token, app)
     listening(f"http://{LOOPBACK}:{listener.getsockname()[1]}/mcp")
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+    uvicorn.Server(uvicorn.Config(guarded, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
 
 
 def _real_folder(name: Path | str) -> Path:

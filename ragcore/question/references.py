@@ -8,6 +8,7 @@ from ..books import Book
 from ..lexicon import lexicon, normalize
 from ..store import Section, Snapshot
 from ..text import Span, key
+from ..text.formula_names import is_formula_name
 from ..text.references import DIVIDER, Place, bare_clause_numbers, chapter_numbers, clause_numbers, volume_numbers
 from .chapters import chapter_numbered, chapters_named, volume_of
 from .intent import Clause
@@ -111,7 +112,8 @@ def _bare_titles(found: References, question: str, snapshot: Snapshot) -> None:
 def _is_own_subject(title: str) -> bool:
     """A user's file called 失眠怎么治 or 小柴胡汤 must not capture every question on that subject."""
     known = lexicon()
-    return title not in known.book_names and (title in known.remedies_by_name or title in known.subjects_by_name)
+    is_subject = title in known.remedies_by_name or title in known.subjects_by_name or is_formula_name(title)
+    return is_subject and title not in known.book_names
 
 
 def _is_numbered(word: re.Match[str]) -> bool:

@@ -2,12 +2,14 @@
 
 import re
 
+from ..books.editorial import editorial_spans
 from ..text import Span, fold
 from ..text.doses import doses
 from .cuts import is_negation
 
 _BRACKETED = re.compile(r"\([^()\n]{1,300}\)")
-_EDITORIAL = re.compile(r"[《云曰注按]|[一本当或]作|通假|之误")
+# A commentator may name a dose, and his words are still no part of the prescription.
+_COMMENT = re.compile(r"[《云曰注按]")
 _PREPARED = re.compile(r"^[炙炮熬洗切擘碎炒煨烧研煅去]|^生(?:用|$)")
 # What the one who quotes puts in, to explain a word or give its sound.
 _GLOSS = re.compile(r"\([^()\n]{1,60}\)|〔[^〔〕\n]{1,60}〕|\[[^\[\]\n]{1,60}\]")
@@ -15,7 +17,9 @@ _GLOSS = re.compile(r"\([^()\n]{1,60}\)|〔[^〔〕\n]{1,60}〕|\[[^\[\]\n]{1,60
 
 def asides(text: str) -> list[Span]:
     """Where they stand, brackets included: （一作冷）, but not （三两，去皮）."""
-    return [match.span() for match in _BRACKETED.finditer(fold(text)) if _is_aside(match[0][1:-1])]
+    whole = [match.span() for match in _BRACKETED.finditer(fold(text)) if _is_aside(match[0][1:-1])]
+    edited = (span for span in editorial_spans(text) if not any(a < span[1] and span[0] < b for a, b in whole))
+    return sorted([*whole, *edited])
 
 
 def glosses(quote: str) -> list[Span]:
@@ -25,4 +29,4 @@ def glosses(quote: str) -> list[Span]:
 
 def _is_aside(words: str) -> bool:
     # A dose, or how a herb is prepared, is part of the prescription even when it is printed in brackets.
-    return bool(_EDITORIAL.search(words)) or not (doses(words) or _PREPARED.search(words) or is_negation(words))
+    return bool(_COMMENT.search(words)) or not (doses(words) or _PREPARED.search(words) or is_negation(words))

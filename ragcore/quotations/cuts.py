@@ -22,8 +22,10 @@ def is_negation(words: str) -> bool:
 
 def negation_before(text: str, position: int) -> str:
     """The negation that ends at this position with no punctuation after it, or an empty string."""
-    match = _TRAILING.search(fold(text[max(position - _LONGEST, 0) : position]))
-    return text[position - len(match[0]) : position] if match else ""
+    # A line break is no punctuation.
+    before = text[max(position - 2 * _LONGEST, 0) : position].replace("\n", "")[-_LONGEST:]
+    match = _TRAILING.search(fold(before))
+    return before[match.start() :] if match else ""
 
 
 def splits_number(text: str, position: int) -> bool:

@@ -1,5 +1,6 @@
 """The notes that say how a quotation differs from its book, and what to bear in mind about the book's words."""
 
+from ..books.headings import is_notes
 from ..text import key
 from .asides import asides
 from .cuts import is_negation, splits_number
@@ -25,7 +26,9 @@ def how_altered(match: Match) -> str:
 def caveats(match: Match) -> str:
     passage, (start, end) = match.passage, (match.spans[0][0], match.spans[-1][1])
     notes = []
-    if passage.front_matter:
+    if is_notes(passage.section):
+        notes.append(f"这是注释里的话，不是《{passage.book.title}》的正文。")
+    elif passage.front_matter:
         notes.append(f"这是序跋里的话，不是《{passage.book.title}》的正文。")
     if any(opened < start and end < closed for opened, closed in asides(match.stretch.text)):
         notes.append("这是括号里的注文，未必是原书的正文。")

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..text import Span, fold, key, key_offsets
+from ..text import Span, figures, key, key_offsets
 from .asides import asides
 from .cuts import changes_sense, is_negation, negation_before, splits_number
 
@@ -13,7 +13,6 @@ from .cuts import changes_sense, is_negation, negation_before, splits_number
 ELISION_CHARS = 400
 
 _ELISION = re.compile(r"[…⋯]+|[.．。·]{3,}")
-_DECIMAL = re.compile(r"\d\.\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +53,8 @@ def locate_where(quote: str, text: str, may_elide: Callable[[Span], bool]) -> li
         return None
     for reading in readings(text, "".join(parts)):
         spans = _place(parts, text, reading, may_elide)
-        # A key has no decimal point, and 1.5 is not 15.
-        if spans and _DECIMAL.findall(fold(quote)) == _DECIMAL.findall(fold(" ".join(text[a:b] for a, b in spans))):
+        # A key has no marks between digits, and neither 1.5 nor 1~5 is 15.
+        if spans and figures(quote) == figures(_as_read(text, spans, reading)):
             return spans
     return None
 
@@ -74,6 +73,13 @@ def readings(text: str, wanted: str) -> Iterator[Reading]:
         unquoted = [(start, end) for start, end in every if key(text[start:end]) not in wanted]
         if 0 < len(unquoted) < len(every):
             yield _without(whole, unquoted)
+
+
+def _as_read(text: str, spans: list[Span], reading: Reading) -> str:
+    """The words in these spans, with blanks for the asides that the reading leaves out."""
+    read = set(reading.offsets)
+    characters = (" " if at not in read and key(text[at]) else text[at] for span in spans for at in range(*span))
+    return "".join(characters) if len(spans) == 1 else " ".join(_as_read(text, [span], reading) for span in spans)
 
 
 def _without(whole: Reading, spans: list[Span]) -> Reading:

@@ -7,6 +7,7 @@ from itertools import chain, islice, pairwise
 
 from ..books import Book, Passage
 from ..lexicon import lexicon
+from ..search.exact import headed
 from ..store import Snapshot
 from ..text import Span, key
 from .alignment import Alignment, Difference, align, differences
@@ -20,7 +21,7 @@ _SHARED_CHARS = 3.5
 _CANDIDATES = 8
 _QUERY_CHARS = 80
 _FIRST_PHRASE = re.compile(r"\W*(\w{1,12})(\W*)")
-_LONGEST_NAME = 6
+_LONGEST_NAME, _LONGEST_HEADING = 6, 20
 # The entry that a quotation names is its original, even if another herb's entry is this much more like it.
 _ENTRY_MARGIN = 0.3
 # How much text may be read around the passages that hold a fragment, in looking for the rest.
@@ -63,13 +64,18 @@ class Search:
 
     def exact(self, books: Sequence[Book] = ()) -> Iterator[Match]:
         """Where the quotation stands. A place may come twice."""
-        return chain(self.whole(books), self._located(self._candidates(books)), self._in_entries(books))
+        found = chain(self.whole(books), self._located(self._candidates(books)), self._in_entries(books))
+        if first := next(found, None):
+            return chain([first], found)
+        # Headings have no index, so they come last.
+        may_head = not self._elisions and self._length <= _LONGEST_HEADING
+        return self._located(Stretch([p]) for p in (headed(self._longest, self._snapshot, books) if may_head else ()))
 
     def whole(self, books: Sequence[Book] = ()) -> Iterator[Match]:
         """The places that the index finds directly, oldest book first: not those across passages or around asides."""
         holding = self._snapshot.containing(self._longest[:_QUERY_CHARS], books)
         if not self._elisions and self._length <= _QUERY_CHARS:
-            return self._located(Stretch([passage]) for passage in holding)
+            return self._located(self._with_lead(passage) for passage in holding)
         return self._located(self._stretches(holding))
 
     def nearest(self, books: Sequence[Book] = ()) -> Match | None:
@@ -92,6 +98,10 @@ class Search:
         (uncorrected, *_), stretch, alignment = best
         found = differences(self._quote, stretch.text, alignment)
         return Match(stretch, alignment.spans, alignment.likeness, found, uncorrected)
+
+    def _with_lead(self, passage: Passage) -> Stretch:
+        """Words that open a passage may follow a 不 that ends the one before."""
+        return around(passage, 1, self._snapshot) if passage.key.startswith(self._longest) else Stretch([passage])
 
     def _entries(self, books: Sequence[Book]) -> Iterator[Stretch]:
         """The sections whose heading the quotation opens with, each under the name that the quotation gives it."""

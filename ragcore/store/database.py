@@ -85,6 +85,16 @@ def migrate(connection: sqlite3.Connection) -> None:
             connection.execute(statement)
 
 
+def check_whole(connection: sqlite3.Connection, path: Path) -> None:
+    """Reads every page, so that nothing is written on top of damage that no query has met yet."""
+    if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise damaged(path)
+
+
+def damaged(path: Path | str, how: str = "已损坏") -> TcmError:
+    return TcmError(f"书库文件 {path} {how}，未作改动。请从备份恢复；或把它移走，再运行 tcm ingest 重新导入")
+
+
 def read_meta(connection: sqlite3.Connection) -> dict[str, str]:
     return dict(connection.execute("SELECT name, value FROM meta"))
 
@@ -97,6 +107,6 @@ def _explain(error: sqlite3.DatabaseError, path: Path | str) -> TcmError:
     name = getattr(error, "sqlite_errorname", "")
     if is_busy(error):
         return TcmError("书库正忙：另一个 tcm 正在写入，请稍后再试")
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        return TcmError(f"书库文件 {path} 已损坏。请从备份恢复；或把它移走，再运行 tcm ingest 重新导入")
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "Could not decode" in str(error):
+        return damaged(path)
     return TcmError(f"无法读写书库 {path}（{error}）。请检查磁盘空间和权限；已有的书未受影响")

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from tempfile import mkdtemp
@@ -33,14 +34,21 @@ def start(root: Path, current: str, *, copy: bool) -> Path:
     return folder
 
 
-def openable(folder: Path) -> Path:
+def cache_folder(original: Path) -> Path:
+    """Where the user's cache keeps copies of this part of a home."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("tcm", appauthor=False) / f"{crc32(os.fsencode(original)):08x}"
+
+
+def openable(folder: Path, is_sound: Callable[[Path], bool]) -> Path:
     """The folder or, where it cannot be written to, a cached copy: both indexes take locks even to read."""
     if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > MB:
         return folder
-    from platformdirs import user_cache_path
-
-    cache = user_cache_path("tcm", appauthor=False) / f"{crc32(os.fsencode(folder.parent)):08x}"
+    cache = cache_folder(folder.parent)
     copy = cache / folder.name
+    if copy.exists() and not is_sound(copy):
+        shutil.rmtree(copy, ignore_errors=True)
     try:
         if not copy.exists():
             cache.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -66,7 +74,7 @@ def sweep(root: Path, current: str) -> None:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """Contents alone, so that the copy of a read-only folder can be written to. A failure leaves nothing behind."""
+    """No permissions, so that the copy of a read-only folder can be written to. A failure leaves nothing behind."""
     try:
         for path in sorted(source.rglob("*")):
             copy = target / path.relative_to(source)
@@ -76,6 +84,8 @@ def _copy(source: Path, target: Path) -> None:
                 _copy_database(path, copy)
             elif not path.name.startswith(CHROMA_DATABASE):
                 shutil.copyfile(path, copy)
+                # A file with its recorded time need not be read to be trusted.
+                os.utime(copy, ns=(path.stat().st_atime_ns, path.stat().st_mtime_ns))
     except BaseException:
         shutil.rmtree(target, ignore_errors=True)
         raise

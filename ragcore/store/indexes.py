@@ -77,6 +77,13 @@ class Indexes:
                 raise
             return True
 
+    def are_outdated(self) -> bool:
+        """Whether an earlier release's encoder or table of variants made them."""
+        try:
+            return not self.embedder
+        except TcmError as error:
+            return isinstance(error, EmbedderChangedError) and error.by_upgrade
+
     @cached_property
     def words(self) -> WordIndex:
         return WordIndex(self._checked(generation.WORDS))
@@ -108,4 +115,8 @@ class Indexes:
     def _checked(self, part: str) -> Path:
         if fault := integrity.fault(self._folder, self._meta, part):
             raise integrity.damaged_index(fault)
-        return generation.openable(self._folder) / part
+        return self._openable / part
+
+    @cached_property
+    def _openable(self) -> Path:
+        return generation.openable(self._folder, lambda copy: integrity.is_sound_copy(copy, self._meta))

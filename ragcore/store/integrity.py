@@ -2,12 +2,14 @@
 
 import json
 import os
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 from pathlib import Path
 from zlib import crc32
 
 from ..errors import TcmError
 from ..limits import MB
+from .database import is_busy
 
 # The one file that Chroma goes on changing, so only its least size and its opening bytes are known.
 CHROMA_DATABASE = "chroma.sqlite3"
@@ -70,6 +72,20 @@ def fault(folder: Path, meta: dict[str, str], part: str = "", *, thorough: bool 
         if not sound:
             return f"{name} 与写入时不符"
     return None
+
+
+def is_sound_copy(copy: Path, meta: dict[str, str]) -> bool:
+    """A copy can simply be made again, so Chroma's database is looked into too; a copy of it may be the smaller."""
+    sizes = {name: 0 if name.endswith(CHROMA_DATABASE) else size for name, size in json.loads(meta["files"]).items()}
+    if fault(copy, meta | {"files": json.dumps(sizes)}):
+        return False
+    for path in (copy / name for name in sizes if name.endswith(CHROMA_DATABASE)):
+        try:
+            with closing(sqlite3.connect(path)) as connection:
+                return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+        except sqlite3.DatabaseError as error:
+            return is_busy(error)
+    return True
 
 
 def _opens_as_database(path: Path) -> bool:

@@ -88,3 +88,19 @@ def test_spans_are_in_order(quote, text):
 
 def test_an_elision_may_not_pass_over_the_negated_words_to_a_later_copy():
     assert locate("汗出恶风者……服之", "若脉微弱，汗出恶风者，不可服之，服之则厥逆。") is None
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [
+        ("大枣……二枚", "大枣（十二枚）"),
+        ("二枚擘", "大枣十二枚，擘"),
+        ("甘草一两", "甘草一两半"),
+        ("桂枝……二两", "桂枝三两，甘草二两"),
+        ("发汗后……桂枝汤", "发汗后，不可更行桂枝汤"),
+        ("可发汗", "咽喉干燥者不\n可发汗"),
+        ("附子36克", "附子3~~6克"),
+    ],
+)
+def test_no_cut_changes_a_number_or_loses_a_negation(quote, text):
+    assert locate(quote, text) is None

@@ -20,7 +20,7 @@ def _server(transport: str) -> Iterator[StdioServerParameters | str]:
     if transport == "stdio":
         yield StdioServerParameters(command=sys.executable, args=_SERVE, env=dict(os.environ))
         return
-    command = [sys.executable, *_SERVE, "--http", "--port", "0"]
+    command = [sys.executable, *_SERVE, "--http", "--no-auth", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
         assert process.stderr
         try:
