@@ -37,10 +37,11 @@ def test_lost_characters_are_shown(text, marked):
 
 
 def test_editors_notes_are_told_from_doses_and_the_authors_asides():
-    text = "传道（导的通假字）之腑（別本作府）。紫参（五两，一作三两）半夏（洗，切）日（一日一作）人参（有嗽去之）"
+    text = "传道（导的通假字）之腑（別本作府）（明抄本作腑）。紫参（五两，一作三两）半夏（洗，切）日（一日一作）人参（有嗽去之）"
     assert [text[start:end] for start, end in editorial_spans(text)] == [
         "（导的通假字）",
         "（別本作府）",
+        "（明抄本作腑）",
         "，一作三两",
     ]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...errors import UnreadableError
 from ...text import squeeze
-from ..formulas import formula_name
+from ...text.formula_names import formula_name
 from ..model import Document
 from . import records
 from .blocks import Block, raised
