@@ -24,6 +24,7 @@ _QUIT = ("/quit", "/exit", "/q", "quit", "exit", "退出")
 def chat(
     book: options.Books = None,
     trace: options.Trace = False,
+    as_json: options.Json = False,
     history: Annotated[bool, typer.Option(help="是否把问过的话存在本机，供上下键调出")] = True,
     provider: options.Provider = None,
     base_url: options.BaseUrl = None,
@@ -51,23 +52,25 @@ def chat(
     choice = ModelChoice(provider, base_url, model, context=context, timeout=timeout)
     library = Library(embedder=embedder, reranker=reranker, model=choice, offline=offline)
     conversation = Conversation(library, books=book or ())
-    screen = Screen(trace, live_text=True, hint="输入编号可打开原文")
+    screen = Screen(trace, live_text=not as_json, hint="输入编号可打开原文")
     interactive = output.is_interactive()
-    if interactive:
+    if interactive and not as_json:
         mode = f"模型 {library.endpoint.model}" if library.endpoint else "摘录模式"
         output.show([output.line(f"tcm · {mode}", "bold"), output.line(_HELP, "dim")])
-    for message in _typed(library.store.home if history else None) if interactive else _piped():
+    for message in _typed(library.store.home if history else None) if interactive else _piped(echo=not as_json):
         if message in _QUIT:
             break
         try:
-            _respond(message, conversation, screen)
+            (_respond_in_json if as_json else _respond)(message, conversation, screen)
         except TcmError as error:
-            output.warn(str(error))
+            failure = {"question": message, "status": "error", "error": str(error)}
+            output.write_json(failure) if as_json else output.warn(str(error))
         except KeyboardInterrupt:
             if not interactive:
                 raise
             output.warn("已中止。")
-        output.write("")
+        if not as_json:
+            output.write("")
 
 
 def _respond(message: str, conversation: Conversation, screen: Screen) -> None:
@@ -95,6 +98,17 @@ def _respond(message: str, conversation: Conversation, screen: Screen) -> None:
     )
 
 
+def _respond_in_json(message: str, conversation: Conversation, screen: Screen) -> None:
+    """One line for each question; a command gets none."""
+    from ragcore import reports
+
+    if message.startswith("/"):
+        return conversation.reset() if message == "/new" else None
+    turn = conversation.say(message)
+    reply = screen.follow(turn[1]).to_json() if isinstance(turn, tuple) else reports.opened_json(turn, False)
+    output.write_json({"message": message, **reply})
+
+
 def _typed(home: Path | None) -> Iterator[str]:
     from prompt_toolkit import PromptSession
     from prompt_toolkit.history import FileHistory
@@ -111,10 +125,11 @@ def _typed(home: Path | None) -> Iterator[str]:
             return
 
 
-def _piped() -> Iterator[str]:
+def _piped(echo: bool) -> Iterator[str]:
     for data in sys.stdin.buffer:
         if message := inputs.text_argument([os.fsdecode(data)], "问题").strip():
-            output.show([output.line(f"问> {message[:200]}", "bold")])
+            if echo:
+                output.show([output.line(f"问> {message[:200]}", "bold")])
             yield message
 
 

@@ -139,6 +139,10 @@ class Lexicon:
         return "".join(concept.examples for concept in (*self.complaints, *self.doctrines))
 
     @cached_property
+    def modern_words(self) -> list[str]:
+        return normalize(" ".join(_lines("modern.txt"))).split()
+
+    @cached_property
     def plain_words(self) -> dict[str, str]:
         """Everyday words, each with the books' word for it."""
         lines = (normalize(line).split(":") for line in _lines("plain_words.txt"))

@@ -7,16 +7,18 @@ from pathlib import Path
 
 from ..encoders.linear import LinearClassifier, ngrams
 from ..lexicon import lexicon
+from ..lexicon.matcher import Terms
 from ..store import Snapshot
 from .intent import Kind, Scope
 from .references import BLANK, References
+from .segment import Word
 from .unknown import in_library, unfamiliar_places
-from .wording import QUOTED, Sentence
+from .wording import QUOTED, Sentence, joined
 
 MODELS = Path(__file__).with_name("models")
 # In a question's outline, a capital stands for each thing that it names.
 _LETTERS = {"formula": "F", "herb": "H", "point": "P", "complaint": "C"}
-BOOK, QUOTATION, UNFAMILIAR = "B", "Q", "U"
+BOOK, QUOTATION, UNFAMILIAR, MODERN = "B", "Q", "U", "M"
 _CHANNEL = re.compile(
     "[手足][太少厥阳][阴阳明](?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])?经?|(?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])经|[任督]脉"
 )
@@ -38,7 +40,7 @@ def outline(sentence: Sentence) -> str:
             stand_in(_LETTERS[kind], word.start, word.end)
     for quoted in QUOTED.finditer(sentence.text):
         stand_in(QUOTATION, *quoted.span())
-    text = re.sub(f"{BOOK}+", BOOK, "".join(letters)).replace("P穴", "P")
+    text = re.sub(f"([{BOOK}{MODERN}])\\1+", r"\1", "".join(letters)).replace("P穴", "P")
     return re.sub(r"\d+", "0", _CHANNEL.sub("J", text))[:_LONGEST_READ]
 
 
@@ -64,16 +66,21 @@ def kind_features(sentence: Sentence, references: References, snapshot: Snapshot
         found = read_folded(sentence.text).signs
         signs += [f"findings {count}" for count in range(min(len(found), 6))]
         signs += {f"examined {name[0]}" for name in found if name[0] in "脉舌苔"}
-    # Each is repeated, or a long question's many n-grams would drown it.
-    return [*outline_features(text), *(f"{sign} {copy}" for sign in signs for copy in range(2 + len(text) // 16))]
+    return [*outline_features(text), *_repeated(signs, text)]
 
 
 def scope_features(sentence: Sentence, strange: Collection[int]) -> list[str]:
-    """The words themselves, and their outline with a letter for each character at a `strange` place."""
-    marked = "".join(UNFAMILIAR if at in strange else character for at, character in enumerate(sentence.text))
+    """The words themselves, and their outline with a letter for a modern term or a character at a `strange` place."""
+    modern = _modern_terms().find(sentence.text)
+    marks = dict.fromkeys(strange, UNFAMILIAR) | {at: MODERN for term in modern for at in range(term.start, term.end)}
+    marked = "".join(marks.get(at, character) for at, character in enumerate(sentence.text))
     text = outline(Sentence(sentence.question, marked, sentence.formulas))
-    share = [f"strange {tenth}" for tenth in range(10 * len(strange) // len(sentence.text))]
-    return [*ngrams(sentence.text[:_LONGEST_READ], 2), *(f"as {feature}" for feature in outline_features(text)), *share]
+    signs = [f"strange {tenth}" for tenth in range(10 * len(strange) // len(marked))]
+    signs += [f"modern {count}" for count in range(min(len(modern), 4))]
+    signs += ["ends modern"] * (MODERN in re.split("[,。;]", marked.rstrip("?。!,"))[-1])
+    signs += ["asks the classics"] * sentence.has("classical")
+    words = ngrams(sentence.text[:_LONGEST_READ], 2)
+    return [*words, *(f"as {feature}" for feature in outline_features(text)), *_repeated(signs, text)]
 
 
 def kind_odds(features: list[str]) -> dict[Kind, float]:
@@ -84,6 +91,21 @@ def kind_odds(features: list[str]) -> dict[Kind, float]:
 def scope_odds(sentence: Sentence, snapshot: Snapshot) -> dict[Scope, float]:
     found = _model("scopes").probabilities(scope_features(sentence, unfamiliar_places(sentence, snapshot)))
     return {Scope(scope): odds for scope, odds in found.items()}
+
+
+def modern_words(sentence: Sentence) -> tuple[str, ...]:
+    found = (Word(sentence.text[term.start : term.end], term.start) for term in _modern_terms().find(sentence.text))
+    return tuple(dict.fromkeys(map(sentence.said, joined(found))))
+
+
+def _repeated(signs: list[str], text: str) -> list[str]:
+    """Or else a long question's many n-grams would drown them."""
+    return [f"{sign} {copy}" for sign in signs for copy in range(3 + len(text) // 12)]
+
+
+@cache
+def _modern_terms() -> Terms[None]:
+    return Terms(dict.fromkeys(lexicon().modern_words))
 
 
 def _is_doctrine(word: str) -> bool:

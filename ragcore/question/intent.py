@@ -148,6 +148,8 @@ class Intent:
     # The odds that it turns on something beyond the old books, and on what.
     beyond_odds: float = 0.0
     beyond: Scope = Scope.OTHER
+    # Its words that belong to modern medicine alone.
+    modern_words: tuple[str, ...] = ()
     # Whether it speaks of the old books or their medicine at all.
     classical: bool = False
     # Where it is several questions at once, each of them.

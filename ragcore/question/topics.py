@@ -26,6 +26,7 @@ class Named:
     def __init__(self, sentence: Sentence, references: References, snapshot: Snapshot) -> None:
         self._sentence, self._snapshot = sentence, snapshot
         unlisted, self.invented = unknown.unlisted_names(sentence, snapshot)
+        self.has_clause = bool(references.clauses)
         of_a_herbal = any(book.genre == "herbal" for book in references.books)
         self.remedies = [*unlisted, *_remedies(sentence, of_a_herbal)][:_MOST_REMEDIES]
 

@@ -69,6 +69,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         unknown_names=_unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
         beyond=max((Scope.MODERN, Scope.OTHER), key=scopes.__getitem__),
         beyond_odds=0.0 if references.clauses else 1 - scopes[Scope.CLASSICS],
+        modern_words=classify.modern_words(sentence),
         classical=bool(references.books) or sentence.has("classical"),
         parts=() if kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),
     )
@@ -92,6 +93,8 @@ def _kind_and_topics(
 
 
 def _is_possible(kind: Kind, named: Named) -> bool:
+    if kind == Kind.CLAUSE:
+        return named.has_clause
     return kind not in _NEEDS or any(remedy.kind in _NEEDS[kind] for remedy in named.remedies)
 
 
@@ -102,6 +105,6 @@ def _unknown_names(
     if topics and topics[0].kind in ("complaint", "saying"):
         # In the story of a complaint, such a word is only a soup.
         invented = [name for name in invented if name.start == sentence.stretches[0].start and len(sentence.text) < 25]
-    if likeliest in (*_NEEDS, Kind.TOGETHER):
+    if likeliest == Kind.TOGETHER or (likeliest in _NEEDS and not named.remedies):
         invented += unknown.unknown_subject(sentence, snapshot)
     return tuple(map(sentence.said, invented))

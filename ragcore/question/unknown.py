@@ -37,23 +37,28 @@ def unlisted_names(sentence: Sentence, snapshot: Snapshot) -> tuple[list[Topic],
             if tail and sentence.is_name(tail):
                 # A real name behind a strange beginning (紫霞四物汤) is another name.
                 lead = Word(name.text[: max(tail.start - name.start, 0)], name.start)
-                if tail in sentence.formulas and any(p.end == tail.start for p in _unfamiliar(lead, snapshot)):
-                    invented.append(name)
+                is_strange = any(part.end == tail.start for part in _unfamiliar(lead, snapshot))
+                is_obscure = len(lead.text) > 1 and not lead.start and tail.text not in lexicon().remedies_by_name
+                invented += [name] * (tail in sentence.formulas and (is_strange or is_obscure))
             elif in_library(name.text, snapshot) or snapshot.known_entries([bare]):
                 said = sentence.said(name)
                 topic = Topic("formula" if bare == name.text else "point", said, (bare,), said=said)
                 real += [topic] * _is_used_as_name(name.text, snapshot)
-            elif not tail and (name.end == stretch.end or bare != name.text):
+            elif not tail and (name.end == stretch.end or bare != name.text) and not _holds_a_name(name, sentence):
                 invented.append(name)
     return real, invented
+
+
+def _holds_a_name(name: Word, sentence: Sentence) -> bool:
+    return any(word.end == name.end and sentence.is_name(word) for word in sentence.words)
 
 
 def unknown_subject(sentence: Sentence, snapshot: Snapshot) -> list[Word]:
     """What is asked about as a drug is (某某的性味), if no book has the word."""
     for stretch in sentence.stretches[:1]:
-        subject = Word(re.split("[和与跟归泡]", stretch.text)[0], stretch.start)
+        subject = Word(re.split("[和与跟归泡由]", stretch.text)[0], stretch.start)
         is_known = any(sentence.is_name(word) for word in sentence.words if word.start == subject.start)
-        if 1 < len(subject.text) < 7 and not is_known and not in_library(subject.text, snapshot):
+        if 1 < len(subject.text) < 9 and not is_known and not in_library(subject.text, snapshot):
             return [subject] if len(subject.text) > 2 or not snapshot.words.frequency(subject.text[0]) else []
     return []
 

@@ -7,6 +7,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from ..books import Passage
+from ..books.formulas import formula_name
 from ..question.intent import Intent
 from ..store import Snapshot
 from ..text import Span
@@ -18,6 +19,7 @@ Reranker = Callable[[str, Sequence[str]], Sequence[float]]
 
 # How many of the best a user's own reranker orders, and how far it may move one, in log odds.
 _RERANKED, _RERANKER_RANGE = 30, 4.0
+_TRACED, _LONGEST_TRACED = 3, 30
 _SAME_WORDING, _SHORTEST_REPEAT, _REPEATS_SOUGHT = 82, 10, 25
 
 
@@ -57,6 +59,38 @@ def rank(
     named: Collection[int] = (),
     reranker: Reranker | None = None,
 ) -> list[Hit]:
+    hits = _scored(intent, passages, snapshot, named)
+    if reranker and hits:
+        hits[:_RERANKED] = _with_reranker(intent, hits[:_RERANKED], reranker)
+    hits = _fold_repeats(hits)
+    if not intent.books:
+        hits[:_TRACED] = (_from_the_canon(hit, intent, snapshot) for hit in hits[:_TRACED])
+    # Two later books may have quoted one passage of the canon.
+    return _distinct(hits)
+
+
+def _distinct(hits: list[Hit]) -> list[Hit]:
+    first: dict[int, Hit] = {}
+    for hit in hits:
+        first.setdefault(hit.passage.row, hit)
+    return list(first.values())
+
+
+def _from_the_canon(hit: Hit, intent: Intent, snapshot: Snapshot) -> Hit:
+    """Where a later book's best words are a quotation of the canon, the canon's passage takes its place."""
+    if hit.passage.book.is_canon or hit.named or len(hit.wording) < _SHORTEST_REPEAT:
+        return hit
+    canon = [stored.book for stored in snapshot.books if stored.book.is_canon]
+    for source in snapshot.resembling(hit.wording[:_LONGEST_TRACED], canon, limit=1) if canon else ():
+        if len(source.key) >= len(hit.wording) and fuzz.partial_ratio(hit.wording, source.key) >= _SAME_WORDING:
+            (traced,) = _scored(intent, [source], snapshot, ())
+            lift = hit.score - traced.score
+            sentences = [(span, score + lift) for span, score in traced.sentences]
+            return replace(traced, score=hit.score, sentences=sentences, also_in=(hit.passage, *hit.also_in))
+    return hit
+
+
+def _scored(intent: Intent, passages: Sequence[Passage], snapshot: Snapshot, named: Collection[int]) -> list[Hit]:
     if not passages:
         return []
     sentences = Sentences(passages)
@@ -71,10 +105,7 @@ def rank(
         span, wording = (sentences.spans[best][0], sentences.spans[last][1]), "".join(sentences.keys[best : last + 1])
         scored = list(zip(sentences.spans[first:stop], each[first:stop], strict=True))
         hits.append(Hit(passage, total, span, wording, scored, values[best], passage.row in named))
-    hits.sort(key=lambda hit: -hit.score)
-    if reranker:
-        hits[:_RERANKED] = _with_reranker(intent, hits[:_RERANKED], reranker)
-    return _fold_repeats(hits)
+    return sorted(hits, key=lambda hit: -hit.score)
 
 
 def _with_reranker(intent: Intent, hits: list[Hit], reranker: Reranker) -> list[Hit]:
@@ -90,8 +121,8 @@ def _fold_repeats(hits: list[Hit]) -> list[Hit]:
     kept: list[Hit] = []
     wordings: list[str] = []
     for hit in hits:
-        # An entry repeats another only as a whole; any other passage, in the sentences that it was found for.
-        wording = hit.passage.key if hit.passage.entry and not hit.passage.book.is_canon else hit.wording
+        # A recipe repeats another only as a whole; any other passage, in the sentences that it was found for.
+        wording = hit.passage.key if formula_name(hit.passage.entry) else hit.wording
         twin = len(wording) >= _SHORTEST_REPEAT and process.extractOne(
             wording, wordings[:_REPEATS_SOUGHT], scorer=fuzz.ratio, score_cutoff=_SAME_WORDING
         )

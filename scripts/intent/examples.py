@@ -11,6 +11,8 @@ from ragcore.store import Snapshot
 from ragcore.text import sentences, simplify
 
 HERE = Path(__file__).parent
+# Some names are made up, so that the kind is still told where the lexicon lacks the name.
+_ENDINGS, _UNKNOWN_SHARE = {"方": "汤丸散", "药": "草藤子根花", "穴": "穴"}, 0.1
 _SLOT = re.compile(r"\{(.)\}")
 
 
@@ -44,11 +46,14 @@ class Filler:
         self._made: dict[str, Callable[[], str]] = {"句": self._saying, "群": self._herb_list, "证": self._findings}
 
     def questions(self, template: str, copies: int) -> Iterator[str]:
-        for _ in range(copies if _SLOT.search(template) else max(copies // 3, 2)):
+        for _ in range(copies if _SLOT.search(template) else copies // 3):
             text = _SLOT.sub(lambda slot: self._fill(slot[1]), template)
             yield self._sometimes("开头", 0.15) + text + self._sometimes("结尾", 0.45)
 
     def _fill(self, slot: str) -> str:
+        if slot in _ENDINGS and self._rng.random() < _UNKNOWN_SHARE:
+            letters = self._rng.choices("".join(self._words["药"]), k=self._rng.randint(2, 4))
+            return "".join(letters) + self._rng.choice(_ENDINGS[slot])
         return self._made[slot]() if slot in self._made else self._rng.choice(self._words[slot])
 
     def _sometimes(self, slot: str, chance: float) -> str:

@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -25,6 +26,14 @@ def last_answer(conversation, *messages):
         (["失眠怎么治", "头痛怎么治", "是什么原因"], "头痛，是什么原因"),
         (["桂枝汤治什么", "能治头痛吗"], "桂枝汤，能治头痛吗"),
         (["伤寒论第1条", "第2条呢"], "《伤寒论》第2条呢"),
+        (["伤寒论第1条", "下一条"], "《伤寒论》第2条"),
+        (["桂枝汤治什么", "方歌呢"], "桂枝汤，方歌呢"),
+        (["桂枝汤治什么", "和麻黄汤比呢"], "桂枝汤和麻黄汤有什么区别"),
+        (["桂枝汤和麻黄汤的区别", "后者的剂量"], "麻黄汤的剂量"),
+        (["桂枝汤治什么", "失眠怎么治", "回到刚才那个方，怎么煎"], "桂枝汤，怎么煎"),
+        (["桂枝汤的组成", "说错了，我问的是麻黄汤"], "麻黄汤的组成"),
+        (["发热，怕冷，出汗，脉浮，用什么方", "不是出汗，是无汗"], "发热，怕冷，无汗，脉浮，用什么方"),
+        (["发热，怕冷，头痛，用什么方", "不出汗，浑身疼"], "发热，怕冷，头痛，不出汗，浑身疼，用什么方"),
         (["桂枝汤治什么", "失眠怎么治"], "失眠怎么治"),
         (["桂枝汤治什么", "今天天气怎么样"], "今天天气怎么样"),
         (["桂枝汤治什么", "布洛芬一天吃几次"], "布洛芬一天吃几次"),
@@ -57,6 +66,19 @@ def test_a_number_picks_a_candidate_and_then_opens_a_citation(sampler, write):
 def test_a_follow_up_reaches_the_model_in_full(sampler, server):
     assert last_answer(Conversation(sampler), "桂枝汤治什么", "它的组成呢").mode == "model"
     assert "桂枝汤的组成呢" in server.requests[-1].text
+
+
+def test_an_ordinal_is_a_citation_unless_the_talk_is_of_clauses(sampler):
+    conversation = Conversation(sampler)
+    second = last_answer(conversation, "桂枝汤治什么").citations[1].passage
+    assert last_answer(conversation, "第二条什么意思").citations[0].passage.clause == second.clause != 2
+
+
+def test_json_has_a_line_for_each_question(sampler, tcm):
+    run = tcm("chat", "--json", stdin="桂枝汤治什么\n它的组成呢\n/new\n99\n")
+    _, follow_up, failure = map(json.loads, run.stdout.splitlines())
+    assert (follow_up["message"], follow_up["recipes"][0]["name"]) == ("它的组成呢", "桂枝汤")
+    assert failure["status"] == "error"
 
 
 def test_piped_input(sampler, tcm, home):

@@ -22,6 +22,7 @@ _DOUBTFUL = 0.3
 
 _NEAR = "下面的内容只是与所问相近，未必能回答这个问题。"
 _MODERN = "这个问题似乎涉及现代医学，古籍回答不了，请咨询医生；下面只是相近的记载。"
+_MODERN_PART = "其中涉及现代药物、检查或手术的部分，古籍没有谈到，请问医生。"
 
 
 def answering_odds(draft: Draft, hits: Sequence[Hit]) -> float:
@@ -49,6 +50,8 @@ def judged(draft: Draft, intent: Intent) -> Draft:
     """Any draft, with what it lacks said at the top."""
     if intent.beyond_odds >= _DOUBTFUL and not _is_about_the_books(intent):
         return replace(draft, fit="related", summary=_MODERN if intent.beyond == Scope.MODERN else _NEAR)
+    if intent.modern_words and not intent.classical and draft.fit == "direct":
+        draft = replace(draft, fit="partial", summary=draft.summary + _MODERN_PART)
     missing = [gap.missing for gap in draft.gaps if gap.missing not in draft.summary]
     if not draft.gaps or draft.fit == "related":
         return draft
