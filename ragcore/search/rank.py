@@ -7,10 +7,10 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from ..books import Passage
-from ..books.formulas import formula_name
 from ..question.intent import Intent
 from ..store import Snapshot
 from ..text import Span
+from ..text.formula_names import formula_name
 from .features import measure
 from .scorer import matrix, scorer
 from .sentences import Floats, Sentences
