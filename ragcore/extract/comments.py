@@ -20,16 +20,16 @@ _ON_FORMULA = ("集解", "方解", "方论")
 _LABELS = "|".join(["注", "按", "集注", "释", "解", *_ON_FORMULA])
 _MARK = re.compile(
     rf"[【〔\[](?P<label>{_LABELS})[】〕\]]"
-    r"|(?<![^\n。!?】〕(○ ])[又而]?(?P<name>[^\W\d]{1,4}?)(?:注此?条?)?(?P<verb>[曰云按])(?=[:,。])"
+    r"|(?<![^\n。!?】〕(○ ])[又而]?(?P<name>[\w□]{1,4}?)(?:注此?条?)?(?P<verb>[曰云按])(?=[:,。])"
 )
 _SAYS = re.compile("[曰云按注]")
 _SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭程袁沈魏薛叶汪尤柯喻钱戴陆方章俞舒"
-_NAME = re.compile(rf"[{_SURNAMES}][^\W帝书言后下本又亦经论]{{1,2}}")
+_NAME = re.compile(rf"[{_SURNAMES}](?:[^\W帝书言后下本又亦经论]|□){{1,2}}")
 _OTHER_LABEL = re.compile("^[【〔]")
 
 
 class Comment(Fact, frozen=True, array_like=True, gc=False):
-    # By his usual name. Where the book speaks for itself, its author.
+    # By his usual name. Where the book speaks for itself, its author; empty for an unsigned extract.
     speaker: str
     pieces: tuple[Piece, ...]
     # The words that it follows, or the formula under which it stands.
@@ -37,7 +37,7 @@ class Comment(Fact, frozen=True, array_like=True, gc=False):
     formula: str = ""
 
     def terms(self) -> Iterable[str]:
-        return {self.speaker, *filter(None, [self.formula]), *(row_term(piece.row) for piece in self.pieces)}
+        return {*filter(None, [self.speaker, self.formula]), *(row_term(piece.row) for piece in self.pieces)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,9 @@ def marks(folded: str, book: Book) -> list[Mark]:
     author = usual_name(book.author)
     for match in _MARK.finditer(folded):
         if match["label"]:
-            found.append(Mark(match.start(), author, match["label"]))
+            # What a book has gathered is someone else's, even where it does not say whose.
+            speaker = "" if match["label"].startswith("集") else author
+            found.append(Mark(match.start(), speaker, match["label"]))
         elif speaker := _speaker(match["name"], match["verb"], book):
             # 【集注】程知曰 is one mark.
             after_label = bool(found) and folded[match.start() - 1] in "】〕" and match.start() - found[-1].start < 6
