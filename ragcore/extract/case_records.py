@@ -11,7 +11,8 @@ from ..lexicon.physicians import physician, physicians_in, usual_name
 from ..text import Span
 from ..text.formula_names import formula_name, formula_spans, is_formula_name, name_key
 from .fact import Fact
-from .running import Piece, Running, sections
+from .recipes import Place
+from .running import Running, sections
 
 LONGEST_RECORD = 2400
 
@@ -63,7 +64,7 @@ class CaseRecord(Fact, frozen=True, array_like=True, gc=False):
     physician: str
     patient: str
     # The whole record. The first is the fact's own span.
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Place, ...]
     # The formulas that it names or, where it says only 此汤, the one under which it stands.
     formulas: tuple[str, ...]
     # Where each part stands in the pieces' text, joined by line breaks. A casebook seldom gives the outcome.

@@ -13,7 +13,8 @@ from ..text import Span
 from ..text.formula_names import formula_name, name_key
 from .case_records import row_term
 from .fact import Fact
-from .running import Piece, Running, sections
+from .recipes import Place
+from .running import Running, sections
 
 _LONGEST_COMMENT, _FORMULA_PASSAGES = 1500, 3
 _ON_FORMULA = ("集解", "方解", "方论")
@@ -31,9 +32,9 @@ _OTHER_LABEL = re.compile("^[【〔]")
 class Comment(Fact, frozen=True, array_like=True, gc=False):
     # By his usual name. Where the book speaks for itself, its author; empty for an unsigned extract.
     speaker: str
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Place, ...]
     # The words that it follows, or the formula under which it stands.
-    lemma: Piece | None = None
+    lemma: Place | None = None
     formula: str = ""
 
     def terms(self) -> Iterable[str]:

@@ -13,7 +13,8 @@ from ..lexicon.channels import channel_names, point_names
 from ..text import Span, fold, sentence_spans
 from ..text.formula_names import is_formula_name
 from .fact import Fact
-from .running import Piece, Running, sections
+from .recipes import Place
+from .running import Running, sections
 
 # How far into an entry its taste or its location is looked for, and how much of it counts as its uses.
 _OPENING, _LONGEST_USES = 160, 1200
@@ -52,11 +53,11 @@ class Entry(Fact, frozen=True, array_like=True, gc=False):
     written: str
     last_row: int
     # The words that give a herb's taste, or a point's location.
-    nature: tuple[Piece, ...] = ()
-    uses: tuple[Piece, ...] = ()
-    cautions: tuple[Piece, ...] = ()
+    nature: tuple[Place, ...] = ()
+    uses: tuple[Place, ...] = ()
+    cautions: tuple[Place, ...] = ()
     # The compiler's own reasoning, where it has a label.
-    discussion: tuple[Piece, ...] = ()
+    discussion: tuple[Place, ...] = ()
     taste: str = ""
     toxicity: str = ""
     channel: str = ""
@@ -164,7 +165,7 @@ def _usual_point(written: str, opening: str) -> str:
     return next((point.name for point in (placed if len(points) > 1 and placed else points)), written)
 
 
-def _cut(running: Running, span: Span) -> tuple[Piece, ...]:
+def _cut(running: Running, span: Span) -> tuple[Place, ...]:
     start, end = span
     if end - start > _LONGEST_USES:
         end = running.text.rfind("。", start, start + _LONGEST_USES) + 1 or start + _LONGEST_USES
@@ -176,7 +177,7 @@ def _sentence_at(running: Running, since: int, offset: int) -> Span:
     return next((span for span in spans if span[1] > offset), (offset, offset))
 
 
-def _cautions(running: Running, start: int, end: int) -> Iterator[Piece]:
+def _cautions(running: Running, start: int, end: int) -> Iterator[Place]:
     text = running.text[start:end]
     folded = fold(text)
     if _WARNS.search(folded):

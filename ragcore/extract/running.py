@@ -5,21 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, groupby
 
-from msgspec import Struct
-
 from ..books import Passage
 from ..text import Span, fold
+from .recipes import Place
 
 # A long paragraph is cut into parts of about equal length, none shorter than this.
 _SHORTEST_PART = 95
-
-
-class Piece(Struct, frozen=True, array_like=True, gc=False):
-    """A stretch of one passage."""
-
-    row: int
-    start: int
-    end: int
 
 
 class Running:
@@ -53,7 +44,7 @@ class Running:
                 yield start, stop
             start = stop + 1
 
-    def pieces(self, start: int, end: int) -> tuple[Piece, ...]:
+    def pieces(self, start: int, end: int) -> tuple[Place, ...]:
         """A stretch, parted among its passages, without the white space at its ends."""
         found = []
         for index in range(bisect(self.starts, start) - 1, min(bisect(self.starts, end), len(self.passages))):
@@ -62,7 +53,7 @@ class Running:
             words = passage.text[first : end - offset]
             if words.strip():
                 first += len(words) - len(words.lstrip())
-                found.append(Piece(passage.row, first, first + len(words.strip())))
+                found.append(Place(passage.row, first, first + len(words.strip())))
         return tuple(found)
 
 

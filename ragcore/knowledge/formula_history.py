@@ -7,7 +7,6 @@ from itertools import combinations, islice
 from ..books import Book
 from ..books.formulas import directions_start
 from ..extract.recipes import Recipe, containing
-from ..extract.running import Piece
 from ..lexicon import lexicon
 from ..store import Snapshot
 from ..text import fold
@@ -80,11 +79,11 @@ def _difference(old: frozenset[str], new: frozenset[str]) -> str:
 
 
 def _drugs(recipe: Recipe, snapshot: Snapshot) -> list[Stretch]:
-    return opened([Piece(place.row, place.start, place.end) for place in list_places(recipe)], snapshot)
+    return opened(list_places(recipe), snapshot)
 
 
 def _use_and_drugs(recipe: Recipe, snapshot: Snapshot) -> list[Stretch]:
-    heading = opened([Piece(place.row, place.start, place.end) for place in recipe.heading], snapshot)
+    heading = opened(recipe.heading, snapshot)
     return [*heading, *_drugs(recipe, snapshot)]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ..books import Book, Passage
 from ..extract.entries import Entry
-from ..extract.running import Piece
+from ..extract.recipes import Place
 from ..lexicon import lexicon
 from ..question.intent import Topic
 from ..question.remedies import remedy_topic
@@ -34,7 +34,7 @@ class Account:
     def passages(self) -> list[Passage]:
         return list(self.snapshot.span(range(self.entry.row, self.entry.last_row + 1)))
 
-    def part(self, pieces: Sequence[Piece]) -> list[Stretch]:
+    def part(self, pieces: Sequence[Place]) -> list[Stretch]:
         return opened(pieces, self.snapshot)
 
     @property

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..books import Book, Passage
-from ..extract.running import Piece, Running
+from ..extract.recipes import Place
+from ..extract.running import Running
 from ..store import Snapshot
 from ..text import bigrams, key, statement_spans
 
@@ -38,11 +39,11 @@ def whole(passage: Passage) -> Stretch:
     return Stretch(passage, 0, len(passage.text))
 
 
-def opened(pieces: Sequence[Piece], snapshot: Snapshot) -> list[Stretch]:
+def opened(pieces: Sequence[Place], snapshot: Snapshot) -> list[Stretch]:
     return placed(pieces, snapshot.passages({piece.row for piece in pieces}))
 
 
-def placed(pieces: Iterable[Piece], passages: Iterable[Passage]) -> list[Stretch]:
+def placed(pieces: Iterable[Place], passages: Iterable[Passage]) -> list[Stretch]:
     by_row = {passage.row: passage for passage in passages}
     return [Stretch(by_row[piece.row], piece.start, piece.end) for piece in pieces]
 

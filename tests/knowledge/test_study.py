@@ -192,7 +192,7 @@ def test_references_invent_no_imprint_and_escape_a_title(sampler, write, tcm):
     assert gbt(book).endswith("[出版地不详]: [出版者不详], [出版年不详].")
     assert r"title = {试写)\%论}," in bibtex(book, None, "x")
     listed = tcm("ask", "伤寒论第1条", "--format", "gbt").stdout
-    assert listed.startswith("[1] 张仲景. 伤寒论: 辨太阳病脉证并治上: 第1条[M/OL].")
+    assert listed.startswith("[1] 张仲景. 伤寒论: 辨太阳病脉证并治上: 第1条[M]. 节选本.")
 
 
 def test_every_listed_set_and_turning_point_stands_in_the_default_books(full):
