@@ -8,13 +8,14 @@ from ..text import NUMERAL, Span, key, to_int
 from .credits import Credit, Mention
 from .cues import has_cue, is_only
 from .layout import Layout
-from .prose import REACH, Prose
+from .prose import REACH, Prose, has_other_speaker
 
 # Given a credit and the words near a quotation, adds the chapter or entry of that book which they name.
 Narrow = Callable[[Credit, str], Credit]
 
 _LISTED = re.compile(r"[^\w\n]*(?:\n[^\w\n]*\d{0,2}[^\w\n]*|[又及和与或]|以及)?[^\w\n]*")
 _SAME_AS_BEFORE = re.compile(r"[\W_]*(?:出处)?(?:同[上前书篇]|ibid)")
+_ITS = re.compile("它|其(?![实次他它])|[书文篇]中|[该此本原全][书篇条文]")
 _SAME_BOOK = re.compile("[同该本此]书|书中|[又还并再]")
 # How many lines a 出处 line may stand from its quotation, and a heading.
 _LABEL_LINES, _HEADING_LINES = 6, 60
@@ -62,9 +63,11 @@ class Attributor:
         places += prose.places_in(end, end + len(self._after(end, limit)))
         if not any(mention.credit.book for mention in named):
             named += self._carried(found, opening) or self._in_heading(start)
+        if (number := self._layout.stray_number(end)) and any(key(m.credit.book).startswith("伤寒") for m in named):
+            places.append(Mention(outer, Credit("", clause=number), False))
         self._gather(found, [*named, *places], prose.folded[opening:start] + " " + self._after(end, limit))
         near = prose.mentions_in(max(prose.sentence_start(max(opening - 1, 0)), self._used), start)
-        near += prose.mentions_in(end, end + len(self._after(end, limit)))
+        near += prose.mentions_in(end, end + len(self._after(end, limit)) + (limit == len(prose.folded)))
         found.nearby = [c for m in near if m not in (*named, *places) for c in (m.credit, *m.others)]
         return found
 
@@ -148,11 +151,16 @@ class Attributor:
         first, last = layout.line_of(outer[0]), layout.line_of(outer[1])
         before = range(first - 1, max(first - _LABEL_LINES, 0) - 1, -1)
         after = range(last + 1, min(last + _LABEL_LINES + 1, len(layout.lines)))
-        for line in (*before, *after):
-            span = layout.labelled(line, "source labels")
-            if span and self._used <= span[0] and span[1] <= limit and key(self._prose.folded[slice(*span)]):
-                self._stop, found.closed = max(self._stop, span[1]), line > last
-                return self._labelled_source(span)
+        for lines in (before, after):
+            spans = filter(None, (layout.labelled(line, "source labels") for line in lines))
+            free = [span for span in spans if self._used <= span[0] and span[1] <= limit]
+            # 书名 and 篇名 may have a line each; a line further on belongs to the next quotation.
+            chapters = [span for span in free if "篇" in self._prose.folded[span[0] - 5 : span[0]]][:1]
+            own = [span for span in free if span not in chapters and key(self._prose.folded[slice(*span)])][:1]
+            if own or chapters:
+                self._stop, found.closed = max(self._stop, max(own + chapters)[1]), lines is after
+                named = [Mention(s, Credit("", key(self._prose.folded[slice(*s)])), False) for s in chapters if own]
+                return [*self._labelled_source((own or chapters)[0]), *named]
         return []
 
     def _labelled_clause(self, start: int) -> list[Mention]:
@@ -186,6 +194,7 @@ class Attributor:
         prose, (start, end) = self._prose, found.outer
         lead = prose.folded[opening:start]
         goes_on = is_only(re.sub(rf"第?{NUMERAL}[条难篇]?", "", key(lead)), "same source", "says", "adverbs")
+        goes_on |= bool(_ITS.match(key(lead))) and not has_other_speaker(lead)
         has_place = bool(prose.places_in(opening, start))
         earlier = max(prose.sentence_start(len(prose.folded[:opening].rstrip("。:>*_ \n")) - 1), self._used)
         if (goes_on or has_place) and (speaker := prose.speaker(earlier, opening)):
@@ -201,7 +210,7 @@ class Attributor:
             return [Mention(found.outer, Credit(credit.book), True)]
         same_sentence = opening == self._used and prose.sentence_end(self._used) > start
         is_listed = _LISTED.fullmatch(link) and ("。" not in link or "\n" in link)
-        continues = same_sentence and not has_cue(link, "other speakers") and "《" not in link
+        continues = same_sentence and not has_other_speaker(link) and "《" not in link
         if (not last.closed and (is_listed or continues)) or (goes_on and re.search("篇|接着", lead)):
             credit = replace(credit, clause=None, more_clauses=(), entry="", first=False)
             return [Mention(found.outer, credit, True, others=tuple(last.alternatives))]
@@ -211,7 +220,7 @@ class Attributor:
         """The heading above, or a line that is nothing but a reference; with the book of a higher one if need be."""
         layout, found = self._layout, list[Mention]()
         here = layout.line_of(start)
-        if has_cue(self._prose.folded[self._prose.sentence_start(start) : start], "other speakers"):
+        if has_other_speaker(self._prose.folded[self._prose.sentence_start(start) : start]):
             return []
         depth = 7
         for line in range(here - 1, max(here - _HEADING_LINES, 0) - 1, -1):

@@ -153,7 +153,7 @@ class _Check:
             volume = next((f"（{heading}）" for heading in misplaced.passage.section if volume_numbers(heading)), "")
             address = misplaced.passage.address + volume * bool(credit.volume)
             return self._give("misattributed", misplaced, f"文字无误，但出处是{address}，不是{credit}。")
-        near, elsewhere = self._search.nearest(books), self._earliest()
+        near, elsewhere = self._search.nearest(books, credit.clause), self._earliest()
         if elsewhere and not (near and _is_variant(near, elsewhere)):
             similar = f"{near.passage.address}有相近的文字。" if near else ""
             note = f"《{credit.book}》里没有这段文字，书库中最早见于{elsewhere.passage.address}。{similar}"

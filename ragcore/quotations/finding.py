@@ -23,7 +23,9 @@ _LEAD_CHARS = 40
 _SAYS = "曰|云|说|言|谓|记载|载|写道|指出"
 _INTRODUCES = re.compile(rf"(?:(?:{_SAYS}|称)[过道]?[:,]?|:)[\s*_>]*$")
 _NAME_SAYS = re.compile(rf"[)*_]*(?:先生)?[中里]?[有所曾亦也又则还]?(?:{_SAYS}|认为|提出|强调|称|:)")
-_UNQUOTED = re.compile(rf"[)*_]*[中里]?[有所亦又]?(?:[曰云][:,]?|(?:{_SAYS})[过道]?:)[*_ ]*+([^{ENDS}\n]+[{ENDS}]?)")
+_UNQUOTED = re.compile(
+    rf"[)*_]*[中里]?[有所亦又]?(?:[曰云][:,]?|(?:{_SAYS})[过道]?:)[*_ ]*+(?!\))([^{ENDS}\n]+[{ENDS}]?)"
+)
 _TRAILING_SOURCE = re.compile(r"(?:[(\[【〔]|[—―─]+|--)[^《(—。,]{0,8}$|[语引摘出]自$|(?<=[。\s])$")
 # “逆调论”篇 names a chapter.
 _CHAPTER_NAME = re.compile(r"一?[篇章](?![幅法])")

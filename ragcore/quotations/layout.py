@@ -39,6 +39,11 @@ class Layout:
                 notes = self._notes.get(label, [])
                 yield from notes[bisect_right(notes, (end, end)) :][:1]
 
+    def stray_number(self, end: int) -> int | None:
+        """The （12） that follows a quotation and has no note, as clauses of 伤寒论 are often numbered."""
+        number = re.match(r"。?\((\d{1,3})\)", self._folded[end : end + 7])
+        return int(number[1]) if number and not self._notes else None
+
     def labelled(self, line: int, kind: str) -> Span | None:
         """What follows a label of this kind, such as 【出处】 or **原文**：, at the start of the line."""
         label = self._label.match(self._folded, *self.lines[line])
@@ -66,9 +71,8 @@ class Layout:
             heading = re.match(rf"[\W_]*{any_cue('reference headings')}(?!\w)[:】\]* ]*", self._folded[start:end])
             listing, start = listing or bool(heading), start + (heading.end() if heading else 0)
             marks = list(NOTE_MARK.finditer(self._text, start, end))
-            listed = (
-                _LISTED.match(self._folded, start, end) if listing or self._folded.startswith("注", start) else None
-            )
+            may_list = listing or self._folded.startswith("注", start) or "《" in self._folded[start : start + 6]
+            listed = _LISTED.match(self._folded, start, end) if may_list else None
             if marks and marks[0].start() == start and used.intersection(_labels(marks[0][0])):
                 # Several notes may share a line.
                 for mark, stop in zip(marks, [*(mark.start() for mark in marks[1:]), end], strict=True):
@@ -97,6 +101,8 @@ class Layout:
 
 def _fields(line: str) -> list[str]:
     """A table's row that was read from a file, 原文：…；出处：…, counts as a line for each cell."""
+    if (listing := line.find("参考文献:")) > 0 and line[listing - 1] in "。 ":
+        return [line[: listing - 1], line[listing:]]
     if ";" not in line or not re.search(rf"(?:^|;){any_cue('source labels', 'text labels')}:", line):
         return [line]
     return re.split(r";(?=\w{1,8}(?<![曰云说问]):)", line)

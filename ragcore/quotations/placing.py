@@ -16,7 +16,7 @@ from .search import Match, herb_names
 _FRONT_MATTER = re.compile(r"[序叙跋]|凡例|前言|后记|注")
 # Words in a sentence that may be a chapter's name, since they end as one does.
 _LIKE_A_CHAPTER = re.compile(r"([^\W\d]{1,16}?)[”」\"]?一?(?:大论|论篇|论(?![治述证])|篇|章|病?脉?证并?治)")
-_STRAIGHT_AFTER = re.compile(r"》([^\W\d]{2,10}?)中?[曰云说言载谓:]")
+_STRAIGHT_AFTER = re.compile(r"》\(?([^\W\d]{2,10}?)中?[曰云说言载谓:)]")
 _LONGEST_HERB = 5
 
 

@@ -20,6 +20,9 @@ _STOP = re.compile(r"[)\]】〕 *_]*(?:[。;\n|]|$)")
 _DYNASTY = r"[^\W\d]{0,2}[汉晋隋唐宋金元明清]代?(?:[名医]家?){0,2}"
 _BYLINE = rf"(?:[^\W\d曰云说]{{1,3}}[·・][^\W\d]{{0,4}}|{_DYNASTY}|[^\W\d对与和]{{2,3}}(?=$))??"
 _MASK = "□"
+_VERB_CHARS = 6
+# 出自东汉著名医家张仲景的: what describes the source that follows.
+_DESCRIPTION = r"[^\W对与和同]{0,16}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +71,7 @@ class Prose:
         named = [mention for mention in self.mentions_in(start, end) if mention.credit.book]
         for mention in reversed(named):
             link = self.folded[mention.span[1] : end]
-            if has_cue(link, "other speakers"):
+            if has_other_speaker(link):
                 return None
             if self._is_denied(mention, link) or re.search(f"{any_cue('comments on')}$", self._phrase_before(mention)):
                 continue
@@ -98,8 +101,8 @@ class Prose:
             return Source(mention, firm=True) if not speaks or self.folded[stop] in ")]】〕" else None
         if "\n" in link.strip("\n") or link.count("\n") > 1 or speaks:
             return None
-        if not key(link):
-            if not ended and re.match(any_cue("its words"), self.folded[stop:limit]):
+        if is_only(key(link), "these words") and not key(link).endswith(("见", "出", "载")):
+            if re.match(any_cue("its words"), self.folded[stop:limit]):
                 return Source(mention, firm=True)
             after = key(self.folded[stop : self.sentence_end(stop + 1)])
             closes = _STOP.match(self.folded, stop) or (not ended and is_only(after, "says", "adverbs", "these words"))
@@ -112,8 +115,8 @@ class Prose:
         if "," in link and not re.match(openers, key(link.rpartition(",")[2])):
             return None
         for kind in ("stands in", "comes from"):
-            if re.search(rf"{any_cue(kind)}[\W_]*{_BYLINE}[\W_]*$", link):
-                is_whole = kind == "stands in" or not self._is_background(mention, self.folded[stop : stop + 12])
+            if re.search(rf"{any_cue(kind)}[\W_]*(?:{_BYLINE}|{_DESCRIPTION})[\W_]*$", link):
+                is_whole = kind == "stands in" or not _is_built_on(self.folded[stop : stop + 12])
                 firm = kind == "stands in" or mention.credit.first or not mention.credit.book
                 return Source(mention, firm) if is_whole else None
         return None
@@ -140,9 +143,25 @@ class Prose:
         return bool(denies or re.match(rf"{any_cue('adverbs')}*{any_cue('denied after')}", link))
 
     def _is_background(self, mention: Mention, link: str) -> bool:
-        phrase = re.split("[,;:《]", link)[0]
+        """In 《难经》沿用《素问》之说, the second book is the object, whatever the verb; unless that is to quote."""
+        start = mention.span[0]
+        for subject in self.mentions_in(start - _VERB_CHARS - 20, start)[-1:] if mention.credit.book else ():
+            verb = self.folded[subject.span[1] : start]
+            is_verb = verb.isalpha() and len(verb) <= _VERB_CHARS and not is_only(verb, "adverbs", "comes from")
+            if subject.credit.book and subject.bracketed + len(verb) > 1 and is_verb and not has_cue(verb, "quotes"):
+                return True
         is_object = re.search(rf"{any_cue('background before')}[了于]?$", self._phrase_before(mention))
-        return bool(is_object) or has_cue(phrase, "background after") or phrase.endswith(("发展", "继承", "补充"))
+        return bool(is_object) or _is_built_on(link)
 
     def _phrase_before(self, mention: Mention) -> str:
         return self.folded[max(mention.span[0] - 12, 0) : mention.span[0]].rstrip("*_ ")
+
+
+def has_other_speaker(words: str) -> bool:
+    """Whether someone else speaks here: 后世认为, but not 对后世影响深远."""
+    return bool(re.search(rf"{any_cue('other speakers')}(?:\w{{0,3}}{any_cue('says', 'naming')}|\W*$)", words))
+
+
+def _is_built_on(link: str) -> bool:
+    """Whether the words after a title make it the background: 之后, 理论的发展."""
+    return bool(re.match(rf"(?:的?\w{{2}})?的?{any_cue('background after')}(?![于了《])", link))

@@ -78,10 +78,12 @@ class Search:
             return self._located(self._with_lead(passage) for passage in holding)
         return self._located(self._stretches(holding))
 
-    def nearest(self, books: Sequence[Book] = ()) -> Match | None:
-        """The wording that the quotation seems to be an alteration of."""
+    def nearest(self, books: Sequence[Book] = (), clause: int | None = None) -> Match | None:
+        """The wording that the quotation seems to be an alteration of; the credited clause's, if that is near it."""
         best: tuple[tuple[bool, float, bool, int], Stretch, Alignment] | None = None
-        for stretch in chain(self._entries(books), self._candidates(books)):
+        numbered = (self._snapshot.clauses(book, clause, clause) for book in books if clause)
+        credited = [Stretch(passages) for passages in numbered if passages]
+        for stretch in chain(credited, self._entries(books), self._candidates(books)):
             # Too short a text cannot hold enough of the quotation.
             if len(stretch.text) < LIKENESS * self._length:
                 continue
@@ -90,6 +92,7 @@ class Search:
             alike = alignment.likeness >= min(max(LIKENESS, _SHARED_CHARS / self._length), 1)
             first = stretch.passages[0]
             named = bool(stretch.heading) and bool(alignment.spans) and alignment.spans[0][0] == 0
+            named |= stretch in credited
             rank = uncorrected, alignment.likeness + _ENTRY_MARGIN * named, not first.front_matter, -first.book.year
             if (alike or uncorrected) and alignment.spans and (not best or rank > best[0]):
                 best = rank, stretch, alignment
