@@ -62,7 +62,7 @@ def uses(lineage: Lineage, snapshot: Snapshot) -> list[Piece]:
         found += prescribing(witness, names, snapshot)
     if source.recipe.base and not found:
         # 本方加某药，名某汤：治某病.
-        after = [piece.opening(_WHOLE_CLAUSE) for piece in entry_after(source.recipe, snapshot)[:1]]
+        after = [piece.opening(0) for piece in entry_after(source.recipe, snapshot)[:1]]
         start = source.recipe.start
         return [Piece(piece.passage, start, piece.end) for piece in after if "治" in piece.text[:12]]
     found = [p for n, p in enumerate(found) if not any(key(p.text)[:12] in key(other.text) for other in found[:n])]

@@ -31,7 +31,11 @@ class Asked:
 
     @cached_property
     def entries(self) -> list[Piece]:
-        return entries(self.lineage, self.namesakes, self.snapshot, self.books)
+        return self.within(entries(self.lineage, self.namesakes, self.snapshot, self.books))
+
+    def within(self, pieces: Iterable[Piece]) -> list[Piece]:
+        """Those of the books asked about. The recipe itself may have had to come from another."""
+        return [piece for piece in pieces if not self.books or piece.passage.book in self.books]
 
 
 def quote(piece: Piece, about: str = "") -> Quote:

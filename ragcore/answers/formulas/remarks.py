@@ -2,16 +2,21 @@
 
 from dataclasses import replace
 
+from ...knowledge import formula_cautions as cautions
 from ...knowledge import formula_remarks as remarks
+from ...knowledge import formula_verses as verses
 from ...knowledge.formula_focus import Focus
 from ...knowledge.formula_texts import Piece, all_names, entry_after, list_places, pieces
 from ...knowledge.formula_uses import uses
 from ...knowledge.formulas import Lineage, core, names_of
 from ...knowledge.recipe_search import canon, family
 from ...notes import Note
-from ...text import key
+from ...text import fold, key
+from ...text.formula_names import is_formula_name
 from ..draft import Claim, Draft
 from .parts import CAUTIONS, USES, Asked, claims, listed, quote, recipe_claim, titles
+
+_COUPLET, _ENOUGH_CAUTIONS = 16, 4
 
 
 def rationale(asked: Asked, focus: Focus) -> Draft:
@@ -40,14 +45,16 @@ def modification(asked: Asked, focus: Focus) -> Draft:
     # A formula that is defined by another has its changes in the same breath.
     defined = pieces(list_places(source.recipe), snapshot) if source.recipe.base else []
     own = [*defined, *remarks.changes(entry_after(source.recipe, snapshot))]
-    later = [piece for piece in remarks.changes(asked.entries) if piece not in own]
+    later = [piece for piece in remarks.changes(asked.entries) if piece not in own and not _is_of_another(piece, asked)]
     made = _made_from(asked)
     everything = [*own, *made, *later]
     with_herbs = [piece for piece in everything if focus.herbs and remarks.drugs_named(piece.text, focus.herbs)]
     bearing = [piece for piece in focus.first(with_herbs or everything) if with_herbs or focus.answers(piece)]
     if bearing:
         bearing = [piece for piece in bearing if 3 * focus.fit(piece) >= 2 * focus.fit(bearing[0])]
-    shown = claims("加减", bearing or _in_runs(own) + made + later, 3 if bearing else 8, 480, asked.name)
+    shown = claims(
+        "加减", bearing or _in_runs(own) + made + _apart_from(later, own), 3 if bearing else 8, 480, asked.name
+    )
     if not shown:
         return Draft()
     books, topic = titles(claim.quotes[0].passage.book for claim in shown), focus.label or listed(focus.herbs)
@@ -56,6 +63,17 @@ def modification(asked: Asked, focus: Focus) -> Draft:
     return Draft(
         tuple(shown), f"没有找到针对“{topic}”的加减。" * is_missed + summary, fit="partial" if is_missed else "direct"
     )
+
+
+def _is_of_another(piece: Piece, asked: Asked) -> bool:
+    """An entry may run on into the changes of another formula: 六君子汤加藿香."""
+    opening = fold(piece.text).partition("加")[0]
+    return is_formula_name(opening) and opening not in all_names(asked.lineage)
+
+
+def _apart_from(later: list[Piece], own: list[Piece]) -> list[Piece]:
+    """A commentary only goes over the source's own changes again."""
+    return [piece for piece in later if not (own and piece.passage.book.comments_on)]
 
 
 def _made_from(asked: Asked) -> list[Piece]:
@@ -84,17 +102,17 @@ def _in_runs(found: list[Piece]) -> list[Piece]:
 
 def caution(asked: Asked, focus: Focus) -> Draft:
     lineage, snapshot = asked.lineage, asked.snapshot
-    found = remarks.cautions(lineage, asked.entries, snapshot, asked.books)
-    found += (p for p in remarks.warnings_about(lineage, focus.terms, snapshot, asked.books) if p not in found)
-    method, general = remarks.method_cautions(lineage, snapshot)
+    found = cautions.cautions(lineage, asked.entries, snapshot, asked.books)
+    found += (p for p in cautions.warnings_about(lineage, focus.terms, snapshot, asked.books) if p not in found)
+    method, general = cautions.method_cautions(lineage, snapshot)
     own = [piece for piece in found if piece.passage.book == lineage.source.book]
     bearing = [piece for piece in focus.first([*found, *general]) if focus.fit(piece) > 0]
     is_answered = any(map(focus.answers, bearing))
     shown = claims(CAUTIONS, [*bearing[:2], *own], 5, 330)
-    if not is_answered:
+    if not is_answered and len(shown) < _ENOUGH_CAUTIONS:
         shown += claims(f"{method}的禁例", [piece for piece in general if piece not in bearing[:2]], 10, 400)
-    if len(shown) < 4:
-        shown += claims(CAUTIONS, [p for p in found if p not in (*own, *bearing[:2])], 4 - len(shown), 240)
+    if len(shown) < _ENOUGH_CAUTIONS:
+        shown += claims(CAUTIONS, [p for p in found if p not in (*own, *bearing[:2])], _ENOUGH_CAUTIONS - len(shown), 240)
     subject = f"{focus.label}能否用{asked.name}" if focus.label else f"{asked.name}的禁忌"
     unstated = Note("not_stated", f"没有找到{subject}的明文；没有找到，不等于安全。")
     if not shown:
@@ -113,7 +131,7 @@ def verse(asked: Asked, focus: Focus) -> Draft:
     snapshot = asked.snapshot
     headings = pieces((place for witness in asked.lineage.witnesses for place in witness.recipe.heading), snapshot)
     names = list(dict.fromkeys([*names_of(asked.name), *all_names(asked.lineage)[:1]]))
-    found = remarks.verses(asked.name, names, [*headings, *asked.entries], snapshot, asked.books)[:1]
+    found = verses.verses(asked.name, names, asked.within(headings) + asked.entries, snapshot, asked.books)[:1]
     if not found:
         return Draft()
     shown = tuple(Claim((quote(piece, asked.name),), heading="方歌", remarks=_as_sung(piece)) for piece in found)
@@ -121,9 +139,5 @@ def verse(asked: Asked, focus: Focus) -> Draft:
 
 
 def _as_sung(piece: Piece) -> tuple[str, ...]:
-    """A book of verses sets the opening words, which are the name, as a heading."""
-    sung, name = remarks.bare_verse(piece.text), piece.passage.entry
-    if piece.passage.book.genre != "verse" or key(sung) == key(piece.text) or "） " in piece.text[:16]:
-        return ()
-    short = 7 - len(name) - len(key(sung.split("，")[0]))
-    return (f"不带夹注：{name}{piece.text[1 : 1 + short] if short == 1 else ''}{sung}",)
+    sung = verses.as_sung(piece) if piece.passage.book.genre == "verse" else ""
+    return (f"不带夹注：{sung}",) if len(sung) > _COUPLET and key(piece.text) not in key(sung) else ()

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...text.formula_names import ENDING, is_formula_name
-from .lists import Item, drug_lists
+from .lists import Item, one_list
 from .tokens import ASIDE
 
 _CHANGE = "(?:[更再]?加入?|[去除减]去?|倍)"
-_BASE = rf"[^\W即于]{{2,14}}?{ENDING}"
+_BASE = rf"[^\W即于用宜]{{2,14}}?{ENDING}"
 # Either the name stands before, as a title, or the sentence ends by giving it.
 _UNDER_A_TITLE = re.compile(
     rf"(?:即于?|于)前?(?:第.卷)?(?P<base>{_BASE})?方?[内中]?,?(?={_CHANGE})(?P<changes>[^。\n]*)"
 )
 _NAMED_AFTER = re.compile(
-    rf"(?<![^\W])(?:本方|(?P<base>{_BASE}))(?={_CHANGE})(?P<changes>[^。;:名\n]{{2,60}})名曰?(?P<name>\w{{2,14}}?{ENDING})"
+    rf"(?<![^\W用宜即])(?:本方|(?P<base>{_BASE}))(?={_CHANGE})(?P<changes>[^。;:名\n]{{2,60}})名曰?(?P<name>\w{{2,14}}?{ENDING})"
 )
-_STEP = re.compile(rf"({_CHANGE})((?:{ASIDE}|(?!{_CHANGE}(?![皮心节尖])|余[依如]).)+)")
+_STEP = re.compile(
+    rf"({_CHANGE})((?:{ASIDE}|(?!{_CHANGE}(?![皮心节尖])|余[依如]|[者如若治煎]|[糊蜜水]丸|[汤水酒]下).)+)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +47,8 @@ def _changes(text: str, start: int, end: int) -> tuple[list[Item], frozenset[str
     added: list[Item] = []
     removed: set[str] = set()
     for step in _STEP.finditer(text, start, end):
-        lists = drug_lists(text, *step.span(2))
-        items = [item for item in lists[0].items if item.herb] if lists and lists[0].start == step.start(2) else []
+        items = [item for item in one_list(text, *step.span(2)).items if item.herb]
+        items = items if items and items[0].start == step.start(2) else []
         if "加" in step[1] or step[1] == "倍":
             added += items
         elif step[1] != "减" or not any(item.dose for item in items):

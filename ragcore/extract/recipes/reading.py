@@ -19,7 +19,7 @@ from .stretch import Stretch
 
 _NAMED_AFTER = re.compile(r"[^\n]{0,80}?[,。]名曰?(\w{2,8}?[汤丸散丹膏饮])[。,(]")
 _MAY_HAVE_RECIPE = re.compile(r"[ 、\d加]|[一二三四五六七八九十半等][两兩钱錢分斤升枚味物]")
-_LONGEST_HEADING, _CLAUSE_END = 600, 40
+_LONGEST_HEADING, _FARTHEST_NAME, _CLAUSE_END = 600, 1500, 40
 
 
 def read_recipes(passages: Sequence[Passage], facts: Sequence[Fact] = ()) -> list[Recipe]:
@@ -54,7 +54,8 @@ def _recipes(stretch: Stretch) -> Iterator[Recipe]:
         # What is cooked with a recipe (姜三片，枣一枚) is no second recipe.
         if listed.start < sentence_end and not listed.counted:
             continue
-        since, title = _title_since(stretch, previous_end, listed.start, "" if previous_end else headed)
+        earliest = max(previous_end, listed.start - _FARTHEST_NAME)
+        since, title = _title_since(stretch, earliest, listed.start, "" if previous_end else headed)
         name = name_before(text, since, listed.start, title, frozenset(item.herb for item in listed.items))
         if not name.name and (after := _NAMED_AFTER.match(text, listed.end)):
             name = name._replace(name=heading_name(after[1]))
