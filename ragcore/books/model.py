@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..text import NUMERAL
+from ..text import NUMERAL, fold
+from ..text.formula_names import formula_name, formula_spans
 
 Origin = Literal["catalog", "sampler", "user"]
 Genre = Literal["theory", "clinical", "herbal", "formulary", "acupuncture", "diagnosis", "cases", "commentary", "verse"]
@@ -105,9 +106,19 @@ class Passage:
         return "·".join(self.section)
 
     @property
+    def _has_left_its_formula(self) -> bool:
+        """Where only recipes have headings (茱萸汤方), the clauses of the next formula stand under the last one's."""
+        if self.entry or len(self.section) < 2 or not self.section[-1].endswith("方"):
+            return False
+        own, clause = formula_name(self.section[-1]), fold(self.text.partition("\n")[0])
+        prescribed = {clause[start:end] for start, end in formula_spans(clause)}
+        return bool(own and prescribed) and own not in prescribed and not clause.startswith("【方")
+
+    @property
     def address(self) -> str:
         """As a reader would cite it: 《伤寒论·辨太阳病脉证并治上》第12条."""
-        named = [part for part in dict.fromkeys(self.heading.split("·")) if not _VOLUME.fullmatch(part)] or self.section
+        heading = "·".join(self.section[:-1]) if self._has_left_its_formula else self.heading
+        named = [part for part in dict.fromkeys(heading.split("·")) if not _VOLUME.fullmatch(part)] or self.section
         address = "《" + "·".join([self.book.title, *named]) + "》"
         if self.clause and not self.heading.endswith("难"):
             address += f"第{self.clause}条"

@@ -21,7 +21,9 @@ def prescription(names: Sequence[str]) -> re.Pattern[str]:
     """Matches folded text that prescribes this formula, and not a longer one: 柴胡桂枝汤主之 is no use of 桂枝汤."""
     any_name = "|".join(map(re.escape, names))
     not_denied = "(?<![不勿未误])(?<![不勿未]可)(?<!不[中得宜])(?<!不可更)"
-    return re.compile(rf"(?:^|[\W者剂])(?:{any_name})[方亦]?主之|{not_denied}[宜与用属](?:{any_name})(?![加去合不证])")
+    return re.compile(
+        rf"(?:^|[\W者剂])(?:{any_name})[方亦]?主之|{not_denied}[宜与用属](?:{any_name})(?![加去合不证之])"
+    )
 
 
 def prescribing(witness: Witness, names: Sequence[str], snapshot: Snapshot) -> list[Piece]:

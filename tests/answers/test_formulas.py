@@ -1,6 +1,8 @@
 import pytest
 
 from ragcore import Library
+from ragcore.books import Book, Passage
+from ragcore.extract.recipes import Recipe
 from ragcore.question.drugs import asked_drugs
 
 OLD = """---
@@ -198,10 +200,26 @@ def test_wanted_and_unwanted_drugs(question, wanted, unwanted):
 
 
 def test_the_canons_recipes_have_as_many_drugs_as_they_count(full):
-    from ragcore.extract.recipes import Recipe
-
     with full.open() as snapshot:
         rows = next(stored.rows for stored in snapshot.books if stored.book.title == "伤寒论")
         counted = [recipe for recipe in snapshot.facts_in(Recipe, rows) if recipe.counted]
     assert len(counted) > 100
     assert [recipe.name for recipe in counted if recipe.listed != recipe.counted] == []
+
+
+def test_a_clause_is_not_filed_under_the_previous_formulas_heading():
+    book, section = Book("试注", "", "", "catalog", ""), ("呕吐篇", "茱萸汤方")
+    own, following = (
+        Passage("", book, section, text, "") for text in ("干呕者，茱萸汤主之。", "呕而肠鸣者，半夏泻心汤主之。")
+    )
+    assert (own.address, following.address) == ("《试注·呕吐篇·茱萸汤方》", "《试注·呕吐篇》")
+
+
+def test_a_verse_is_also_given_without_its_notes(full):
+    assert "小建中汤芍药多，桂姜甘草大枣和。" in full.ask("小建中汤的方歌").text
+
+
+def test_a_family_has_its_members_and_what_each_changes(full):
+    rows = {row["name"]: row["drugs"] for row in full.ask("桂枝汤的类方").table.rows}
+    assert rows["桂枝去芍药加附子汤"] == "去白芍，加附子"
+    assert "白虎汤" not in rows

@@ -112,7 +112,9 @@ def caution(asked: Asked, focus: Focus) -> Draft:
     if not is_answered and len(shown) < _ENOUGH_CAUTIONS:
         shown += claims(f"{method}的禁例", [piece for piece in general if piece not in bearing[:2]], 10, 400)
     if len(shown) < _ENOUGH_CAUTIONS:
-        shown += claims(CAUTIONS, [p for p in found if p not in (*own, *bearing[:2])], _ENOUGH_CAUTIONS - len(shown), 240)
+        shown += claims(
+            CAUTIONS, [p for p in found if p not in (*own, *bearing[:2])], _ENOUGH_CAUTIONS - len(shown), 240
+        )
     subject = f"{focus.label}能否用{asked.name}" if focus.label else f"{asked.name}的禁忌"
     unstated = Note("not_stated", f"没有找到{subject}的明文；没有找到，不等于安全。")
     if not shown:

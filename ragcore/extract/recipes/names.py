@@ -107,8 +107,8 @@ def _last_sentence_title(words: str, runs_on: bool) -> Name | None:
 def _prescribed(clause: str, herbs: frozenset[str], runs_on: bool) -> str:
     """The formula that the clause before the list ends by prescribing: …宜桃核承气汤。方五十六。"""
     clause = _ASIDE.sub("", clause)
-    if last := _RUN_ON.search(clause):
-        return _name_ending(last[1], herbs)
+    if run_on := _RUN_ON.search(clause):
+        return _name_ending(run_on[1], herbs)
     # A clause may name two, and give the drugs of the first.
     known = [term.meaning for term in _known_names().find(clause) if _standard_drugs(term.meaning) == herbs]
     spans = formula_spans(clause)
