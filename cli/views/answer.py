@@ -5,11 +5,16 @@ from collections.abc import Iterator
 
 from ragcore.answers.answer import Answer, Block, Citation
 from ragcore.answers.tables import ShownTable
+from ragcore.books.editorial import editorial_spans
 
 from ..output import Line, line
 from .passages import candidate_lines, note_lines
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&]")
+_ROUTINE_NOTES = (
+    *("see_doctor", "old_measures", "corrected", "front_matter", "withheld", "doses_left_out"),
+    *("usage", "method", "catalog", "tradition", "reference"),
+)
 
 
 def lines(answer: Answer, shown: int = 0, hint: str = "tcm show ID 可打开原文") -> Iterator[Line]:
@@ -17,16 +22,18 @@ def lines(answer: Answer, shown: int = 0, hint: str = "tcm show ID 可打开原�
     for index, block in list(enumerate(answer.blocks))[shown:]:
         yield from block_lines(block, index, answer.mode, "bold red" if answer.status == "emergency" else "")
     yield from candidate_lines([(candidate.id, candidate.label) for candidate in answer.candidates])
-    if answer.citations:
+    if answer.citations or answer.notes:
         yield line()
     for citation in answer.citations:
         also = f"  又见{_titles(citation)}" if citation.also_in else ""
         yield Line([(f"[{citation.n}] ", "cyan"), (citation.address, ""), (f"  {citation.passage.id}{also}", "dim")])
-    if answer.notes:
-        yield line()
-    yield from note_lines([(note.kind, note.text) for note in answer.notes])
-    if answer.citations:
-        yield line(f"{_assurance(answer)} · {hint}", "dim")
+    # One footer: what may harm stands out, and the rest runs on.
+    grave = [note for note in answer.notes if note.kind not in _ROUTINE_NOTES]
+    yield from note_lines([(note.kind, note.text) for note in grave])
+    routine = "".join(note.text for note in answer.notes if note not in grave)
+    assurance = f"{_assurance(answer)} · {hint}" if answer.citations else ""
+    if routine or assurance:
+        yield line("注：" * bool(routine) + routine + assurance, "dim")
 
 
 def markdown(answer: Answer) -> str:
@@ -34,7 +41,7 @@ def markdown(answer: Answer) -> str:
     for block in answer.blocks:
         text = _escaped(block.text)
         if block.kind == "quote":
-            text = "> " + text.replace("\n", "  \n> ") + f"[^{block.n}]"
+            text = "> " + _escaped(block.before) + text.replace("\n", "  \n> ") + "……" * block.cut[1] + f"[^{block.n}]"
         elif block.kind == "table" and answer.table:
             text = _markdown_table(answer.table)
         parts.append(f"### {text}" if block.kind == "heading" else text)
@@ -46,7 +53,8 @@ def markdown(answer: Answer) -> str:
 
 def block_lines(block: Block, index: int, mode: str, style: str = "") -> Iterator[Line]:
     if block.kind == "quote":
-        yield Line([(block.text, ""), (f"[{block.n}]", "cyan")], 4 if mode == "model" else 2)
+        parts = [(block.before, "dim"), *_with_editors_apart(block.text), (block.after, "cyan"), (block.credit, "dim")]
+        yield Line(parts, 4 if mode == "model" else 2)
     elif block.kind == "heading":
         yield from [line()] * bool(index)
         yield line(block.text, "bold")
@@ -59,6 +67,14 @@ def block_lines(block: Block, index: int, mode: str, style: str = "") -> Iterato
         yield line(block.text, "green", 2)
     else:
         yield line(block.text, style)
+
+
+def _with_editors_apart(quotation: str) -> Iterator[tuple[str, str]]:
+    done = 0
+    for start, end in editorial_spans(quotation):
+        yield from ((quotation[done:start], ""), (f"〔校：{quotation[start:end].strip('（）()〔〕，,。；')}〕", "dim"))
+        done = end
+    yield quotation[done:], ""
 
 
 def _markdown_table(table: ShownTable) -> str:

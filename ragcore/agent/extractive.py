@@ -12,7 +12,6 @@ from ..safety.offering import must_not_offer
 from ..search.gaps import Gap
 from ..search.rank import Hit
 from .context import Context
-from .gaps import CONVINCING
 from .gates import usefulness
 from .gates.relevance import relevant
 from .policy import Call, Decision
@@ -20,6 +19,8 @@ from .registry import TOOLS
 
 _WEIGH = (Call("rerank", {}), Call("judgeNeedMoreEvidence", {}))
 _MOST_SEARCHES, _MOST_SCREENED, _GAP_ROOM = 4, 20, 110
+# In log odds. A passage that only might fill a gap is worse than saying that there is one.
+_FILLS_A_GAP = 3.0
 
 
 class ExtractivePolicy:
@@ -106,7 +107,7 @@ def _found_for(gap: Gap, context: Context) -> list[Hit]:
 def _with_gaps_filled(draft: Draft, context: Context) -> Draft:
     claims, gaps = list(draft.claims), []
     for gap in draft.gaps:
-        if found := [hit for hit in _found_for(gap, context)[:1] if hit.score >= CONVINCING]:
+        if found := [hit for hit in _found_for(gap, context)[:1] if hit.score >= _FILLS_A_GAP]:
             claims.append(Claim((passages.quote_of(found[0], _GAP_ROOM),), heading=gap.missing))
         else:
             gaps.append(gap)

@@ -38,6 +38,8 @@ class Citation:
             "page": passage.page,
             "edition": passage.book.edition,
             "quote": self.quote,
+            "about": self.about or None,
+            "speaker": self.speaker or None,
             "plain": self.plain or None,
             "also_in": [{"id": other.id, "book": other.book.title} for other in self.also_in],
         }
@@ -51,6 +53,21 @@ class Block:
     kind: Literal["warning", "text", "heading", "statement", "quote", "remark", "table"]
     text: str
     n: int | None = None
+    # Of a quotation: what it is about, whose it is, and whether its paragraph goes on before it and after it.
+    about: str = ""
+    credit: str = ""
+    cut: tuple[bool, bool] = (False, False)
+
+    def __str__(self) -> str:
+        return self.before + self.text + self.after + self.credit
+
+    @property
+    def before(self) -> str:
+        return (f"【{self.about}】" if self.about else "") + "……" * self.cut[0]
+
+    @property
+    def after(self) -> str:
+        return "……" * self.cut[1] + (f"[{self.n}]" if self.n else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +106,8 @@ class Answer:
     @property
     def text(self) -> str:
         lines = [
-            "\n" * (block.kind == "heading") + block.text + (f"[{block.n}]" if block.n else "") for block in self.blocks
+            "\n" * (block.kind == "heading") + block.before + block.text + block.after + block.credit
+            for block in self.blocks
         ]
         return "\n".join(lines).strip()
 

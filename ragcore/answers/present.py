@@ -6,10 +6,11 @@ from typing import Any
 
 from ..books import Passage
 from ..books.damage import looks_damaged
+from ..books.headings import is_notes
 from ..notes import Note
 from ..question.intent import Intent, Kind
 from ..store import Snapshot
-from ..text import is_traditional, printable, simplify
+from ..text import is_traditional, key, printable, simplify
 from .answer import Answer, Block, Citation
 from .cautions import made_safe, safety_remarks, warnings
 from .draft import CitedMatch, CitedRecipe, Claim, Draft, Quote, Row, Table
@@ -69,7 +70,7 @@ class _Sheet:
             heading = claim.heading
             if claim.statement:
                 self.blocks.append(Block("statement", self.own_words(claim.statement)))
-            self.blocks += (Block("quote", cited.quote, cited.n) for cited in map(self._cite, claim.quotes))
+            self.blocks += (self._quotation(quote, claim) for quote in claim.quotes)
             self.blocks += (Block("remark", self.own_words(remark)) for remark in claim.remarks)
 
     def add_table(self, table: Table) -> ShownTable:
@@ -89,6 +90,13 @@ class _Sheet:
         number = self._numbers.get(_identity(match.quote))
         findings = {"matched": list(match.matched), "unmatched": list(match.unmatched), "opposed": list(match.opposed)}
         return {"formula": match.formula, "citation": number, **findings} if number else None
+
+    def _quotation(self, quote: Quote, claim: Claim) -> Block:
+        cited, book, said = self._cite(quote), quote.passage.book, claim.heading + claim.statement
+        author = cited.speaker or ("" if book.author == "佚名" or book.author[:4] in book.title else book.author)
+        credit = f" ——{author}{'，见' * bool(cited.speaker)}《{book.title}》"
+        about = cited.about if cited.about not in said else ""
+        return Block("quote", cited.quote, cited.n, about, "" if book.title in said else credit, _cut(quote))
 
     def _row_json(self, row: Row) -> dict[str, Any]:
         cells: dict[str, Any] = {n: self.own_words(c) if isinstance(c, str) else c for n, c in row.cells.items()}
@@ -114,6 +122,11 @@ class _Sheet:
         return self.citations[self._numbers[_identity(quote)] - 1]
 
 
+def _cut(quote: Quote) -> tuple[bool, bool]:
+    before, found, after = quote.passage.text.partition(quote.text)
+    return bool(found and key(before.rpartition("\n")[2])), bool(key(after.partition("\n")[0]))
+
+
 def _identity(quote: Quote) -> tuple[int, str]:
     return quote.passage.row, quote.text
 
@@ -123,8 +136,10 @@ def _notes(intent: Intent, citations: Sequence[Citation]) -> Iterator[Note]:
         yield Note("damaged", f"{damaged} 的录入本疑有缺字或脱文。")
     if corrected := _numbers(c for c in citations if _is_corrected(c)):
         yield Note("corrected", f"{corrected} 已按勘误表改正录入错误；tcm show ID --uncorrected 可看原样。")
-    if prefaces := _numbers(c for c in citations if c.passage.front_matter):
-        yield Note("front_matter", f"{prefaces} 出自序跋或凡例，不是该书正文。")
+    apart = [citation for citation in citations if citation.passage.front_matter]
+    for notes, name in ((False, "序跋或凡例"), (True, "注释")):
+        if numbers := _numbers(c for c in apart if is_notes(c.passage.section) == notes):
+            yield Note("front_matter", f"{numbers} 出自{name}，不是该书正文。")
     about_care = any(topic.kind not in ("doctrine", "saying", "term") for topic in intent.topics)
     if about_care or intent.kind == Kind.TREATMENT or any("主之" in citation.quote for citation in citations):
         yield _SEE_A_DOCTOR

@@ -52,6 +52,9 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     kind, topics = _kind_and_topics(odds, named, sentence, references)
     also = {other for other in compound.also_asked(sentence) if _is_possible(other, named)}
     scopes = classify.scope_odds(sentence, snapshot)
+    # What names a book, a formula, a point or a doctrine is not about something else, though it may be about a drug.
+    if references.books or any(t.said and t.kind in ("formula", "point", "doctrine", "saying") for t in topics):
+        scopes[Scope.OTHER] = 0.0
     return Intent(
         question=question if respelled.is_english else sentence.question,
         respelled=respelled,
@@ -68,7 +71,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         missing_books=tuple(references.missing),
         unknown_names=_unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
         beyond=max((Scope.MODERN, Scope.OTHER), key=scopes.__getitem__),
-        beyond_odds=0.0 if references.clauses else 1 - scopes[Scope.CLASSICS],
+        beyond_odds=0.0 if references.clauses else scopes[Scope.MODERN] + scopes[Scope.OTHER],
         modern_words=classify.modern_words(sentence),
         classical=bool(references.books) or sentence.has("classical"),
         parts=() if kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),
@@ -101,7 +104,7 @@ def _is_possible(kind: Kind, named: Named) -> bool:
 def _unknown_names(
     likeliest: Kind, named: Named, topics: list[Topic], sentence: Sentence, snapshot: Snapshot
 ) -> tuple[str, ...]:
-    invented = list(named.invented)
+    invented = [] if likeliest in (Kind.CHANNEL_POINTS, Kind.CLOSED_SET) else list(named.invented)
     if topics and topics[0].kind in ("complaint", "saying"):
         # In the story of a complaint, such a word is only a soup.
         invented = [name for name in invented if name.start == sentence.stretches[0].start and len(sentence.text) < 25]

@@ -58,6 +58,7 @@ def unknown_subject(sentence: Sentence, snapshot: Snapshot) -> list[Word]:
     for stretch in sentence.stretches[:1]:
         subject = Word(re.split("[和与跟归泡由]", stretch.text)[0], stretch.start)
         is_known = any(sentence.is_name(word) for word in sentence.words if word.start == subject.start)
+        is_known |= any(subject.text in words for words in lexicon().who.values())
         if 1 < len(subject.text) < 9 and not is_known and not in_library(subject.text, snapshot):
             return [subject] if len(subject.text) > 2 or not snapshot.words.frequency(subject.text[0]) else []
     return []

@@ -13,8 +13,9 @@ _ANSWERED_BY_PASSAGES = (
     *(Kind.GENERAL, Kind.CAUSE, Kind.TREATMENT, Kind.SOURCE, Kind.COMPARISON, Kind.CLOSED_SET, Kind.INDICATION),
     *(Kind.MEANING, Kind.CASE),
 )
-# The odds that the quoted sentences hold the answer; chosen on development questions left out of the scorer's fitting.
-DIRECT_ODDS = 0.5
+# An answer is direct if its best passage scores the first of these, in log odds; or the second, and the quoted
+# sentences have this share of the scorer's belief. Chosen on the development questions.
+_SURE, _FAIR, _SHARE = 4.0, 1.8, 0.4
 # Many passages speak to a complaint, so there it is enough that the best is a good one.
 _GOOD_ON_A_COMPLAINT = 1.0
 # From these odds that the question is beyond the old books, no answer counts as direct.
@@ -42,13 +43,15 @@ def answering_odds(draft: Draft, hits: Sequence[Hit]) -> float:
 def of_passages(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Draft:
     """A draft of ranked passages, with its fit."""
     on_a_complaint = intent.kind in (Kind.TREATMENT, Kind.CAUSE) and hits[0].feature("about a complaint")
-    answers = hits[0].score >= _GOOD_ON_A_COMPLAINT if on_a_complaint else answering_odds(draft, hits) >= DIRECT_ODDS
+    best = hits[0].score
+    answers = best >= (_GOOD_ON_A_COMPLAINT if on_a_complaint else _SURE)
+    answers |= best >= _FAIR and answering_odds(draft, hits) >= _SHARE
     return draft if answers and intent.kind in _ANSWERED_BY_PASSAGES else replace(draft, fit="related", summary=_NEAR)
 
 
 def judged(draft: Draft, intent: Intent) -> Draft:
     """Any draft, with what it lacks said at the top."""
-    if intent.beyond_odds >= _DOUBTFUL and not _is_about_the_books(intent):
+    if intent.beyond_odds >= _DOUBTFUL:
         return replace(draft, fit="related", summary=_MODERN if intent.beyond == Scope.MODERN else _NEAR)
     if intent.modern_words and not intent.classical and draft.fit == "direct":
         draft = replace(draft, fit="partial", summary=draft.summary + _MODERN_PART)
@@ -56,7 +59,3 @@ def judged(draft: Draft, intent: Intent) -> Draft:
     if not draft.gaps or draft.fit == "related":
         return draft
     return replace(draft, fit="partial", summary=draft.summary + f"没有找到：{'、'.join(missing)}。" * bool(missing))
-
-
-def _is_about_the_books(intent: Intent) -> bool:
-    return intent.beyond == Scope.OTHER and any(topic.is_remedy or topic.kind == "saying" for topic in intent.topics)
