@@ -3,7 +3,8 @@
 from ragcore import paths
 from ragcore.books import Passage
 from ragcore.books.catalog import read_catalog
-from ragcore.books.mirrors import DEFAULT_HOST, Downloader
+from ragcore.books.download import Downloader
+from ragcore.books.mirrors import DEFAULT_HOST
 from ragcore.books.reading import read_listing
 from ragcore.paths import packaged_corpus
 
