@@ -61,8 +61,11 @@ def _warnings(subjects: list[str], named: list[str], snapshot: Snapshot, books: 
     names = f"(?:{'|'.join(map(re.escape, named))})"
     warning = re.compile("|".join(_WARNINGS).replace("X", names))
     phrases = (form.format(name) for name in named for form in _SEARCHED)
-    passages = {p.row: p for phrase in phrases for p in islice(snapshot.containing(phrase, books), _MOST_READ)}
-    for passage in passages.values():
+    found = [passage for phrase in phrases for passage in islice(snapshot.containing(phrase, books), _MOST_READ)]
+    # In a list (反大戟、芫花、甘遂) most names follow no such word, so the subject's own entries are read too.
+    sections = (section for section in snapshot.sections_about(subjects) if not books or section.book in books)
+    found += (passage for section in sections for passage in islice(snapshot.span(section.rows), _MOST_READ))
+    for passage in {passage.row: passage for passage in found}.values():
         is_entry = _is_entry_of(subjects, passage)
         if not is_entry and not any(subject in passage.key for subject in subjects):
             continue

@@ -18,6 +18,7 @@ _AFTER = (
 )
 _LEADING, _TRAILING = re.compile(f"(?:{_BEFORE})*"), re.compile(f"(?:{_AFTER}|什么[病证字])\\Z")
 _WITHIN = re.compile(r"(?:这句话?|一句)?[里中]面?的|[里中],|的")
+_MARKS = "“”「」『』\"‘’"
 _LONGEST_ASKING = 12
 
 
@@ -38,5 +39,5 @@ def asked_words(question: str, rest: str) -> tuple[str, str]:
     for within in _WITHIN.finditer(fold(words)):
         sentence, word = words[: within.start()], words[within.end() :].removesuffix("字")
         if key(word) and key(word) in key(sentence):
-            return word.strip('“”「」"‘’'), sentence
+            return word.strip(_MARKS), sentence.strip(_MARKS)
     return (quoted[0] if quoted else words.replace(BLANK, "")), ""

@@ -1,0 +1,71 @@
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ragcore.lexicon.entries import DATA
+from ragcore.lexicon.glossary import glosses_in, senses_of
+from ragcore.text import fold
+
+LINE = re.compile(r"(?P<words>[^\s{}]+) (?:[a-zà-ǜ']+ )?[^a-z{}\s][^{}]*?(?P<cues> \{[^{}]+\})?")
+
+
+def gloss_of(word, sentence):
+    return next((gloss.gloss for gloss in glosses_in(sentence) if gloss.term == word), None)
+
+
+def test_every_line_is_well_formed_and_a_word_has_one_sense_without_cues():
+    uncued = Counter()
+    for path in (DATA / "glossary").glob("*.txt"):
+        for line in path.read_text("utf-8").splitlines():
+            if not re.fullmatch(r"#.*|\[[0-3]\]", line):
+                assert (entry := LINE.fullmatch(line)), line
+                uncued.update(set() if entry["cues"] else set(fold(entry["words"]).split("/")))
+    assert len(uncued) > 6000
+    assert [word for word, count in uncued.items() if count > 1] == []
+
+
+@pytest.mark.parametrize(
+    ("word", "sentence", "sense"),
+    [
+        ("内", "去滓，内芒硝", "放入"),
+        ("内", "病在内", "里面"),
+        ("差", "渴不差者", "病好了"),
+        ("数", "其脉反数", "快"),
+        ("数", "苦渴数饮", "屡次"),
+        ("能", "能冬不能夏", "耐"),
+        ("中风", "太阳中风，发热汗出", "表证"),
+        ("中风", "中风口眼㖞斜，半身不遂", "脑卒中"),
+    ],
+)
+def test_a_word_gets_the_sense_that_fits_its_sentence(word, sentence, sense):
+    assert sense in gloss_of(word, sentence)
+
+
+def test_a_word_in_its_everyday_sense_is_left_alone():
+    assert gloss_of("能", "其人能言") is None
+    assert glosses_in("头痛，咳嗽") == []
+
+
+def test_a_name_is_not_glossed_character_by_character():
+    assert [gloss.term for gloss in glosses_in("白术、厚朴")] == ["白术", "厚朴"]
+
+
+def test_a_word_by_itself_has_all_its_senses():
+    assert {"nà", ""} <= {sense.reading for sense in senses_of("内")}
+
+
+def test_a_rare_character_inside_a_word_is_given_its_reading():
+    assert senses_of("干哕")[0].reading == "哕 yuě"
+
+
+def test_traditional_characters_get_the_same_glosses():
+    assert [g.gloss for g in glosses_in("項背強，惡風，譫語")] == [g.gloss for g in glosses_in("项背强，恶风，谵语")]
+
+
+@settings(derandomize=True, max_examples=100)
+@given(st.text("太阳病恶寒脉浮数内差哕之不，。（） a𠘧\0", max_size=30))
+def test_every_glossed_word_is_in_the_text(text):
+    assert all(gloss.term in text and gloss.gloss for gloss in glosses_in(text))

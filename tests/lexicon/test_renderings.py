@@ -1,0 +1,80 @@
+import pytest
+
+from ragcore.lexicon.renderings import ANCHOR, FOLDER, SKIPPED, renderings_in, without_asides
+from ragcore.text import simplify
+from scripts.plain.checks import faults
+
+CLAUSE = "太阳病，发汗，遂漏不止，其人恶风，小便难，四肢微急，难以屈伸者，桂枝加附子汤主之。"
+ROWS = [
+    (path.stem, *line.split("\t")) for path in FOLDER.glob("*.tsv") for line in path.read_text("utf-8").splitlines()[1:]
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLAUSE,
+        "太陽病。發汗。遂漏不止。其人惡風。小便難。四肢微急。難以屈伸者。桂枝加附子湯主之。",
+        "太阳病发汗遂漏不止其人恶风小便难四肢微急难以屈伸者桂枝加附子汤主之",
+        "仲景云：" + CLAUSE.replace("恶风", "恶风（一作寒）") + "此亡阳也。",
+    ],
+)
+def test_a_clause_is_found_in_any_script_or_punctuation(text):
+    assert [(found.work, found.place, found.exact) for found in renderings_in(text)] == [("伤寒论", "20", True)]
+
+
+def test_another_edition_is_found_and_told_apart():
+    assert [(found.place, found.exact) for found in renderings_in(CLAUSE.replace("四肢", "四支"))] == [("20", False)]
+
+
+@pytest.mark.parametrize(
+    ("words", "other"),
+    [("不止", "止"), ("其人恶风", "其人不恶风"), ("加附子汤", "加葛根汤"), ("小便难，四肢微急", "大渴引饮，舌上燥裂")],
+)
+def test_a_clause_that_says_something_else_gets_no_rendering(words, other):
+    assert renderings_in(CLAUSE.replace(words, other)) == []
+
+
+def test_the_files_hold_only_the_ends_of_a_clause():
+    assert len(ROWS) >= 30
+    assert all(len(row) == 5 and len(row[2]) == 2 * ANCHOR + 1 for row in ROWS)
+
+
+@pytest.mark.parametrize(
+    ("rendering", "fault"),
+    [
+        ("太阳病三天，可以给桂枝汤。", "否定"),
+        ("太阳病两天，不可以给桂枝汤。", "数目"),
+        ("太阳病三天，不可以给麻黄汤。", "桂枝汤"),
+        ("少阳病三天，不可以给桂枝汤。", "太阳"),
+        ("太阳病三天，不可以给桂枝汤，要用四逆汤。", "四逆汤"),
+    ],
+)
+def test_the_checks_catch_a_lost_negation_number_or_name(rendering, fault):
+    source = "太阳病三日，不可与桂枝汤。"
+    assert not faults(source, "太阳病三天，不可以给桂枝汤。")
+    assert any(fault in found for found in faults(source, rendering))
+
+
+def checked(library):
+    """The faults of each rendering whose source the library has word for word."""
+    works, results = {row[0] for row in ROWS}, {}
+    with library.open() as snapshot:
+        for stored in (stored for stored in snapshot.books if stored.book.title in works):
+            text = without_asides(simplify("\n".join(passage.text for passage in snapshot.span(stored.rows))))
+            for found in (found for found in renderings_in(text) if found.exact):
+                results[found.text] = faults("".join(text[found.start : found.end].split()), found.text)
+    return results
+
+
+def test_the_samplers_renderings_keep_their_negations_numbers_and_names(sampler):
+    results = checked(sampler)
+    assert len(results) >= 5
+    assert {text: found for text, found in results.items() if found} == {}
+
+
+def test_every_rendering_keeps_its_negations_numbers_and_names(full):
+    results = checked(full)
+    # A transcription's correction may leave a few to be found only as another edition.
+    assert len(results) >= 0.97 * len({row[4] for row in ROWS if row[4] != SKIPPED})
+    assert {text: found for text, found in results.items() if found} == {}
