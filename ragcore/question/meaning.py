@@ -18,7 +18,7 @@ _AFTER = (
 )
 _LEADING, _TRAILING = re.compile(f"(?:{_BEFORE})*"), re.compile(f"(?:{_AFTER}|什么[病证字])\\Z")
 _WITHIN = re.compile(r"(?:这句话?|一句)?[里中]面?的|[里中],|的")
-_MARKS = "“”「」『』\"‘’"
+_MARKS = '“”「」『』"‘’'
 _LONGEST_ASKING = 12
 
 

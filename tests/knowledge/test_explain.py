@@ -57,8 +57,8 @@ def test_words_from_elsewhere_are_glossed_with_no_source(sampler):
 def test_a_users_own_copy_gets_the_rendering(write):
     library = Library()
     library.ingest(write("抄本.txt", "太陽病。頭痛。發熱。汗出。惡風。桂枝湯主之。"))
-    (passage,) = reports.opened_json(library.show("桂枝汤主之"), plain=True)["passages"]
-    assert "怕风" in passage["plain"]
+    (passage,) = reports.opened_json(library.show("桂枝汤主之", books=["抄本"]), plain=True)["passages"]
+    assert passage["book"] == "抄本" and "怕风" in passage["plain"]
 
 
 def test_an_answer_shows_the_rendering_apart_from_the_quotation(sampler):
