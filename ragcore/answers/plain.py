@@ -46,12 +46,12 @@ def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer
 
 
 def hardest(glosses: Iterable[Gloss], most: int, at_least: int = TECHNICAL) -> list[Gloss]:
-    """In their own order, and one for each word. Of two equally hard, the earlier is kept."""
+    """In their own order, and one for each word. Of two equally hard, one that is hard to read aloud is kept."""
     once: dict[str, Gloss] = {}
     for gloss in glosses:
         if gloss.level >= at_least and not any(key(gloss.term) in term for term in once):
             once[key(gloss.term)] = gloss
-    kept = set(sorted(once.values(), key=lambda gloss: -gloss.level)[:most])
+    kept = set(sorted(once.values(), key=lambda gloss: (-gloss.level, not gloss.reading))[:most])
     return [gloss for gloss in once.values() if gloss in kept]
 
 
@@ -62,7 +62,7 @@ def _glosses(answer: Answer, intent: Intent, unrendered: Sequence[str]) -> list[
     named = [sense for sense in senses_of(remedies[0]) if sense.level == NAME] if len(remedies) == 1 else []
     named = [sense for sense in named[:1] if sense.gloss not in summary]
     # The summary is in today's Chinese, where a short word has today's meaning; and brackets may explain one already.
-    terms = (g for g in glosses_in(summary) if g.level > LITERARY and len(g.term) > (1 if g.level == TECHNICAL else 2))
+    terms = (g for g in glosses_in(summary) if g.level > LITERARY and len(g.term) > 2)
     unexplained = [gloss for gloss in terms if f"{gloss.term}（" not in summary and gloss.gloss not in summary]
     own = hardest(unexplained, _MOST_OWN_TERMS)
     quoted = glosses_in(simplify(without_asides("\n".join(unrendered))))

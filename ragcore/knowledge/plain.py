@@ -14,7 +14,8 @@ _NEARLY_ALL = 0.8
 _NAMED_BY = 5
 _SHORTEST_PART = 4
 _VERDICTS = {"prescribed": "书中用", "forbidden": "书中说不可用"}
-_MOST_INDICATIONS = 2
+_FINDINGS = range(3, 9)
+_CHARACTERS_A_FINDING = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,19 +48,27 @@ def plain_of(text: str, passage: Passage | None = None) -> list[Plain]:
 
 
 def gist_of(text: str, passage: Passage, snapshot: Snapshot) -> list[Plain]:
-    """For words that have no rendering: the findings of the indications among them, by their everyday names."""
+    """For words that have no rendering: the findings of the one indication among them, by their everyday names."""
     if passage.book.genre == "herbal":
         # What an entry lists are the uses of its herb, whatever formula it names in passing.
         return []
     words = key(text)
-    facts = (fact for fact in snapshot.facts_in(Indication, [passage.row]) if fact.role in _VERDICTS)
-    quoted = [fact for fact in facts if len(fact.present) > 1 and key(passage.text[fact.start : fact.end]) in words]
-    told = []
-    for fact in quoted[:_MOST_INDICATIONS]:
-        present = "、".join(dict.fromkeys(map(everyday_name, fact.present)))
-        denied = "，没有" + "、".join(dict.fromkeys(map(everyday_name, fact.denied))) if fact.denied else ""
-        told.append(f"{present}{denied}：{_VERDICTS[fact.role]}{'、'.join(fact.remedies)}。")
-    return [Plain("".join(dict.fromkeys(told)), "程序摘出的要点，不是全文", is_complete=False)] if told else []
+    facts = snapshot.facts_in(Indication, [passage.row])
+    quoted = [fact for fact in facts if key(passage.text[fact.start : fact.end]) in words]
+    if len(quoted) != 1 or not _is_plain_list(fact := quoted[0], passage):
+        return []
+    present = "、".join(dict.fromkeys(map(everyday_name, fact.present)))
+    denied = "，没有" + "、".join(dict.fromkeys(map(everyday_name, fact.denied))) if fact.denied else ""
+    told = f"{present}{denied}：{_VERDICTS[fact.role]}{fact.remedies[0]}。"
+    return [Plain(told, "程序摘出的要点，不全，也可能有误", is_complete=False)]
+
+
+def _is_plain_list(fact: Indication, passage: Passage) -> bool:
+    """Whether it is little but findings and one formula. Out of running argument, findings are too often misread."""
+    if fact.role not in _VERDICTS or fact.of_points or len(fact.remedies) != 1 or len(fact.present) not in _FINDINGS:
+        return False
+    length = _length(passage.text[fact.start : fact.end]) - len(fact.remedies[0])
+    return length <= _CHARACTERS_A_FINDING * (len(fact.present) + len(fact.denied))
 
 
 def _joined(renderings: list[Rendering], scope: str = "", is_complete: bool = True) -> Plain:

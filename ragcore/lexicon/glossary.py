@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..text import fold, key
+from ..text.formula_names import formula_spans
 from .entries import DATA
 from .matcher import Term, Terms
 
@@ -14,9 +15,11 @@ NAME, LITERARY, TECHNICAL, HARD = 0, 1, 2, 3
 # The gloss of a word that means what it does today. It only keeps its characters from being glossed one by one.
 _ORDINARY = "-"
 # How far from a word a cue may stand.
-_CUE_REACH = 12
+_CUE_REACH = 10
 # A term of this length is a phrase, whose own hard words are glossed as well.
 _PHRASE = 3
+# What stands farther from the end of a formula's name may be the verb before it.
+_LONGEST_NAME = 5
 
 
 class Gloss(NamedTuple):
@@ -97,8 +100,12 @@ def glosses_in(text: str) -> list[Gloss]:
 def _words_in(folded: str) -> Iterator[Term[Sense]]:
     outer: Term[Sense] | None = None
     covered = 0
+    # 益气聪明汤 says nothing of hearing and sight.
+    in_a_name = {at for start, end in formula_spans(folded) for at in range(max(start, end - _LONGEST_NAME), end)}
     for start, end, lines in sorted(_terms().find_all(folded), key=lambda term: (term.start, -term.end)):
         if start < covered or not (sense := _fitting(lines, folded, start, end)):
+            continue
+        if start in in_a_name and sense.level != NAME:
             continue
         if outer and start < outer.end:
             # Inside a phrase, only a word that is hard in itself.

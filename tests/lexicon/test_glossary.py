@@ -21,7 +21,8 @@ def test_every_line_is_well_formed_and_a_word_has_one_sense_without_cues():
     for path in (DATA / "glossary").glob("*.txt"):
         for line in path.read_text("utf-8").splitlines():
             if not re.fullmatch(r"#.*|\[[0-3]\]", line):
-                assert (entry := LINE.fullmatch(line)), line
+                entry = LINE.fullmatch(line)
+                assert entry, line
                 uncued.update(set() if entry["cues"] else set(fold(entry["words"]).split("/")))
     assert len(uncued) > 6000
     assert [word for word, count in uncued.items() if count > 1] == []
