@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 
 from ..books import Book
 from ..extract.recipes import Recipe
@@ -106,5 +105,7 @@ def _described_nearby(recipe: Recipe, snapshot: Snapshot) -> list[Piece]:
     before = [passage for passage in snapshot.around(own, 5, 0)[:-1] if passage.section == own.section]
     if before and len(before) < 5 and not any(r.name for r in snapshot.facts_in(Recipe, [p.row for p in before])):
         return [Piece(before[0], 0, len(before[0].text)).opening(_WHOLE_CLAUSE)]
-    statements = (piece for part in entry_after(recipe, snapshot) for piece in part.statements())
-    return list(islice((piece for piece in statements if _REMARK.search(fold(piece.text))), 1))
+    for part in entry_after(recipe, snapshot):
+        if remark := next((piece for piece in part.statements() if _REMARK.search(fold(piece.text))), None):
+            return [Piece(part.passage, remark.start, part.end).opening(LONGEST_USE)]
+    return []
