@@ -103,7 +103,7 @@ def uses_of(word: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[S
     """Sentences with the word, one a passage: those of the oldest books that define it, then the others."""
     wanted = key(word)
     passages = (p for p in islice(snapshot.containing(wanted, books), _USES_READ) if not p.front_matter)
-    defining, using = [], []
+    defining, using = list[Source](), list[Source]()
     for passage in passages:
         forms = (form.format(wanted) for form in _DEFINITIONS)
         definition = next((form for form in forms if form in passage.key), None)

@@ -105,7 +105,7 @@ def _words_in(folded: str) -> Iterator[Term[Sense]]:
     for start, end, lines in sorted(_terms().find_all(folded), key=lambda term: (term.start, -term.end)):
         if start < covered or not (sense := _fitting(lines, folded, start, end)):
             continue
-        if start in in_a_name and sense.level != NAME:
+        if start in in_a_name and sense.level != NAME and not sense.cues:
             continue
         if outer and start < outer.end:
             # Inside a phrase, only a word that is hard in itself.

@@ -88,7 +88,7 @@ def _meaning(words: list[str]) -> tuple[str, str] | None:
 @cache
 def _table() -> tuple[dict[str, tuple[str, str]], list[str]]:
     """Each English phrase's kind and Chinese, and what may be asked, the most particular first."""
-    english, asks, kind = {}, [], ""
+    english, asks, kind = dict[str, tuple[str, str]](), list[str](), ""
     for line in data_lines("english.txt"):
         if line.startswith("["):
             kind = line.strip("[]")
@@ -101,7 +101,7 @@ def _table() -> tuple[dict[str, tuple[str, str]], list[str]]:
 
 @cache
 def _point_codes() -> dict[str, str]:
-    points, codes = iter(lexicon().points), {}
+    points, codes = iter(lexicon().points), dict[str, str]()
     for prefixes, count in _CHANNELS.items():
         for number, point in zip(range(1, count + 1), points, strict=False):
             codes |= {f"{prefix}{number}": point.name for prefix in prefixes.split()}
