@@ -26,12 +26,13 @@ from ragcore.knowledge.cases.matching import SHOWN
 from ragcore.knowledge.cases.ranking import WEIGHTS, Weights, rank, signs_of_success, usual_name
 from ragcore.lexicon.findings import Findings, everyday_name
 from ragcore.lexicon.vocabulary import rows
+from ragcore.question.understand import understand
 from ragcore.store import Snapshot
 
 SEED, FOLDS, PENALTY = 7, 4, 0.004
 RETOLD_CLAUSES, FEWEST_SIGNS = 250, 5
-# Cases that others wrote are harder than our own, and count for more.
-GIVEN_WEIGHT = 4
+# Cases that others wrote are harder than our own, and count for more. Few questions retell a clause.
+WORTH = {"given": 4.0, "retold": 0.25}
 PARTS = {
     "the books' indications": ("clause",),
     "findings": ("signs", "tongue", "who", "formula's", "pattern", "chief", "leading", "picture", "for some", "both"),
@@ -75,7 +76,7 @@ def examples(paths: Sequence[str], snapshot: Snapshot) -> Iterator[Example]:
         return any(closest_clauses(formula, Case(""), Findings(), snapshot))
 
     for origin, text, formulas in (*written(), *retold(snapshot), *given(paths)):
-        case = Case(text)
+        case = Case(text, tuple(t for t in understand(text, snapshot).topics if t.kind == "complaint"))
         candidates = [*(c for c in from_usage(case) if is_citable(c.formula)), *from_books(case, snapshot)]
         yield Example(origin, case, set(map(usual_name, formulas)), candidates)
 
@@ -88,7 +89,7 @@ def fit_rank(training: Sequence[Example], without: Collection[str] = ()) -> Weig
     features = np.array([[c.features.get(name, 0) for name in names] for _, _, c in every])
     owner = np.array([number for number, _, _ in every])
     right = np.array([usual_name(c.formula) in e.right for _, e, c in every])
-    counts = np.array([GIVEN_WEIGHT if e.origin.startswith("given") else 1.0 for e in usable])
+    counts = np.array([WORTH.get(e.origin.split()[0], 1.0) for e in usable])
     counts /= counts.sum()
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:

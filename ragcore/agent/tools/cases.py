@@ -11,6 +11,7 @@ from ..registry import tool
 from .asked import topic_named
 
 if TYPE_CHECKING:
+    from ...knowledge.cases.citing import Clause
     from ...knowledge.cases.matching import Screen
 
 # With this many clues, a question tells a case whatever it asks for; with fewer than the least, one complaint.
@@ -50,13 +51,16 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
     from ...knowledge.cases.case import Case
     from ...safety.asker import is_study
 
-    case, snapshot, books, screen = Case(description), context.snapshot, context.books_named(book), _screen(context)
+    intent, snapshot, books, screen = context.intent, context.snapshot, context.books_named(book), _screen(context)
+    case = Case(description, tuple(topic for topic in intent.topics if topic.kind == "complaint"))
     for formula in taken or ():
         if following := sequels.after_taking(formula, case, snapshot, books, screen):
             return lay_out_sequels(formula, case, following)
     found = matching.match_case(case, snapshot, books, screen, without=taken or ())
+    if found.misses_the_complaint and not taken:
+        return kinds_of_complaint(context, case.complaints[0].name, book)
     like = sequels.like_case(found.matches[0].formula, case, snapshot, books) if found.matches else None
-    return lay_out_matching(found, like, is_learned=is_study(context.intent))
+    return lay_out_matching(found, like, is_learned=is_study(intent))
 
 
 def _plan_complaint(intent: Intent) -> dict[str, Any] | None:
@@ -79,9 +83,12 @@ def kinds_of_complaint(context: Context, complaint: str, book: str | None = None
 def _screen(context: Context) -> Screen:
     from ...safety.offering import must_not_offer
 
-    return lambda clause: must_not_offer(
-        f"{clause.formula}。{clause.passage.entry}。{clause.text}",
-        context.intent,
-        context.snapshot,
-        clause.passage.book,
-    )
+    def is_unsafe(clause: Clause) -> bool:
+        intent, snapshot, passage = context.intent, context.snapshot, clause.passage
+        quoted = f"{clause.formula}。{passage.entry}。{clause.text}"
+        # The book's own recipe of that name may be milder than the usual one.
+        return must_not_offer(quoted, intent, snapshot, passage.book) or must_not_offer(
+            clause.formula, intent, snapshot
+        )
+
+    return is_unsafe

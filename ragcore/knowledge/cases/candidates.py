@@ -13,6 +13,7 @@ from ...extract.indications import Indication, showing
 from ...lexicon.usage import Picture
 from ...store import Snapshot
 from ...text import bigrams
+from ..formulas import known_formula
 from .case import Case
 from .profiles import Numbers, profiles, wording
 
@@ -22,6 +23,7 @@ _MOST_RECALLED = 2500
 _LEAST_SHARED = 2
 # A picture borrows what it leaves unsaid from others of its formula, pattern and illness, and from all.
 _OWN, _FORMULA, _PATTERN, _ILLNESS, _ANY = 0.45, 0.2, 0.2, 0.1, 0.05
+_ROUGHLY = ("chief complaint named", "signs", "tongue and pulse", "characters", "pairs")
 _PHRASE = re.compile(r"[\u3400-\u9fff]+")
 
 
@@ -38,7 +40,14 @@ def from_usage(case: Case) -> Iterator[Candidate]:
         "characters": _shared_wording(set("".join(_PHRASE.findall(wording(case.text))))),
         "pairs": _shared_wording({pair for run in _PHRASE.findall(wording(case.text)) for pair in bigrams(run)}),
     }
-    rough = features["signs"] + features["tongue and pulse"] + features["characters"] + features["pairs"]
+    features["chief complaint named"] = np.array(list(map(case.is_of, known.pictures)), np.float32)
+    rough = (
+        features["chief complaint named"]
+        + features["signs"]
+        + features["tongue and pulse"]
+        + features["characters"]
+        + features["pairs"]
+    )
     nearest = np.argsort(-rough, kind="stable")[:_PICTURES_WEIGHED].tolist()
     vectors = unit(builtin().encode([case.text, *(known.pictures[row].text for row in nearest)]))
     for row, meaning in zip(nearest, (vectors[1:] @ vectors[0]).tolist(), strict=True):
@@ -50,7 +59,11 @@ def from_usage(case: Case) -> Iterator[Candidate]:
             "of an illness": bool(picture.illness.chief),
         }
         for formula in picture.formulas:
-            place = {"stands in": formula in picture.others, "given jointly": formula in picture.first[1:]}
+            place = {
+                "stands in": formula in picture.others,
+                "given jointly": formula in picture.first[1:],
+                "well known": bool(known_formula(formula)),
+            }
             yield Candidate(formula, picture, own | place)
 
 

@@ -4,13 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...lexicon.findings import Findings, read_findings
+from ...lexicon.usage import Picture
 from ...lexicon.vocabulary import vocabulary
+from ...question.intent import Topic
 from .profiles import Numbers, profiles
 
 
 @dataclass(frozen=True)
 class Case:
     text: str
+    # The complaints that the lexicon sees in it.
+    complaints: tuple[Topic, ...] = ()
 
     @cached_property
     def findings(self) -> Findings:
@@ -34,6 +38,10 @@ class Case:
     def heat(self) -> float:
         """Above 0 if its findings speak for heat, and below if for cold."""
         return float(self.row @ profiles().heat)
+
+    def is_of(self, picture: Picture) -> bool:
+        """Whether the picture is of an illness that it complains of."""
+        return any(topic.name in picture.illness.complaints for topic in self.complaints)
 
     def shared(self, other: Findings) -> list[str]:
         """Its own findings that the other has too, or else a broader kind of them: 盗汗 gives 汗出."""

@@ -10,7 +10,10 @@ from ...books.damage import looks_damaged
 from ...extract.indications import Indication
 from ...lexicon.findings import Findings, read_findings
 from ...lexicon.vocabulary import vocabulary
+from ...question.intent import Topic
+from ...search.headings import heading_fit, term_weight
 from ...store import Snapshot
+from ...store.words import HEADING, TEXT
 from ...text import fold, key, statement_spans
 from ...text.formula_names import name_key, name_stem
 from ..formulas import names_of
@@ -18,11 +21,15 @@ from .case import Case
 from .profiles import profiles
 
 _INDICATIONS_READ, _MENTIONS_READ = 12, 25
-_LONGEST_MENTION, _SHORTEST_QUOTE = 140, 12
+_LONGEST_MENTION, _SHORTEST_QUOTE, _TELLING_QUOTE = 140, 12, 22
 _SHORTEST_STEM = 3
 # The clause that a formula was made for is worth two or three more findings in a later book.
-_CANON = 9
+_CANON, _ON_THE_COMPLAINT = 9, 7
+_PASSAGES_ON_A_COMPLAINT, _TERMS_SEARCHED = 500, 10
 _CROSS_REFERENCE = re.compile(r"见.{0,6}[卷门条类阵。)]|方见|方在")
+
+
+_PRESCRIBES = re.compile("[治宜用主与服]|[者,][^,。]{2,9}[汤丸散饮丹煎]")
 
 
 class Clause(NamedTuple):
@@ -66,6 +73,7 @@ def closest_clauses(
 ) -> Iterator[Clause]:
     """Best first. `usage` is today's picture of it, which tells the formula that is meant from a namesake."""
     weight, expected = profiles().weight, vocabulary().with_kinds(usage.present)
+    on_complaint = {row for topic in case.complaints[:1] for row in rows_about(topic, snapshot, books)}
 
     def closeness(findings: Findings) -> float:
         has = vocabulary().with_kinds(findings.present)
@@ -74,16 +82,33 @@ def closest_clauses(
         return weight(has & case.present) + 0.4 * weight(has & expected) - 0.7 * foreign - 4 * against
 
     def standing(indication: Indication) -> float:
-        return closeness(indication.findings) + _CANON * snapshot.book_at(indication.row).is_canon
+        age = _CANON * snapshot.book_at(indication.row).is_canon
+        return closeness(indication.findings) + age + _ON_THE_COMPLAINT * (indication.row in on_complaint)
 
     def worth(clause: Clause) -> float:
         heading = vocabulary().with_kinds(read_findings("，".join(clause.passage.section[-2:])).present)
         under = weight(heading & case.present - set(clause.findings.present))
-        return closeness(clause.findings) + 0.6 * under + quality(clause)
+        about = max((aboutness(clause, topic) for topic in case.complaints[:1]), default=0)
+        return closeness(clause.findings) + 0.6 * under + quality(clause) + _ON_THE_COMPLAINT * about
 
     nearest = sorted(prescribing(formula, snapshot, books), key=standing, reverse=True)[:_INDICATIONS_READ]
     yield from _best_first(clauses_of(nearest, snapshot), worth)
     yield from _best_first(_mentions(formula, snapshot, books), worth)
+
+
+def rows_about(topic: Topic, snapshot: Snapshot, books: Sequence[Book]) -> list[int]:
+    """The passages that speak most of a complaint, in their text or their heading."""
+    terms = list(enumerate(topic.terms[:_TERMS_SEARCHED]))
+    weights = {(HEADING, term): term_weight(place) for place, term in terms}
+    weights |= {(TEXT, term): term_weight(place) / (len(term) - 1) for place, term in terms if len(term) > 1}
+    return snapshot.words.ranked(weights, snapshot.numbers(books), _PASSAGES_ON_A_COMPLAINT)
+
+
+def aboutness(clause: Clause, topic: Topic) -> float:
+    """Up to 1 for naming the complaint, and up to 1 more for standing under it. A scrap's heading counts little."""
+    text = key(clause.text)
+    naming = max((term_weight(n) for n, term in enumerate(topic.terms) if len(term) > 1 and term in text), default=0)
+    return naming + heading_fit(topic.terms, clause.passage.section) * min(len(text) / _TELLING_QUOTE, 1) ** 2
 
 
 def quality(clause: Clause) -> float:
@@ -91,7 +116,12 @@ def quality(clause: Clause) -> float:
     book, length = clause.passage.book, len(key(clause.text))
     damaged = clause.passage.damaged and looks_damaged(clause.text)
     age = _CANON if book.is_canon else (1900 - min(book.year, 1900)) / 500
-    return age - 5 * damaged - 2 * (length < _SHORTEST_QUOTE) - max(length - 60, 0) / 15
+    is_talk = (
+        book.genre == "cases"
+        or not _PRESCRIBES.search(fold(clause.text))
+        or clause.text.count("（") > clause.text.count("）")
+    )
+    return age - 5 * damaged - 4 * is_talk - 2 * (length < _SHORTEST_QUOTE) - max(length - 60, 0) / 15
 
 
 def _best_first(clauses: Iterable[Clause], worth: Callable[[Clause], float]) -> list[Clause]:

@@ -11,21 +11,20 @@ from ...lexicon.findings import Findings
 from ...lexicon.usage import Picture, pictures
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Intent, Topic
-from ...search.headings import heading_fit, is_for_others, is_in_other_setting, term_weight
+from ...search.headings import is_for_others, is_in_other_setting
 from ...store import Snapshot
-from ...store.words import HEADING, TEXT
 from ...text import key
 from ..formulas import known_formula
 from .case import Case
-from .citing import Clause, clauses_of, closest_clauses, quality, spellings
+from .citing import Clause, aboutness, clauses_of, closest_clauses, quality, rows_about, spellings
 from .matching import Match, Screen
 from .profiles import profiles
 from .ranking import usual_name
 
 MOST_KINDS, FEWEST_KINDS = 6, 3
-_PASSAGES_READ, _TERMS_SEARCHED, _CLAUSES_TRIED = 500, 10, 30
+_CLAUSES_TRIED = 30
 # How far a clause must be about the complaint: by naming it, or by the heading above it.
-_ON_TOPIC = 0.5
+_ON_TOPIC = 0.8
 
 
 def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[Book], screen: Screen) -> list[Match]:
@@ -41,7 +40,9 @@ def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[B
     add(search.on_topic(table), MOST_KINDS)
     add(search.of_the_books(), FEWEST_KINDS if table else MOST_KINDS - 1)
     shown = [match.picture for match in found.values()]
-    add(search.in_general([picture for picture in table if picture not in shown]), MOST_KINDS)
+    # A table that only takes this complaint in among others may hold patterns that are not its own.
+    rest = [picture for picture in table if picture not in shown and topic.name in picture.illness.complaints[:2]]
+    add(search.in_general(rest), MOST_KINDS)
     return list(found.values())
 
 
@@ -102,24 +103,13 @@ class _Search:
     @cached_property
     def _clauses(self) -> dict[str, list[Clause]]:
         """Every indication that is about the complaint, by its formula."""
-        terms = list(enumerate(self._topic.terms[:_TERMS_SEARCHED]))
-        weights = {(HEADING, term): term_weight(place) for place, term in terms}
-        weights |= {(TEXT, term): term_weight(place) / (len(term) - 1) for place, term in terms if len(term) > 1}
-        rows = self._snapshot.words.ranked(weights, self._snapshot.numbers(self._books), _PASSAGES_READ)
+        rows = rows_about(self._topic, self._snapshot, self._books)
         found = [i for i in self._snapshot.facts_in(Indication, rows) if i.role == "prescribed" and not i.of_points]
         by_formula = defaultdict(list)
         for clause in clauses_of(found, self._snapshot):
-            if max(self._naming(clause), self._heading(clause)) >= _ON_TOPIC:
+            if aboutness(clause, self._topic) >= _ON_TOPIC:
                 by_formula[clause.formula].append(clause)
         return by_formula
-
-    def _naming(self, clause: Clause) -> float:
-        text = key(clause.text)
-        named = (place for place, term in enumerate(self._topic.terms) if len(term) > 1 and term in text)
-        return max(map(term_weight, named), default=0)
-
-    def _heading(self, clause: Clause) -> float:
-        return heading_fit(self._topic.terms, clause.passage.section)
 
     def _best(self, clauses: Sequence[Clause], picture: Picture | None) -> Iterator[Clause]:
         told = key(self._intent.question) + "".join(self._topic.terms)
@@ -129,7 +119,7 @@ class _Search:
             has = vocabulary().with_kinds(clause.findings.present)
             elsewhere = is_for_others(self._intent, told, clause.passage) + is_in_other_setting(told, clause.passage)
             fame = 2 * bool(known_formula(clause.formula)) + log(len(self._clauses[clause.formula]))
-            about = 8 * self._naming(clause) + 5 * self._heading(clause) - 4 * elsewhere
+            about = 8 * aboutness(clause, self._topic) - 4 * elsewhere
             fitting = 0.3 * profiles().weight(has & expected) - 0.4 * len(has - expected)
             return about + fitting + fame + 0.4 * quality(clause)
 

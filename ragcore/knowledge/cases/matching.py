@@ -12,14 +12,14 @@ from ...lexicon.vocabulary import vocabulary
 from ...store import Snapshot
 from .candidates import from_books, from_usage
 from .case import Case
-from .citing import Clause, clauses_of, closest_clauses
+from .citing import Clause, aboutness, clauses_of, closest_clauses
 from .ranking import Ranked, confidence, rank, usual_name, weights
 
 SHOWN = 3
 _FORMULAS_TRIED = 40
 # Past this, the findings are plainly of heat or of cold, and a formula for the other is never shown.
 _PLAIN_HEAT = 3.0
-_PICTURES_ASKED_ABOUT = 8
+_PICTURES_ASKED_ABOUT, _PLAINLY_A_CASE = 8, 4
 # Whether a clause, or the formula that it gives, must be kept from the one who asks.
 Screen = Callable[[Clause], bool]
 
@@ -48,6 +48,17 @@ class Matching:
     withheld: bool = False
     # The findings, not yet told, that would decide most.
     deciding: tuple[str, ...] = ()
+
+    @property
+    def misses_the_complaint(self) -> bool:
+        """Whether few findings only describe one complaint, for which none of the matches is given."""
+        case = self.case
+        if not case.complaints or len(case.findings.signs) >= _PLAINLY_A_CASE:
+            return False
+        return not any(
+            (match.picture and case.is_of(match.picture)) or aboutness(match.clause, case.complaints[0])
+            for match in self.matches
+        )
 
 
 def match_case(
