@@ -66,7 +66,7 @@ def _glosses(answer: Answer, intent: Intent, unrendered: Sequence[str]) -> list[
     unexplained = [gloss for gloss in terms if f"{gloss.term}（" not in summary and gloss.gloss not in summary]
     own = hardest(unexplained, _MOST_OWN_TERMS)
     quoted = glosses_in(simplify(without_asides("\n".join(unrendered))))
-    others = (gloss for gloss in quoted if gloss.gloss not in summary and gloss not in own)
+    others = (g for g in quoted if f"{g.term}：" not in summary and g.gloss not in summary and g not in own)
     return [*named, *own, *hardest(others, MOST_GLOSSES - len(named) - len(own))]
 
 

@@ -72,7 +72,8 @@ def explain(text: str, snapshot: Snapshot, books: Sequence[Book] = (), *, is_add
         word = "".join(text[offset] for offset in key_offsets(text))
         is_name = any(sense.level == NAME for sense in senses)
         uses = (_entries(word, snapshot, books) if is_name else []) or uses_of(word, snapshot, books)
-        return Explained(word, "word", uses[:1], glosses=senses or glosses_in(word))
+        plain = plain_of(word, uses[0].passage) if uses and not senses else []
+        return Explained(word, "word", uses[:1], plain, senses or glosses_in(word))
     source = source_of(text, snapshot, books)
     plain = plain_of(text, source.passage if source else None)
     if source and source.exact and not plain:

@@ -29,7 +29,7 @@ class Plain:
     is_complete: bool = True
 
     def __str__(self) -> str:
-        return f"白话（{self.label}）：{self.text}" + (f"（另有一说：{self.dispute}）" if self.dispute else "")
+        return f"白话（{self.label}）：{self.text}" + (f"（注家看法不一：{self.dispute}）" if self.dispute else "")
 
 
 def plain_of(text: str, passage: Passage | None = None) -> list[Plain]:

@@ -2,6 +2,7 @@
 
 import re
 
+from ..lexicon.glossary import senses_of
 from ..text import fold, key
 from .references import BLANK
 from .wording import QUOTED
@@ -41,3 +42,8 @@ def asked_words(question: str, rest: str) -> tuple[str, str]:
         if key(word) and key(word) in key(sentence):
             return word.strip(_MARKS), sentence.strip(_MARKS)
     return (quoted[0] if quoted else words.replace(BLANK, "")), ""
+
+
+def is_in_glossary(question: str, rest: str) -> bool:
+    """Then the question is about the old books, however strange its word looks."""
+    return bool(senses_of(asked_words(question, rest)[0]))

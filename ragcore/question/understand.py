@@ -9,6 +9,7 @@ from ..text import key, squeeze
 from . import classify, compound, unknown
 from .exam import exam_intent
 from .intent import Intent, Kind, Scope, Topic
+from .meaning import is_in_glossary
 from .options import parse_options
 from .references import References, find_references
 from .remedies import formulas_in
@@ -55,6 +56,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     # What names a book, a formula, a point or a doctrine is not about something else, though it may be about a drug.
     if references.books or any(t.said and t.kind in ("formula", "point", "doctrine", "saying") for t in topics):
         scopes[Scope.OTHER] = 0.0
+    is_of_the_books = references.clauses or (kind == Kind.MEANING and is_in_glossary(sentence.question, sentence.text))
     return Intent(
         question=question if respelled.is_english else sentence.question,
         respelled=respelled,
@@ -71,7 +73,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         missing_books=tuple(references.missing),
         unknown_names=_unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
         beyond=max((Scope.MODERN, Scope.OTHER), key=scopes.__getitem__),
-        beyond_odds=0.0 if references.clauses else scopes[Scope.MODERN] + scopes[Scope.OTHER],
+        beyond_odds=0.0 if is_of_the_books else scopes[Scope.MODERN] + scopes[Scope.OTHER],
         modern_words=classify.modern_words(sentence),
         classical=bool(references.books) or sentence.has("classical"),
         parts=() if kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),

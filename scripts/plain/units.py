@@ -1,12 +1,14 @@
-"""What is to be rendered: the clauses of three books, and the sentences of three more that later books quote most."""
+"""What is to be rendered: the clauses of three books, and the sentences of three more that are quoted most."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from zlib import crc32
 
 from ragcore.books import Passage
+from ragcore.lexicon import lexicon
 from ragcore.lexicon.renderings import without_asides
 from ragcore.store import Snapshot
 from ragcore.text import NUMERAL, key, sentences, simplify
@@ -107,8 +109,9 @@ def _most_quoted(snapshot: Snapshot) -> list[Unit]:
     )
     units = list({unit.label: unit for unit in found}.values())
     holders = defaultdict(set)
-    for unit in units:
-        for run in _runs(key(unit.text)):
+    keys = {unit: key(unit.text) for unit in units}
+    for unit, words in keys.items():
+        for run in _runs(words):
             holders[run].add(unit)
     telling = {run for run, held in holders.items() if len(held) <= _STOCK_PHRASE}
     counts = Counter[Unit]()
@@ -116,6 +119,9 @@ def _most_quoted(snapshot: Snapshot) -> list[Unit]:
         for passage in () if stored.book.is_canon else snapshot.span(stored.rows):
             counts.update({unit for run in telling.intersection(_runs(passage.key)) for unit in holders[run]})
     most = set(sorted(units, key=lambda unit: -counts[unit])[:MOST_QUOTED])
+    # These are what answers on theory quote, though later books may take them for granted.
+    for phrase in (concept.terms[0] for concept in lexicon().doctrines):
+        most.update(islice((unit for unit, words in keys.items() if phrase in words), 1))
     return [unit for unit in units if unit in most]
 
 
