@@ -11,26 +11,31 @@ from .draft import Claim, Draft
 _MOST_CASES, _ROOM = 3, 600
 # A record must have this much of a story that is told in the question, and the next must be nearly as good.
 _SAME_STORY, _NEARLY = 0.22, 0.8
-_LONGEST_PART = 18
+_CLEAR, _LONGEST_PART = 0.3, 18
 
 
 def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
     """`is_told` says that the question describes one case, and does not only name a complaint or a formula."""
-    fitting = [case for case in cases if case.on_topic or (is_told and case.share >= _SAME_STORY)]
+    fitting = [case for case in cases if case.on_topic or case.share >= (_SAME_STORY if is_told else 2 * _SAME_STORY)]
     if not fitting:
         return Draft()
     best, *others = fitting
     shown = [best]
+    # Everyday words share little with a record, so one that stands well clear of the rest is the one meant.
+    stands_out = (
+        best.on_topic and best.share > _SAME_STORY / 2 and all(best.score > c.score + _CLEAR for c in others[:1])
+    )
+    is_found = not is_told or best.share >= _SAME_STORY or stands_out
     for case in others:
         fits = size(stretch for other in (*shown, case) for stretch in other.stretches) <= _ROOM
         near = case.score >= _NEARLY * best.score and (not is_told or case.share >= _NEARLY * best.share)
-        if len(shown) < _MOST_CASES and fits and near:
+        if len(shown) < _MOST_CASES and fits and (near or not is_found):
             shown.append(case)
     doctors = listed(case.record.physician for case in shown if case.record.physician)
     books = listed(titled(case.stretches[0].book) for case in shown)
     summary = f"以下是{doctors}{f'有关{subject}' * bool(subject)}的医案 {len(shown)} 则，全文录自{books}。"
-    if is_told and best.share < _SAME_STORY:
-        return Draft(tuple(map(_claim, shown)), "没有找到与所述情节相符的那一则。" + summary, fit="partial")
+    if not is_found:
+        return Draft(tuple(map(_claim, shown)), "不能确定哪一则是所问的。" + summary, fit="partial")
     return Draft(tuple(map(_claim, shown)), summary)
 
 

@@ -14,7 +14,7 @@ from .fact import Fact
 from .recipes import Place
 from .running import Running, sections
 
-LONGEST_RECORD = 2400
+LONGEST_RECORD, _LONGEST_NAME = 2400, 12
 
 _PERSON = (
     "妇人|男子|女子|室女|小儿|童子|幼[子女童]|孺子|少[年妇]|老[人妇翁者]|产妇|孕妇|书生|儒者|[人妇男女儿媪叟翁妪童僧婢]"
@@ -25,7 +25,7 @@ _AGE = (
 # 一妇人…, 余尝治一衰翁…, 天津李××，年三十二岁…; each where a sentence begins.
 _STORY = re.compile(
     r"(?<![^\n。】: ])(?:又如?[:,]?)?(?:"
-    rf"(?P<doctor>[^\W一]{{0,5}}?)(?:[尝曾昔]?[治诊见])?(?P<someone>一(?:[^\W一切般二三日名方法云由宿因]{{1,2}}?)??(?:{_PERSON}))(?![参之身中以一独为所])"
+    rf"(?P<doctor>[^\W一]{{0,5}}?)(?:[尝曾昔]?[治诊见])?(?P<someone>一(?:[^\W一切般二三日名方法云由宿因岁]{{1,2}}?)??(?:{_PERSON}))(?![参之身中以一独为所])"
     rf"|(?:[^\W一]{{0,4}}治)?(?!妇人|男子|女子|\w*[岁至每服凡若])(?P<named>[\w×]{{1,14}}?{_AGE})"
     r"|[予余愚][尝曾昔]?治(?![此是斯之病法]|伤寒|\w{0,6}[证症病],)(?P<treated>\w{2,8})"
     r"|(?P<kin>(?:外甥|[族堂表]?[侄弟兄叔]|友人|门人)[\w×]{0,4}),(?=[素病患因得]))"
@@ -41,7 +41,7 @@ _CASEBOOK = re.compile(
     re.M,
 )
 _DATED = re.compile(
-    r"^[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥][年岁春夏秋冬正一二三四五六七八九十]\w{0,8}[, ](\w{1,12})", re.M
+    r"[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥][年岁春夏秋冬正一二三四五六七八九十]\w{0,8}[, ](\w{1,12})", re.M
 )
 _CASE_HEADING = re.compile("[医脉验治]案|治验|所治病")
 _TREATS = re.compile(
@@ -102,6 +102,13 @@ def case_records(passages: Sequence[Passage], facts: Sequence[Fact]) -> Iterator
         for opening, limit in zip(openings, limits, strict=False):
             if record := _read(running, opening, min(limit, opening.start + LONGEST_RECORD)):
                 yield record
+
+
+def record_from(running: Running, start: int) -> CaseRecord | None:
+    """A story that opens in no usual way, once it is known to begin at `start`."""
+    patient = running.text[start : start + _LONGEST_NAME].split("，")[0]
+    following = [opening.start for opening in _openings(running, False) if opening.start > start + _LONGEST_NAME]
+    return _read(running, _Opening(start, patient), min([*following, len(running.text), start + LONGEST_RECORD // 3]))
 
 
 def _openings(running: Running, casebook: bool) -> list[_Opening]:

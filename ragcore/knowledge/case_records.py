@@ -1,18 +1,20 @@
 """Finding case records by physician, complaint, formula, or the story that they tell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..books import Book
-from ..extract.case_records import CaseRecord, row_term
+from ..books import Book, Passage
+from ..extract.case_records import CaseRecord, record_from, row_term
+from ..extract.running import Running
 from ..question.intent import Topic
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
 from ..text import Span, bigrams, fold, key
-from .stretches import Stretch, Wanted, placed
+from .stretches import Stretch, Wanted, placed, sentences_of, whole
 
-_SEARCHED_PASSAGES, _MOST_WEIGHED = 250, 300
+_SEARCHED_PASSAGES, _MOST_WEIGHED, _TRIED_UNMARKED = 250, 300, 4
+_TELLS_THE_STORY = 0.3
 # A record that is this long can be read at a glance; and how much of a record counts as the complaint it opens with.
 _HANDY_CHARS, _COMPLAINT_CHARS = 320, 45
 
@@ -45,13 +47,17 @@ def find_cases(
     """The best first. With a `physician`, his cases in whichever book."""
     story = {(TEXT, pair): 1.0 for word in wanted.words for pair in bigrams(word)}
     weights = story | {(field, term): 3.0 for topic in topics for term in topic.terms[:6] for field in (TEXT, HEADING)}
-    rows = snapshot.words.ranked(story, snapshot.numbers(books), _SEARCHED_PASSAGES // 5)
-    rows += snapshot.words.ranked(weights, snapshot.numbers(books), _SEARCHED_PASSAGES)
+    told = snapshot.words.ranked(story, snapshot.numbers(books), _SEARCHED_PASSAGES // 5)
+    rows = told + snapshot.words.ranked(weights, snapshot.numbers(books), _SEARCHED_PASSAGES)
     # Most passages on a complaint tell no case, so the casebooks are searched apart as well.
     if not books and (casebooks := [stored.book for stored in snapshot.books if stored.book.genre == "cases"]):
         rows += snapshot.words.ranked(weights, snapshot.numbers(casebooks), _SEARCHED_PASSAGES // 5)
     terms = [*map(row_term, rows), *(term for topic in topics if topic.kind == "formula" for term in topic.terms)]
     records = snapshot.facts(CaseRecord, terms, books)
+    covered = {piece.row for record in records for piece in record.pieces}
+    records += _unmarked(
+        snapshot.passages(row for row in told[:_TRIED_UNMARKED] if row not in covered), wanted, snapshot
+    )
     if physician:
         records = [record for record in records if record.physician == physician]
     if not records and not topics:
@@ -65,6 +71,17 @@ def find_cases(
     return sorted(cases, key=lambda case: -case.score)
 
 
+def _unmarked(passages: Sequence[Passage], wanted: Wanted, snapshot: Snapshot) -> Iterator[CaseRecord]:
+    """Where a passage tells much of the story, the record begins at the first sentence that tells any of it."""
+    for passage in passages:
+        sentences = list(sentences_of([whole(passage)]))
+        shares = [wanted.share(sentence.key) for sentence in sentences]
+        if wanted.share(passage.key) >= _TELLS_THE_STORY:
+            first = next(s for s, share in zip(sentences, shares, strict=True) if share >= max(shares) / 2)
+            running = Running([p for p in snapshot.around(passage, 0, 3) if p.section == passage.section])
+            yield from filter(None, [record_from(running, first.start)])
+
+
 def _weighed(record: CaseRecord, stretches: list[Stretch], topics: Sequence[Topic], wanted: Wanted) -> Case:
     text, heading = "".join(stretch.key for stretch in stretches), key("".join(stretches[0].passage.section[-2:]))
     folded = fold("".join(stretch.text for stretch in stretches))
@@ -73,7 +90,12 @@ def _weighed(record: CaseRecord, stretches: list[Stretch], topics: Sequence[Topi
     # A long record has more of any words by chance.
     bulk = max(len(text) / _HANDY_CHARS - 1, 0)
     complete = 0.1 * (record.outcome[1] > 0) + 0.15 * (record.findings[1] > 18)
-    score = sum(fits) / max(len(fits), 1) + 3 * share + complete - min(0.08 * bulk, 0.3)
+    score = (
+        sum(fits) / max(len(fits), 1)
+        + 2 * (share + wanted.share(text[: 2 * _COMPLAINT_CHARS]))
+        + complete
+        - min(0.08 * bulk, 0.3)
+    )
     return Case(record, stretches, all(fits), share, score)
 
 

@@ -9,7 +9,7 @@ from itertools import dropwhile, islice
 from rapidfuzz import fuzz
 
 from ..books import Book, Passage
-from ..books.formulas import is_ingredients
+from ..books.formulas import is_directions, is_ingredients
 from ..extract.case_records import row_term
 from ..extract.comments import Comment
 from ..lexicon.physicians import physician, usual_name
@@ -20,7 +20,7 @@ from .stretches import Stretch, between, opened, opening, placed, sentences_of, 
 from .witnesses import COLLATION, Quotation, clauses_of, quotations_of
 
 # A book that only cites the words in passing is quoted this far, and only if it goes on to explain.
-_IN_PASSING = 130
+_IN_PASSING, _LEAST_WORTH = 130, 2
 _EXPLAINS = re.compile("者[^也]{2,20}也|[盖谓]|此言|即|所以|故")
 _NOTE = re.compile(r"[^(\n]{0,60}\n?\(([^()]{14,600})")
 _SHORTEST_COMMENT, _CLAUSE_OPENING, _MOST_READ = 10, 14, 400
@@ -79,7 +79,7 @@ def remarks_in_passing(clause: Stretch, words: str, snapshot: Snapshot, books: S
             cut = opening(sentences, _IN_PASSING)
             own = "".join(s.key for s in sentences_of(cut) if not source.holds(s.key)).replace(wanted, "")
             worth = len(_EXPLAINS.findall(own)) * (1 + sum(pair in own for pair in bigrams(wanted)))
-            if len(own) > 2 * _SHORTEST_COMMENT and worth > best.get(book, (1,))[0]:
+            if len(own) > 2 * _SHORTEST_COMMENT and worth > best.get(book, (_LEAST_WORTH,))[0]:
                 best[book] = worth, Remark(usual_name(book.author), cut, is_commentary=False)
     return [remark for _, remark in best.values()]
 
@@ -96,7 +96,15 @@ def commentary_on(passage: Passage, snapshot: Snapshot, books: Sequence[Book] = 
 
 
 def remarks_on_formula(names: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Remark]:
-    return [Remark(c.speaker, opened(c.pieces, snapshot)) for c in snapshot.facts(Comment, names, books)]
+    """The marked comments on it; and in a commentary that marks none, the prose that stands with its recipe."""
+    remarks = [Remark(c.speaker, opened(c.pieces, snapshot)) for c in snapshot.facts(Comment, names, books)]
+    for passage in snapshot.entries(names):
+        book = passage.book
+        if book.genre == "commentary" and (not books or book in books) and all(r.book != book for r in remarks):
+            lines = [Stretch(passage, *line.span()) for line in re.finditer(".+", passage.text)]
+            prose = [s for s in lines[1:] if len(s.key) > 20 and not (is_ingredients(s.text) or is_directions(s.text))]
+            remarks += [Remark(usual_name(book.author), prose[:1])] if prose and "主之" not in prose[0].key else []
+    return remarks
 
 
 def remarks_by(speaker: str, words: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Remark]:

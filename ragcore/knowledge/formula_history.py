@@ -10,17 +10,19 @@ from ..extract.recipes import Recipe, containing
 from ..lexicon import lexicon
 from ..store import Snapshot
 from ..text import fold
+from ..text.formula_names import name_stem
 from .formula_texts import list_places
 from .formula_uses import uses
-from .formulas import USUAL, Lineage, Witness, core, likeness, lineages, names_of, standard_drugs
+from .formulas import Lineage, Witness, core, likeness, lineages, names_of, source_recipe, standard_drugs
 from .history import Stage
 from .periods import period_of
-from .stretches import Stretch, opened, sentences_of, whole
+from .stretches import Stretch, opened, opening, sentences_of, whole
 from .witnesses import clauses_of
 
-_MOST_VERSIONS, _MOST_READ = 6, 120
+_MOST_VERSIONS, _MOST_READ = 5, 120
+_SOURCE_USES, _USES_ROOM = 3, 90
 # A formula of another name is a forerunner when this much of the two is the same.
-_FORERUNNER, _KIN = 0.55, 0.45
+_FORERUNNER, _KIN, _SAME = 0.55, 0.45, 0.75
 _DERIVES = "(?:即|本|因|从|系|乃)[^。]{0,14}(?:[汤丸散]|二陈|四物|四君|八味)[^。]{0,6}(?:[加减去合]|化裁|变)"
 
 
@@ -31,14 +33,16 @@ def formula_stages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     usual, source = found[0], found[0].source
     others = (w for lineage in found[1:] for w in lineage.witnesses if w.book.year > source.book.year)
     kin = [*usual.witnesses, *(w for w in others if likeness(w.recipe.herbs, source.recipe.herbs) >= _KIN)]
-    used = [Stretch(piece.passage, piece.start, piece.end) for piece in uses(usual, snapshot)[:1]]
+    used = [Stretch(piece.passage, piece.start, piece.end) for piece in uses(usual, snapshot)[:_SOURCE_USES]]
+    used = opening(used, _USES_ROOM)
     stages = [Stage([*used, *_drugs(source.recipe, snapshot)], "书库中最早的记载")]
     # A source whose list is damaged is no measure of the others.
     base = source.recipe.herbs if usual.is_whole(source) else standard_drugs(name) or source.recipe.herbs
-    if forerunner := _forerunner(base, source.book, snapshot, books):
+    if forerunner := _forerunner(name, base, source.book, snapshot, books):
         change = f"更早有{forerunner.recipe.name}；与它相比，本方{_difference(forerunner.recipe.herbs, base)}"
         stages.append(Stage(_use_and_drugs(forerunner.recipe, snapshot), change))
     stages += _versions(kin, base, snapshot)
+    stages += islice(_offspring(name, base, source.book, snapshot, books), 2)
     stages += islice(_without_drugs(name, found, snapshot, books), 1)
     for told in islice(_descent(name, kin, snapshot, books), 2):
         if not any(told.stretches[0].overlaps(stage.stretches[0]) for stage in stages):
@@ -54,11 +58,33 @@ def _versions(kin: Sequence[Witness], base: frozenset[str], snapshot: Snapshot) 
         # Copies lose drugs all the time, so only an added drug makes a new version.
         added = {herb for herb in core(recipe.herbs) - core(base) if herb in lexicon().remedies_by_name}
         is_new = bool(added) and core(base | added) not in seen
-        fills = bool(recipe.heading) and all(period_of(book.year) != period for book in shown)
+        fills = (
+            bool(recipe.heading)
+            and witness.book.genre != "commentary"
+            and all(period_of(book.year) != period for book in shown)
+        )
         if (is_new or fills) and witness.book not in shown and len(shown) < _MOST_VERSIONS:
             seen.add(core(base | added))
             shown.append(witness.book)
             yield Stage(_use_and_drugs(recipe, snapshot), _difference(base, recipe.herbs))
+
+
+def _offspring(
+    name: str, base: frozenset[str], source: Book, snapshot: Snapshot, books: Sequence[Book]
+) -> Iterator[Stage]:
+    """The well-known formulas that add a few drugs to it, those that keep its name first."""
+    grown = [
+        f
+        for f in lexicon().formulas
+        if 0 < len(core(f.drugs.split())) - len(core(base)) <= 3 and core(f.drugs.split()) > core(base)
+    ]
+    for formula in sorted(grown, key=lambda formula: name_stem(name) not in formula.name)[:4]:
+        recipe = source_recipe(formula.name, snapshot, books)
+        if recipe and recipe.herbs != base and snapshot.book_at(recipe.row).year >= source.year:
+            yield Stage(
+                _use_and_drugs(recipe, snapshot),
+                f"衍为{formula.name}：{_difference(base, standard_drugs(formula.name))}",
+            )
 
 
 def _without_drugs(name: str, found: Sequence[Lineage], snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Stage]:
@@ -87,8 +113,10 @@ def _use_and_drugs(recipe: Recipe, snapshot: Snapshot) -> list[Stretch]:
     return [*heading, *_drugs(recipe, snapshot)]
 
 
-def _forerunner(drugs: frozenset[str], source: Book, snapshot: Snapshot, books: Sequence[Book]) -> Witness | None:
-    """The earliest well-known formula that has all of these drugs and few more, or has few fewer."""
+def _forerunner(
+    name: str, drugs: frozenset[str], source: Book, snapshot: Snapshot, books: Sequence[Book]
+) -> Witness | None:
+    """The earliest well-known formula that has all of these drugs and few more, or whose name it bears."""
     counts = snapshot.fact_counts(Recipe, map(containing, drugs))
     rarest = sorted(counts, key=counts.__getitem__)[:3]
     earlier = [book for book in books or (s.book for s in snapshot.books) if book.year < source.year - 20]
@@ -97,9 +125,9 @@ def _forerunner(drugs: frozenset[str], source: Book, snapshot: Snapshot, books: 
         Witness(recipe, snapshot.book_at(recipe.row))
         for pair in pairs
         for recipe in snapshot.facts(Recipe, pair, earlier, every=True)
-        if (core(recipe.herbs) >= core(drugs) or core(recipe.herbs) <= core(drugs))
+        if (core(recipe.herbs) >= core(drugs) or name_stem(recipe.name) in name)
         and likeness(recipe.herbs, drugs) >= _FORERUNNER
-        and likeness(recipe.herbs, standard_drugs(recipe.name)) > USUAL
+        and likeness(recipe.herbs, standard_drugs(recipe.name)) > _SAME
     ]
     return min(near, key=lambda w: (w.book.year, -likeness(w.recipe.herbs, drugs)), default=None)
 

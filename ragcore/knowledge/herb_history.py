@@ -12,7 +12,11 @@ from ..text import fold
 from .history import Stage
 from .periods import period_of
 from .remedies import Account, accounts
-from .stretches import Stretch, Wanted, whole
+from .stretches import Stretch, Wanted, nearest, whole
+
+_ASKED_ROOM, _MOST_STAGES = 90, 7
+# A sentence with less of the question's own words than this does not answer it.
+_ANSWERS = 0.3
 
 
 def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stage]:
@@ -29,10 +33,16 @@ def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequenc
         overlap = any(part.overlaps(other) for part in nature for other in uses)
         is_of_taste = wanted and any(word in "".join(wanted.words) for word in "性味寒温")
         labelled = [replace(nature[0], end=len(nature[0].passage.text))] if nature and is_of_taste else [*nature, *uses]
-        stages.append(Stage(uses if overlap else labelled or [whole(account.passages[0])], change))
+        gist = uses if overlap else labelled or [whole(account.passages[0])]
+        # Asked about one use, each book's words on that use are wanted.
+        near = nearest(account.teaching, wanted, _ASKED_ROOM, _ANSWERS) if wanted and not is_of_taste else []
+        stages.append(Stage(near or gist, change))
     covered = {period_of(stage.year) for stage in stages}
     for stage in (stage for account in found for stage in _quoted_in(account, wanted)):
-        if period_of(stage.year) not in covered:
+        answers = wanted.share(stage.stretches[0].key) >= _ANSWERS and len(stages) < _MOST_STAGES
+        if (answers or period_of(stage.year) not in covered) and not any(
+            stage.stretches[0].overlaps(s.stretches[0]) for s in stages
+        ):
             covered.add(period_of(stage.year))
             stages.append(stage)
     return sorted(stages, key=lambda stage: stage.year)

@@ -15,13 +15,13 @@ from ..text import fold, key
 from .periods import books_by_period, period_of
 from .stretches import Stretch, Wanted, sentences_of, whole
 
-_WEIGHED, _MOST_STAGES = 24, 9
+_WEIGHED, _MOST_STAGES = 24, 8
 _SHORT, _GIST, _LONGEST = 28, 90, 160
 # The worth below which a sentence only mentions the subject, and above which it discusses it.
-_IN_PASSING, _DISCUSSES = 0.5, 1.5
+_IN_PASSING, _DISCUSSES, _OPENS_A_SECTION = 0.5, 1.5, 2.2
 # These books speak of a disease mostly to list what cures it.
 _OFF_GENRE = {"herbal": 0.9, "acupuncture": 0.6, "commentary": 0.5, "cases": 0.3}
-_NO_TEACHING = re.compile("经义|[医脉]案|治验|列方|备用方")
+_NO_TEACHING = re.compile("经义|脉候|[医脉]案|治验|列方|备用方")
 _ACCOUNT = re.compile("(?:[由因属主]|责之|不外|皆是)[^。;]{1,24}")
 _DEFINES = re.compile("者.*也|名[曰为]|谓之|古[人谓名称]|即今")
 _ACCOUNTS = re.compile("[由因属主]|所致|责之|皆是|不外|非")
@@ -53,14 +53,20 @@ def stages_of(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[
     known = milestones([key(topic.said), key(topic.name), *topic.terms[:2]])
     stages = [stage for milestone in known for stage in _milestone(milestone, snapshot, books)]
     covered, periods = {period_of(stage.year) for stage in stages}, books_by_period(snapshot, books)
+    spare: list[tuple[float, Stage]] = []
     for period, own in periods.items():
-        if period not in covered:
-            best = _statements(topic, wanted, snapshot, own)
+        best = _statements(topic, wanted, snapshot, own)
+        if period in covered:
+            spare += [(worth, stage) for worth, stage in best if all(stage.book != other.book for other in stages)]
+        else:
             # Only a real discussion is worth a place beside the turning points, or a second place in its period.
             stages += [stage for worth, stage in best[:1] if worth > (_DISCUSSES if known else _IN_PASSING)]
             stages += [stage for worth, stage in best[1:2] if worth > _DISCUSSES and not known]
-    stages = sorted(stages, key=lambda stage: stage.year)
-    return [_with_change(stage, stages[:number], topic) for number, stage in enumerate(stages)][: _MOST_STAGES + 1]
+    # Where there is room, the books that open a section of their own on it.
+    spare = sorted((pair for pair in spare if pair[0] > _OPENS_A_SECTION), key=lambda pair: -pair[0])
+    stages += [stage for _, stage in spare[: max(_MOST_STAGES - len(stages), 0)]]
+    stages.sort(key=lambda stage: stage.year)
+    return [_with_change(stage, stages[:number], topic) for number, stage in enumerate(stages)]
 
 
 def _milestone(milestone: Milestone, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Stage]:
@@ -105,7 +111,7 @@ def _statements(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequenc
 
 
 def _weighed(passage: Passage, terms: tuple[str, ...], wanted: Wanted) -> Iterator[tuple[float, Stage]]:
-    if passage.front_matter or passage.book.genre == "verse" or _NO_TEACHING.search(key("".join(passage.section[-1:]))):
+    if passage.front_matter or passage.book.genre == "verse" or _NO_TEACHING.search(key(passage.heading)):
         return
     place = heading_fit(terms, passage.section) * (1.5 if passage.entry else 1) - _OFF_GENRE.get(passage.book.genre, 0)
     sentences = list(sentences_of([whole(passage)]))

@@ -48,6 +48,22 @@ def known_set(known: KnownSet, snapshot: Snapshot, books: Sequence[Book] = ()) -
     return None
 
 
+def joined_sets(sets: Sequence[ClosedSet | None]) -> ClosedSet | None:
+    """Sets of one book that a question names together. One that adds nothing to the first is only its part."""
+    if not (found := list(filter(None, sets))):
+        return None
+    first = found[0]
+    for other in found[1:]:
+        starts = [member[0] for member in first.members]
+        if other.members[0][0].book == starts[0].book and not any(
+            s.overlaps(m[0]) for s in starts for m in other.members
+        ):
+            first = ClosedSet(
+                f"{first.name}、{other.name}", first.members + other.members, first.missing + other.missing
+            )
+    return first
+
+
 def _member(words: Sequence[str], snapshot: Snapshot, books: Sequence[Book]) -> list[Stretch]:
     first, last = key(words[0]), key(words[-1])
     passages = [p for p in islice(snapshot.containing(first, books), _MOST_TRIED) if not p.front_matter]

@@ -34,16 +34,17 @@ def known_sets() -> Iterator[tuple[list[str], KnownSet]]:
         yield names.split(), KnownSet(names.split()[0].replace("+", ""), work, listed)
 
 
-def set_named(question: str) -> tuple[KnownSet, int] | None:
-    """The set whose name takes up most of the question, and how many characters that is."""
+def sets_named(question: str) -> list[tuple[KnownSet, int]]:
+    """The sets whose names take up most of the question, with how many characters that is."""
     bare = key(question)
-    named = [
-        (known, len(key(name)))
+    sizes = {
+        known: max((len(key(name)) for name in names if all(key(part) in bare for part in name.split("+"))), default=0)
         for names, known in known_sets()
-        for name in names
-        if all(key(part) in bare for part in name.split("+"))
-    ]
-    return max(named, key=lambda pair: pair[1], default=None)
+    }
+    # 少阴三急下和阳明病三急下 names two, though one of them a little less fully.
+    best = [(known, size) for known, size in sizes.items() if size and size >= max(sizes.values()) - 1]
+    best.sort(key=lambda pair: -pair[1])
+    return [best[0], *(pair for pair in best[1:2] if pair[1] > 3)] if best else []
 
 
 def history_names() -> list[str]:

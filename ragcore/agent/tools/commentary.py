@@ -71,9 +71,16 @@ def commentators(context: Context, question: str) -> Draft:
     for formula in formulas[:1]:
         remarks = remarks_on_formula(formula.terms, snapshot, context.books)
         drafts.append(lay_out_remarks(formula.name, None, remarks, wanted, asked))
-    if asked and not formulas and not intent.clauses:
+    # What a man says of a theme in a book that is no commentary is found by ranking its passages.
+    if asked and not formulas and not intent.clauses and all(book.comments_on for book in later[:1]):
         drafts.append(_opinions(asked[0], named[1:], words, cues, context))
-    return max(drafts, key=lambda draft: (bool(draft), draft.fit == "direct"), default=Draft())
+
+    def worth(draft: Draft) -> tuple[bool, bool, bool]:
+        comments = "".join(key(quote.text) for quote in draft.quotes if not quote.passage.book.is_canon)
+        return bool(draft), draft.fit == "direct", len(saying) > 3 or f"{saying}者" in comments
+
+    best = max(drafts, key=worth, default=Draft())
+    return best if best.fit == "direct" or all(book.comments_on for book in later) else Draft()
 
 
 def _clause_with_term(
@@ -102,7 +109,7 @@ def _opinions(
     from ...knowledge.commentary import remarks_by
     from ...knowledge.stretches import Wanted
 
-    themes = [name for other in others for name in other.names]
+    themes = [name for other in others for name in (*other.names, f"{other.name[0]}氏")]
     themes = themes or [known for word in words for known in _longest_known(word, context)] or cues
     if not themes:
         return Draft()
@@ -118,9 +125,10 @@ def variant_readings(context: Context, question: str) -> Draft:
     from ...knowledge.commentary import remarks_on
     from ...knowledge.witnesses import quotations_of
 
-    clause, _ = clause_named(intent_of(question, context), context)
-    if not clause:
-        return commentators(context, question)
+    clause, saying = clause_named(intent_of(question, context), context)
+    # The saying of a doctrine that was only guessed at is not what was asked about.
+    if not clause or saying[:4] not in key(question):
+        return commentators(context, question) if physicians_in(question) and not clause else Draft()
     quotations = quotations_of(clause.text, clause.book, context.snapshot, context.books)
     return lay_out_variants(clause, quotations, remarks_on(clause, context.snapshot, context.books))
 

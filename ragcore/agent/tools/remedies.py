@@ -32,7 +32,9 @@ _SAID_AS = {
 
 def _one_remedy(intent: Intent) -> dict[str, Any] | None:
     topic = intent.topics[0] if intent.topics else None
-    if topic and topic.kind in ("herb", "point") and intent.kind in (*_OF_ONE_REMEDY, *_LOOSELY):
+    # 命门 and 气海 are also ideas.
+    is_meant = topic and (topic.kind == "herb" or re.search(_NEEDLING, key(intent.question)))
+    if topic and topic.kind in ("herb", "point") and intent.kind in (*_OF_ONE_REMEDY, *(_LOOSELY if is_meant else ())):
         return {"name": topic.said + "穴" * (topic.kind == "point")}
     return None
 

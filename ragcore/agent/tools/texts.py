@@ -33,7 +33,7 @@ def case_records(context: Context, question: str) -> Draft:
     words = own_words(intent, topics, [*names, *_NAMES_FOR_A_CASE])
     patient = as_the_books_say(question)
     is_told = bool(patient) or len("".join(words)) >= (_A_STORY if topics else 2)
-    story = [*intent.phrases, *patient] if is_told else []
+    story = [*intent.phrases, *patient] if is_told else [t.said.removeprefix("小儿") for t in topics if not t.is_remedy]
     wanted = Wanted([*words, *(re.sub("|".join([*names, *_NAMES_FOR_A_CASE]), "", words) for words in story)], snapshot)
     # A physician's cases are also told in other men's books.
     books = context.books if doctors and "《" not in question else intent.books
@@ -45,13 +45,14 @@ def case_records(context: Context, question: str) -> Draft:
 
 
 def _a_set(intent: Intent) -> dict[str, Any] | None:
-    """A question of another kind is about a set too, if it says little but the set's name."""
+    """A question of another kind is about a set too, if it asks for the members or says little but the set's name."""
     if intent.kind in _MAY_NAME_A_SET:
-        from ...lexicon.landmarks import set_named
+        from ...lexicon.landmarks import sets_named
 
-        named = set_named(intent.question)
-        least = 0 if intent.kind == Kind.CHANNEL_POINTS else _MOSTLY * len("".join(intent.phrases))
-        if not named or named[1] < least:
+        size = max((size for _, size in sets_named(intent.question)), default=0)
+        counts = intent.kind == Kind.CHANNEL_POINTS or re.search("哪[几三四五六七八九十]|各|分别", key(intent.question))
+        # A name of two characters may be the end of another: 百合病 is no 合病.
+        if not size or not (counts or size >= (_MOSTLY if size > 2 else 1) * len("".join(intent.phrases))):
             return None
     return {"question": intent.question} if intent.kind in (Kind.CLOSED_SET, *_MAY_NAME_A_SET) else None
 
@@ -60,17 +61,16 @@ def _a_set(intent: Intent) -> dict[str, Any] | None:
 def closed_set(context: Context, question: str) -> Draft:
     """依次全录一组固定的条文或并列的句子，如“六经提纲”“少阴三急下”“病机十九条”“五劳所伤”。不全时会说明。"""
     from ...answers.sets import lay_out_set
-    from ...knowledge.sets import clauses_sharing, counted_set, known_set, parallel_run
-    from ...lexicon.landmarks import set_named
+    from ...knowledge.sets import clauses_sharing, counted_set, joined_sets, known_set, parallel_run
+    from ...lexicon.landmarks import sets_named
 
     intent, snapshot = intent_of(question, context), context.snapshot
     books = intent.books
-    named = set_named(question)
-    known = known_set(named[0], snapshot, books) if named else None
+    known = joined_sets([known_set(named, snapshot, books) for named, _ in sets_named(question)])
     if known and (not books or known.members[0][0].book in books):
         return lay_out_set(known)
     words = [word for word in own_words(intent, without=_NAMES_FOR_A_SET) if len(word) > 1]
-    doctrine = next((topic for topic in intent.topics if topic.kind == "doctrine"), None)
+    doctrine = next((topic for topic in intent.topics if topic.kind == "doctrine" and topic.said), None)
     in_clauses = clauses_sharing(words[:1], snapshot, books) if words else None
     found = (in_clauses if "条" in key(question) else None) or counted_set(" ".join(intent.phrases), snapshot, books)
     if not found and doctrine:
