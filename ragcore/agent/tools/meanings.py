@@ -19,7 +19,7 @@ def explain_words(context: Context, text: str, book: str | None = None) -> Draft
     白话和释义由模型写成，不是古籍原文，不可当作引文。book 限定一部书。"""
     from ...answers.meaning import sentence_draft, word_draft
     from ...knowledge.explain import explain, source_of, uses_of
-    from ...lexicon.glossary import glosses_in, senses_of
+    from ...lexicon.glossary import NAME, glosses_in, senses_of
     from ...question.meaning import asked_words
     from ...question.references import find_references
 
@@ -32,7 +32,8 @@ def explain_words(context: Context, text: str, book: str | None = None) -> Draft
         return Draft()
     if sentence:
         source = source_of(sentence, snapshot, books)
-        in_place = [gloss for gloss in glosses_in(sentence) if key(words) in key(gloss.term)]
+        holding = (gloss for gloss in glosses_in(sentence) if key(words) in key(gloss.term))
+        in_place = sorted(holding, key=lambda gloss: len(gloss.term))
         if senses := in_place[:1] or senses_of(words):
             return word_draft(senses[0].term, senses, [source] if source else uses_of(words, snapshot, books))
     explained = explain(sentence or words, snapshot, books)
@@ -41,5 +42,5 @@ def explain_words(context: Context, text: str, book: str | None = None) -> Draft
     # For a topic of theory, the lexicon knows the passage that defines it.
     phrases = [topic.terms[0] for topic in intent.topics[:1] if topic.kind == "doctrine" and topic.said == words]
     defining = [source for phrase in phrases if (source := source_of(phrase, snapshot, books))]
-    uses = explained.sources if senses[0].level == 0 else uses_of(words, snapshot, books)[:2]
+    uses = explained.sources if senses[0].level == NAME else uses_of(words, snapshot, books)[:2]
     return word_draft(words, senses, list({s.passage.row: s for s in (*defining, *uses)}.values())[:2])
