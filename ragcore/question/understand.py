@@ -35,7 +35,7 @@ _PLAUSIBLE = 0.08
 
 
 def read(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> tuple[Sentence, References]:
-    question = _STRAY_SPACE.sub("", squeeze(question))
+    question = _tidied(question)
     references = find_references(question, snapshot, books)
     text = references.rest
     formulas = {Word(text[start:end], start): topic for start, end, topic in formulas_in(text, snapshot)}
@@ -46,7 +46,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     """`books` are those chosen outside the question, and win over any that it names."""
     if exam := parse_options(question):
         return exam_intent(question, exam, snapshot, books)
-    respelled = respell(question, snapshot)
+    respelled = respell(_tidied(question), snapshot)
     sentence, references = read(respelled.text, snapshot, books)
     named = Named(sentence, references, snapshot)
     odds = classify.kind_odds(classify.kind_features(sentence, references, snapshot))
@@ -78,6 +78,10 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         classical=bool(references.books) or sentence.has("classical"),
         parts=() if kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),
     )
+
+
+def _tidied(question: str) -> str:
+    return _STRAY_SPACE.sub("", squeeze(question))
 
 
 def _kind_and_topics(
