@@ -108,7 +108,8 @@ def explained_json(asked: str, explained: Explained) -> Json:
         "glosses": [gloss._replace(term=convert(gloss.term)).to_json() for gloss in explained.glosses],
         "sources": [passage_json(source.quoted, asked) | {"exact": source.exact} for source in explained.sources],
         "notes": [asdict(note) for note in explained.notes],
-        "message": explained.message or ("" if explained else "书库和词表里都没有这些字词。"),
+        "message": explained.message
+        or ("" if explained else "没有可解释的：词表里没有这些字词，也没有现成的白话。可用 tcm search 查找原文。"),
     }
 
 

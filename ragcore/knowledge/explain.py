@@ -73,7 +73,8 @@ def explain(text: str, snapshot: Snapshot, books: Sequence[Book] = (), *, is_add
         is_name = any(sense.level == NAME for sense in senses)
         uses = (_entries(word, snapshot, books) if is_name else []) or uses_of(word, snapshot, books)
         plain = plain_of(word, uses[0].passage) if uses and not senses else []
-        return Explained(word, "word", uses[:1], plain, senses or glosses_in(word))
+        glosses = senses or glosses_in(word)
+        return Explained(word, "word", uses[:1] if plain or glosses else [], plain, glosses)
     source = source_of(text, snapshot, books)
     plain = plain_of(text, source.passage if source else None)
     if source and source.exact and not plain:
@@ -137,14 +138,17 @@ def _is_address(text: str, snapshot: Snapshot) -> bool:
         return False
     references = find_references(text, snapshot)
     is_bare = len(key(references.rest)) < 2
-    return bool(snapshot.passage(text.lower()) or (is_bare and (references.clauses or references.sections)))
+    return bool(
+        snapshot.passage(text.lower())
+        or (is_bare and (references.clauses or references.sections or references.missing))
+    )
 
 
 def _explain_address(address: str, snapshot: Snapshot, books: Sequence[Book]) -> Explained:
     opened = open_named(address, snapshot, books)
     if not opened.passages:
         choices = "；".join(choice.label for choice in opened.candidates)
-        return Explained(address, "passage", message=opened.message or f"这个名称有几种可能，请写明书名：{choices}")
+        return Explained(address, "passage", message=opened.message or f"这个名称有几种可能，请写得更具体：{choices}")
     passages = opened.passages
     if opened.kind == "clause":
         # The recipe and the author's comments that follow a clause are not what was asked about.

@@ -36,7 +36,7 @@ def asked_words(question: str, rest: str) -> tuple[str, str]:
     start, end = leading.end() if leading else 0, min(len(rest), len(question))
     while trailing := _TRAILING.search(rest, max(start + 1, end - _LONGEST_ASKING), end):
         end = trailing.start()
-    words = question[start:end]
+    words = question[start:end] if rest[start:end] != "是" else ""
     for within in _WITHIN.finditer(fold(words)):
         sentence, word = words[: within.start()], words[within.end() :].removesuffix("字")
         if key(word) and key(word) in key(sentence):

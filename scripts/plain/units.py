@@ -17,6 +17,7 @@ from ragcore.text.doses import doses
 BY_CLAUSE = ("伤寒论", "金匮要略", "温病条辨")
 BY_SENTENCE = ("素问", "灵枢", "难经")
 MOST_QUOTED = 500
+_SAYINGS, _SHORT = 150, 24
 # So many characters in a row make a quotation, unless more sentences than _STOCK_PHRASE share them.
 _QUOTATION = 6
 _STOCK_PHRASE = 3
@@ -114,11 +115,17 @@ def _most_quoted(snapshot: Snapshot) -> list[Unit]:
         for run in _runs(words):
             holders[run].add(unit)
     telling = {run for run, held in holders.items() if len(held) <= _STOCK_PHRASE}
-    counts = Counter[Unit]()
+    counts, run_counts = Counter[Unit](), Counter[str]()
     for stored in snapshot.books:
         for passage in () if stored.book.is_canon else snapshot.span(stored.rows):
-            counts.update({unit for run in telling.intersection(_runs(passage.key)) for unit in holders[run]})
+            quoted = telling.intersection(_runs(passage.key))
+            counts.update({unit for run in quoted for unit in holders[run]})
+            run_counts.update(quoted)
     most = set(sorted(units, key=lambda unit: -counts[unit])[:MOST_QUOTED])
+    # A long sentence has more to be quoted, so short ones get places of their own.
+    short = (unit for unit in units if unit not in most and len(keys[unit]) <= _SHORT)
+    fame = {unit: max((run_counts[run] for run in _runs(keys[unit])), default=0) for unit in short}
+    most.update(sorted(fame, key=lambda unit: -fame[unit])[:_SAYINGS])
     # These are what answers on theory quote, though later books may take them for granted.
     for phrase in (concept.terms[0] for concept in lexicon().doctrines):
         most.update(islice((unit for unit, words in keys.items() if phrase in words), 1))
