@@ -45,7 +45,7 @@ def _numbers(source: str, rendering: str) -> Iterator[str]:
 
 
 def _names(source: str, rendering: str) -> Iterator[str]:
-    # Plain phrases can have a name's shape (汗出而散), and a verb may stick to its front, so only its end is looked for.
+    # Plain phrases can have a name's shape (汗出而散), and a verb may stick to its front, so only its end counts.
     formulas = [source[start:end][-4:] for start, end in formula_spans(source) if source.startswith("主之", end)]
     for name in [*formulas, *(term.meaning for term in _remedies().find(source))]:
         if name_stem(name) not in name_key(rendering) and not _has_other_name(name, rendering):
