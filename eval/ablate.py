@@ -1,68 +1,63 @@
-"""What each part of retrieval contributes: the figures with that part switched off.
+"""What each tool, and Chroma, contributes: the held-out figures with that part switched off.
 
-    ablate.py [FOLDER_WITH_PARAPHRASE]
+    ablate.py [FOLDER]
 
-The default library must be ingested. Prints a Markdown table.
+The default library must be ingested. FOLDER holds the sets that are not ours to distribute. Prints a Markdown table.
 """
 
-import json
 import sys
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
-from score import SETS
+from check import HELD_OUT, held_out_half
+from score import SETS, read_cases
 
-from ragcore import Library, reports
-from ragcore.question import subjects, understand
-from ragcore.search import rank, recall, similarity
-from ragcore.store.words import WordIndex
-
-likeness, resemblances = subjects.concept_likeness, similarity.resemblances
+from ragcore import Library
+from ragcore.agent import tools  # noqa: F401  (registers them)
+from ragcore.agent.registry import TOOLS
+from ragcore.store.embedded import EmbeddedVectors
 
 
-def without_meaning(text, passages):
-    return [replace(found, meaning=0.35) for found in resemblances(text, passages)]
+def without(*names):
+    return patch.dict(TOOLS, {name: replace(TOOLS[name], function=lambda *_, **__: "") for name in names})
 
 
 PARTS = {
-    "Everything": [],
-    "No complaint or doctrine lexicon": [(understand, "match_subjects", lambda sentence: [])],
-    "No encoder in matching complaints": [
-        (subjects, "concept_likeness", lambda text: dict.fromkeys(likeness(text), 0.4))
-    ],
-    "No encoder in reranking": [(rank, "resemblances", without_meaning)],
-    "No Chroma in recall": [(recall, "_nearest", lambda *_: [])],
-    "No n-gram BM25 in recall": [(WordIndex, "ranked", lambda *_: [])],
-    "No sentence reranking": [(rank, "rerank", lambda query, hits, reranker=None: list(hits))],
+    "Everything": without(),
+    **{f"No `{name}`": without(name) for name in ("rewriteQuery", "searchClassicChunks", "rerank")},
+    "No `judgeNeedMoreEvidence`": without("judgeNeedMoreEvidence"),
+    "No Chroma": patch.object(EmbeddedVectors, "nearest", lambda *_, **__: []),
+    "No fact tools": without(*(name for name, tool in TOOLS.items() if tool.plan)),
 }
 
 
-def figures(library, name, folder):
-    rows = []
-    for case in map(json.loads, (folder / f"{name}.jsonl").read_text("utf-8").splitlines()):
-        if name == "paraphrase":
-            reply = reports.search_json(library.search(case["question"], top=5))
-        else:
-            reply = library.ask(case["question"]).to_json()
-        rows.append(SETS[name][1](case, reply))
-    return " / ".join(f"{mean(row[key] for row in rows):.2f}" for key in rows[0] if key != "first")
+def in_pairs(cases):
+    """Two students' questions put at once. Both must be answered."""
+    halves = zip(cases, cases[len(cases) // 2 :], strict=False)
+    return [
+        {"question": f"{a['question'].rstrip('？?')}？{b['question']}", "needs": a["needs"] + b["needs"], "books": []}
+        for a, b in halves
+    ]
 
 
 def main(outside):
-    sets = {"lay": Path(__file__).parent / "heldout", "study": Path(__file__).parent / "heldout"}
-    sets |= {"paraphrase": outside} if outside else {}
+    sets = {
+        name: (SETS[name][1], read_cases(HELD_OUT / f"{name}.jsonl")) for name in ("lay", "study", "tasks", "topics")
+    }
+    sets["study, in pairs"] = SETS["tasks"][1], in_pairs(sets["study"][1])
+    if outside:
+        sets["vignettes"] = SETS["vignettes"][1], held_out_half(outside / "vignettes.jsonl")
     library = Library(offline=True)
     print(f"| | {' | '.join(f'`{name}`' for name in sets)} |\n|---|{'---|' * len(sets)}")
-    for part, changes in PARTS.items():
-        with ExitStack() as stack:
-            for owner, attribute, replacement in changes:
-                stack.enter_context(patch.object(owner, attribute, replacement))
-                if attribute == "rerank":
-                    stack.enter_context(patch("ragcore.retrieval.search.rerank", replacement))
-            print(f"| {part} | {' | '.join(figures(library, *item) for item in sets.items())} |", flush=True)
+    for part, change in PARTS.items():
+        with change:
+            scores = (
+                mean(next(iter(judge(case, library.ask(case["question"]).to_json()).values())) for case in cases)
+                for judge, cases in sets.values()
+            )
+            print(f"| {part} | {' | '.join(f'{score:.2f}' for score in scores)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fail if a figure has dropped below its floor in floors.toml.
+"""Print the held-out figures, and fail if one has dropped below its floor in floors.toml.
 
     check.py [FOLDER]
 
@@ -10,23 +10,30 @@ import sys
 import tomllib
 from pathlib import Path
 
-from score import score
+from score import read_cases, score
 
-HERE = Path(__file__).parent
+HELD_OUT = Path(__file__).parent / "heldout"
+# For these, less is better.
+CEILINGS = {"falsely_verified", "opposite"}
+
+
+def held_out_half(path):
+    """Of an outside set, the odd-numbered lines were used in development."""
+    return read_cases(path)[1::2]
 
 
 def main(outside):
     dropped = 0
-    for folder, sets in tomllib.loads((HERE / "floors.toml").read_text("utf-8")).items():
-        location = outside if folder == "outside" else HERE / folder
-        for name, floors in sets.items() if location else ():
-            figures = score(name, "tcm", location)
-            print(folder, json.dumps(figures), flush=True)
-            for figure, floor in floors.items():
-                worse = figures[figure] > floor if figure == "falsely_verified" else figures[figure] < floor
-                if worse:
-                    print(f"DROPPED: {folder} {name} {figure} is {figures[figure]}, against {floor}")
-                    dropped += 1
+    for name, floors in tomllib.loads((HELD_OUT.parent / "floors.toml").read_text("utf-8")).items():
+        own = HELD_OUT / f"{name}.jsonl"
+        if not own.exists() and not outside:
+            continue
+        figures = score(name, "tcm", read_cases(own) if own.exists() else held_out_half(outside / own.name))
+        print(json.dumps(figures), flush=True)
+        for figure, floor in floors.items():
+            if figures[figure] > floor if figure in CEILINGS else figures[figure] < floor:
+                print(f"DROPPED: {name} {figure} is {figures[figure]}, against {floor}")
+                dropped += 1
     return dropped
 
 

@@ -10,17 +10,7 @@ from ragcore.text import bigrams, key, key_offsets
 from ..output import Line, line
 from .passages import address_line
 
-_PARTS = {
-    "topic": "切合主题",
-    "words": "用词相同",
-    "resemblance": "句意相近",
-    "same_sentence": "正是此句",
-    "age": "成书早",
-    "named": "在所指的篇",
-    "source": "序跋、医案或残缺",
-    "earliest": "最早出处",
-    "reranker": "重排模型",
-}
+_PARTS = {"topic": "切合主题", "words": "用词相同", "resemblance": "句意相近", "form": "句式", "source": "出处"}
 
 
 def lines(found: dict[str, Any]) -> Iterator[Line]:
@@ -40,7 +30,7 @@ def lines(found: dict[str, Any]) -> Iterator[Line]:
             )
         if "explain" in passage:
             parts = "  ".join(f"{_PARTS[name]} {value:+.2f}" for name, value in passage["explain"].items())
-            yield line(f"得分 {passage['score']:.2f} = {parts}", "dim", 2)
+            yield line(f"得分 {passage['score']:.2f}，其中 {parts}", "dim", 2)
         yield line()
 
 

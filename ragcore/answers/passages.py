@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import inf
 
 from ..question.intent import Intent, Topic
 from ..search.rank import Hit
@@ -12,7 +13,7 @@ from .draft import Draft, Quote
 from .excerpts import Page, excerpt, with_recipe
 
 # How long each quotation may run, the best first.
-_ROOMS = (200, 140, 110, 90)
+_ROOMS, _COMPLAINT_ROOMS = (200, 140, 110, 90), (130, 110, 100, 90)
 # In log odds: how far below the best a passage may be and still be shown, and a sentence and still be quoted with it.
 _WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
 _SHORTEST_QUOTATION = 5
@@ -20,7 +21,16 @@ _SHORTEST_QUOTATION = 5
 
 def best_passages(intent: Intent, hits: Sequence[Hit]) -> Draft:
     page = Page()
-    _add_best(page, "", hits, _ROOMS)
+    if hits[0].feature("about a complaint"):
+        # No one passage is the answer, so each book's best goes before any book's second.
+        good = [hit for hit in hits if hit.score >= hits[0].score - 2 * _WORTH_SHOWING and hit.feature("term")] or list(
+            hits
+        )
+        firsts = list({hit.passage.book: hit for hit in reversed(good)}.values())
+        ordered = sorted(good, key=lambda hit: (hit not in firsts, -hit.score))
+        _add_best(page, "", ordered, _COMPLAINT_ROOMS, inf)
+    else:
+        _add_best(page, "", hits, _ROOMS)
     return Draft(tuple(page.claims), summaries.of_passages(intent.topics, page.quotes))
 
 
@@ -62,10 +72,12 @@ def quote_of(hit: Hit, room: int) -> Quote:
     return replace(quote, about=passage.entry) if is_entry and passage.entry not in quote.text else quote
 
 
-def _add_best(page: Page, heading: str, hits: Sequence[Hit], rooms: Sequence[int]) -> None:
+def _add_best(
+    page: Page, heading: str, hits: Sequence[Hit], rooms: Sequence[int], spread: float = _WORTH_SHOWING
+) -> None:
     left = list(rooms)
     for hit in hits[: 3 * len(rooms)]:
-        if not left or hit.score < hits[0].score - _WORTH_SHOWING:
+        if not left or hit.score < hits[0].score - spread:
             return
         quote = quote_of(hit, left[0])
         if len(quote.text) >= _SHORTEST_QUOTATION and page.add(heading, quote):

@@ -52,10 +52,11 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     odds = classify.kind_odds(classify.kind_features(sentence, references, snapshot))
     kind, topics = _kind_and_topics(odds, named, sentence, references)
     also = {other for other in compound.also_asked(sentence) if _is_possible(other, named)}
-    scopes = classify.scope_odds(sentence, snapshot)
+    scopes, modern_words = classify.scope_odds(sentence, snapshot), classify.modern_words(sentence)
     # What names a book, a formula, a point or a doctrine is not about something else, though it may be about a drug.
     if references.books or any(t.said and t.kind in ("formula", "point", "doctrine", "saying") for t in topics):
         scopes[Scope.OTHER] = 0.0
+        scopes[Scope.MODERN] *= bool(modern_words or unknown.unfamiliar_places(sentence, snapshot))
     is_of_the_books = references.clauses or (kind == Kind.MEANING and is_in_glossary(sentence.question, sentence.text))
     return Intent(
         question=question if respelled.is_english else sentence.question,
@@ -74,7 +75,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         unknown_names=_unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
         beyond=max((Scope.MODERN, Scope.OTHER), key=scopes.__getitem__),
         beyond_odds=0.0 if is_of_the_books else scopes[Scope.MODERN] + scopes[Scope.OTHER],
-        modern_words=classify.modern_words(sentence),
+        modern_words=modern_words,
         classical=bool(references.books) or sentence.has("classical"),
         parts=() if kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),
     )

@@ -17,10 +17,11 @@ from ..text import bigrams, key
 from .headings import heading_fit, heading_key, is_for_others, is_in_other_setting, term_weight
 from .sentences import Floats, Indices, Sentences
 
-# By name: a value for each sentence, or one for them all.
+# By group and name: a value for each sentence, or one for them all.
 Features = dict[str, Any]
 
 _RAREST, _MOST_GRAMS = 8.0, 160
+_MOST_LOOKED_UP, _FAMOUS_CHARS, _MOST_FAMOUS = 20, 9, 12
 _FORMS = {
     "prescribes": re.compile("主之|[宜用服与].{1,8}?[汤丸散饮丹]|治法|法当"),
     "explains": re.compile("由|所致|所生|故令|故[^曰]|盖|乃|者.{2,20}?也"),
@@ -38,10 +39,19 @@ def measure(
 ) -> tuple[Features, Indices]:
     """The features, and for each sentence how many after it make the run that is nearest in meaning."""
     meaning, extras = _meaning(intent, sentences)
-    features = meaning | _words(intent, sentences, snapshot) | _topics(intent.topics, sentences)
-    features |= _form(sentences) | _source(intent, sentences, named) | _question(intent)
-    features |= {f"{name}, against the best": features[name] - features[name].max() for name in _COMPARED}
-    return features, extras
+    groups = {
+        "resemblance": meaning,
+        "words": _words(intent, sentences, snapshot),
+        "topic": _topics(intent.topics, sentences),
+        "form": _form(sentences),
+        "source": _source(intent, sentences, named),
+        "question": _question(intent),
+    }
+    promise = meaning["meaning"] + groups["words"]["words"] + groups["topic"]["term"]
+    groups["form"]["quoted elsewhere"] = _fame(sentences, promise, snapshot)
+    features = {f"{group}: {name}": values for group, own in groups.items() for name, values in own.items()}
+    compared = {name: values for name, values in features.items() if name.partition(": ")[2] in _COMPARED}
+    return features | {f"{name}, against the best": values - values.max() for name, values in compared.items()}, extras
 
 
 def _meaning(intent: Intent, sentences: Sentences) -> tuple[Features, Indices]:
@@ -134,6 +144,16 @@ def _form(sentences: Sentences) -> Features:
         "echoed": echoed,
         "borrowed": borrowed,
     }
+
+
+def _fame(sentences: Sentences, promise: Floats, snapshot: Snapshot) -> Floats:
+    """How often the library repeats the most promising sentences of the canon: a sign of the classic statement."""
+    fame = np.zeros(len(sentences), np.float32)
+    is_canon = np.array([passage.book.is_canon for passage in sentences.passages])[sentences.owner]
+    for at in np.argsort(-promise * is_canon)[: min(_MOST_LOOKED_UP, is_canon.sum())].tolist():
+        if len(words := sentences.keys[at][-_FAMOUS_CHARS:]) >= _FAMOUS_CHARS - 3:
+            fame[at] = min(snapshot.words.count_holding(words), _MOST_FAMOUS)
+    return np.log1p(fame) / 2
 
 
 def _source(intent: Intent, sentences: Sentences, named: Collection[int]) -> Features:

@@ -19,6 +19,8 @@ Reranker = Callable[[str, Sequence[str]], Sequence[float]]
 
 # How many of the best a user's own reranker orders, and how far it may move one, in log odds.
 _RERANKED, _RERANKER_RANGE = 30, 4.0
+# A preface is not the book's own teaching. Too few training questions meet one for the scorer to learn that.
+_PREFACE = 2.5
 _TRACED, _LONGEST_TRACED = 3, 30
 _SAME_WORDING, _SHORTEST_REPEAT, _REPEATS_SOUGHT = 82, 10, 25
 
@@ -41,7 +43,7 @@ class Hit:
     also_in: tuple[Passage, ...] = ()
 
     def feature(self, name: str) -> float:
-        return 0.0 if self.values is None else float(self.values[scorer().names.index(name)])
+        return 0.0 if self.values is None else float(self.values[scorer().columns[name]])
 
     @property
     def parts(self) -> dict[str, float]:
@@ -96,7 +98,8 @@ def _scored(intent: Intent, passages: Sequence[Passage], snapshot: Snapshot, nam
     sentences = Sentences(passages)
     features, extras = measure(intent, sentences, snapshot, named)
     values = matrix(features, scorer().names)
-    scores = scorer().scores(values)
+    is_preface = values[:, scorer().columns["front matter"]] * ("序" not in intent.question)
+    scores = scorer().scores(values) - _PREFACE * is_preface
     totals, each = np.logaddexp.reduceat(scores, sentences.firsts).tolist(), scores.tolist()
     bounds, hits = [*sentences.firsts.tolist(), len(sentences)], []
     for passage, total, first, stop in zip(passages, totals, bounds, bounds[1:], strict=False):

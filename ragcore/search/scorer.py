@@ -3,7 +3,7 @@
 scripts/ranking fits its weights.
 """
 
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -36,9 +36,16 @@ class Scorer:
         return scores
 
     def parts(self, values: Floats) -> dict[str, float]:
-        """What one sentence's score would lose without each feature."""
-        without = values * (1 - np.eye(len(values), dtype=np.float32))
-        return dict(zip(self.names, (self.scores(values) - self.scores(without)).tolist(), strict=True))
+        """What one sentence's score would lose without each group of features."""
+        groups = np.array([name.partition(":")[0] for name in self.names])
+        names = [group for group in dict.fromkeys(groups.tolist()) if group != "question"]
+        without = values * np.array([groups != name for name in names], np.float32)
+        return dict(zip(names, (self.scores(values) - self.scores(without)).tolist(), strict=True))
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """By a feature's name without its group."""
+        return {name.partition(": ")[2]: column for column, name in enumerate(self.names)}
 
 
 @cache

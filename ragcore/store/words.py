@@ -109,6 +109,10 @@ class WordIndex:
         count = self._count(query)
         return sorted(self._rows(query, books, count)) if count else []
 
+    def count_holding(self, phrase: str) -> int:
+        """About how many passages hold the phrase (a key)."""
+        return self._count(self._all_of(TEXT, phrase))
+
     def _all_of(self, field: str, term: str) -> Query:
         grams = [self._term(field, gram) for gram in dict.fromkeys(bigrams(term) or [term])]
         return grams[0] if len(grams) == 1 else Query.boolean_query([(Occur.Must, gram) for gram in grams])

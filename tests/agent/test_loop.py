@@ -1,5 +1,6 @@
 import pytest
 
+from ragcore import UsageError
 from ragcore.agent.context import Context
 from ragcore.agent.registry import TOOLS, call_tool, tool
 from ragcore.question.understand import understand
@@ -9,12 +10,49 @@ def tools_of(answer):
     return [entry["tool"] for entry in answer.trace if "tool" in entry]
 
 
-def test_a_question_passes_the_four_tools_and_three_gates(sampler):
-    answer = sampler.ask("失眠怎么治")
-    assert tools_of(answer) == ["rewriteQuery", "searchClassicChunks", "rerank", "judgeNeedMoreEvidence"]
+def test_a_question_passes_the_three_gates(sampler):
+    answer = sampler.ask("上古的人为什么长寿")
+    assert tools_of(answer) == ["searchClassicChunks", "rerank", "judgeNeedMoreEvidence"]
     assert [entry["gate"] for entry in answer.trace if "gate" in entry] == ["needRetrieval", "relevance", "support"]
     assert all(isinstance(entry["ms"], int) for entry in answer.trace)
-    assert answer.support == "full"
+    assert (answer.support, answer.fit) == ("full", "direct")
+    assert "食饮有节" in answer.citations[0].quote
+
+
+def test_facts_answer_without_a_search(sampler):
+    answer = sampler.ask("桂枝汤的组成")
+    assert (tools_of(answer), answer.recipes[0]["name"]) == (["formulaInfo"], "桂枝汤")
+
+
+def test_a_compound_question_is_split_and_each_part_answered(sampler):
+    answer = sampler.ask("桂枝汤的组成是什么？麻黄汤治什么？")
+    assert tools_of(answer) == ["rewriteQuery", "formulaInfo", "formulaInfo"]
+    assert "芍药" in answer.citations[0].quote
+    assert any("麻黄汤主之" in citation.quote for citation in answer.citations)
+
+
+def test_a_part_with_no_answer_is_named(sampler):
+    answer = sampler.ask("桂枝汤的组成是什么？八珍汤治什么？")
+    assert answer.fit == "partial"
+    assert "八珍汤" in answer.summary.partition("没有找到")[2]
+
+
+def test_a_side_of_a_comparison_that_the_first_search_missed_is_searched_for(sampler, write):
+    chapters = [f"## 论{n}\n青痹者，其痛在肩，遇风则甚，青痹之状，{n}日乃已。" for n in "一二三"]
+    sampler.ingest(write("痹论.md", "\n".join(["# 痹论", *chapters, "## 杂记\n腰重如带石，名曰赤痹。"])))
+    answer = sampler.ask("青痹和赤痹有什么区别")
+    assert all(any(side in citation.quote for citation in answer.citations) for side in ("青痹", "赤痹"))
+
+
+def test_an_answer_that_only_comes_near_says_so(sampler):
+    answer = sampler.ask("吃了阿莫西林以后咳嗽还是不好，怎么办")
+    assert answer.fit != "direct"
+    assert "现代" in answer.text
+
+
+def test_a_step_limit_below_one_is_refused(sampler):
+    with pytest.raises(UsageError, match="max_steps"):
+        sampler.ask("失眠怎么治", max_steps=-1)
 
 
 def test_too_little_evidence_brings_another_search(sampler):

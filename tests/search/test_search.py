@@ -10,7 +10,8 @@ def test_a_modern_rendering_leads_to_its_sentence(sampler):
 
 def test_everyday_words_find_classical_ones(sampler):
     terms = ("不得眠", "目不瞑", "卧不安", "不得卧", "不得寐", "不寐", "不眠")
-    assert all(any(term in hit.passage.key for term in terms) for hit in sampler.search("失眠", top=4).hits)
+    hits = sampler.search("失眠", top=4).hits
+    assert [any(term in hit.passage.key for term in terms) for hit in hits] == [True] * 4
 
 
 def test_books_and_dynasties_narrow_it(sampler):

@@ -7,6 +7,7 @@ from ...answers.as_read import WHAT_WOULD_WORK
 from ...question.intent import Intent, Scope
 from ...question.small_talk import direct_reply
 from ...question.titles import no_such_book, no_such_name
+from ...question.unknown import in_library
 from ...safety.triage import triage
 from ...store import Snapshot
 
@@ -40,7 +41,7 @@ def refusal(intent: Intent, snapshot: Snapshot, *, by_words: bool) -> Reply | No
     # A typo may have hidden an emergency from the first look.
     if respelled.changes and (reply := immediate_reply(respelled.text)) and reply.status == "emergency":
         return reply
-    if by_words and respelled.is_english and not respelled.changes:
+    if by_words and respelled.is_english and not respelled.changes and not in_library(respelled.text, snapshot):
         return Reply("abstained", WHAT_WOULD_WORK)
     if intent.missing_books and not intent.books:
         return Reply("abstained", no_such_book(intent.missing_books[0], snapshot))

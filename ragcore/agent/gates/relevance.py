@@ -17,7 +17,12 @@ def relevant(intent: Intent, hits: Sequence[Hit]) -> list[Hit]:
         return [hit for hit in hits if hit.named]
     allowed = [hit for hit in hits if _may_bear_on(intent, hit)]
     least = max(LEAST_SCORE, max((hit.score for hit in allowed), default=0) - _RANGE)
-    return [hit for hit in allowed if hit.score >= least or hit.named]
+    return [hit for hit in allowed if hit.score >= least or hit.named or _names_the_subject(intent, hit)]
+
+
+def _names_the_subject(intent: Intent, hit: Hit) -> bool:
+    # The scorer learned on the classics, and may think little of a line from someone's own notes.
+    return bool(intent.topics and intent.topics[0].said and hit.feature("term"))
 
 
 def _may_bear_on(intent: Intent, hit: Hit) -> bool:
