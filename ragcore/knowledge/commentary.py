@@ -57,7 +57,9 @@ def remarks_on(clause: Stretch, snapshot: Snapshot, books: Sequence[Book] = (), 
     later = [book for book in books or (s.book for s in snapshot.books) if book.year > clause.book.year]
     # A user's book may be a commentary without saying so.
     later = [book for book in later if _comments_on(book, clause.book) or book.origin == "user"]
-    for wanted in dict.fromkeys(part for part in (clause.key, key(words)) if len(part) > 3 and later):
+    # A commentator may divide a long clause, and leaves out its editor's asides.
+    tries = (key(COLLATION.sub("", clause.text)), key(words), opening([clause], 2 * _CLAUSE_OPENING)[0].key)
+    for wanted in dict.fromkeys(part for part in tries if len(part) > 3 and later):
         for quotation in quotations_of(wanted, clause.book, snapshot, later):
             if not found.get(quotation.book) and (
                 _comments_on(quotation.book, clause.book) or _stands_alone(quotation)
@@ -98,12 +100,15 @@ def commentary_on(passage: Passage, snapshot: Snapshot, books: Sequence[Book] = 
 def remarks_on_formula(names: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Remark]:
     """The marked comments on it; and in a commentary that marks none, the prose that stands with its recipe."""
     remarks = [Remark(c.speaker, opened(c.pieces, snapshot)) for c in snapshot.facts(Comment, names, books)]
+    canon = [stored.book for stored in snapshot.books if stored.book.is_canon]
     for passage in snapshot.entries(names):
         book = passage.book
         if book.genre == "commentary" and (not books or book in books) and all(r.book != book for r in remarks):
             lines = [Stretch(passage, *line.span()) for line in re.finditer(".+", passage.text)]
             prose = [s for s in lines[1:] if len(s.key) > 20 and not (is_ingredients(s.text) or is_directions(s.text))]
-            remarks += [Remark(usual_name(book.author), prose[:1])] if prose and "主之" not in prose[0].key else []
+            # What follows a recipe may be the next clause.
+            if prose and "主之" not in prose[0].key and not next(snapshot.containing(prose[0].key[:7], canon), None):
+                remarks.append(Remark(usual_name(book.author), prose[:1]))
     return remarks
 
 

@@ -20,6 +20,8 @@ _READ_ON, _MOST_TRIED = 6, 12
 # Sentences are parallel when this much, of 100, of their wording is the same.
 _PARALLEL = 30
 _MOST_CLAUSES = 14
+# Asked of 五脏 or 六经, a question wants what is said of each, and not their names.
+_NO_SET = "脏腑经行"
 _ORDINAL = re.compile("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰日者为、]")
 _COUNTED = re.compile(
     r"(?<!哪)(?P<number>[三四五六七八九十][一二三四五六七八九十]?)(?P<measure>种?)(?=(?P<noun>\w{1,2}))"
@@ -87,11 +89,13 @@ def _from(passage: Passage, snapshot: Snapshot) -> Running:
     return Running([p for p in snapshot.around(passage, 0, _READ_ON) if p.section == passage.section])
 
 
-def counted_set(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
+def counted_set(phrases: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
     """For a name that counts its members (五淋, 九种心痛): the earliest place that introduces and lists as many."""
-    for counted in _COUNTED.finditer(key(question)):
+    for counted in (found for phrase in phrases for found in _COUNTED.finditer(phrase)):
         number, expected = counted["number"], to_int(counted["number"])
         for noun in (counted["noun"][:size] for size in range(len(counted["noun"]), 0, -1)):
+            if noun[0] in _NO_SET:
+                continue
             name = number + counted["measure"] + noun
             introductions = [f"{name}者", f"{noun}有{number}", f"有{name}", f"谓{name}", f"{number}{noun}者"]
             places = [place for words in introductions for place in _places(words, snapshot, books)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from ...answers.draft import Draft
@@ -17,7 +18,7 @@ from .asked import clause_named, formulas_named, intent_of, own_words, question_
 if TYPE_CHECKING:
     from ...knowledge.stretches import Stretch
 
-_LONGEST_TERM = 6
+_LONGEST_TERM, _RARE = 6, 12
 # How a question asks for a kind of remark, and what such remarks say.
 _FAULTS = "当作 当是 传写 错简 之误 错误 互易 字解"
 _SAID_AS = {
@@ -52,7 +53,8 @@ def commentators(context: Context, question: str) -> Draft:
     named = [known for known in physicians_in(question) if known.year > 300]
     later = [book for book in intent.books if not book.is_canon]
     asked = list(dict.fromkeys([*(known.name for known in named), *(usual_name(book.author) for book in later)]))
-    words = own_words(intent, without=[*_ASKING, *(name for known in named for name in known.names)])
+    names = [*_ASKING, *(name for known in named for name in known.names)]
+    words = own_words(intent, without=names)
     cues = " ".join(said for asking, said in _SAID_AS.items() if asking in key(question)).split()
     wanted, formulas = Wanted([*words, *cues], snapshot), formulas_named(intent, context)
     clause, saying = clause_named(intent, context)
@@ -68,16 +70,18 @@ def commentators(context: Context, question: str) -> Draft:
             remarks += remarks_in_passing(clause, saying, snapshot, context.books or later)
         subject = clause.passage.address if clause.passage.clause else f"“{saying}”出自{clause.passage.address}"
         drafts.append(lay_out_remarks(subject, clause, remarks, wanted, asked))
-    for formula in formulas[:1]:
+    for formula in () if intent.clauses else formulas[:1]:
         remarks = remarks_on_formula(formula.terms, snapshot, context.books)
         drafts.append(lay_out_remarks(formula.name, None, remarks, wanted, asked))
     # What a man says of a theme in a book that is no commentary is found by ranking its passages.
     if asked and not formulas and not intent.clauses and all(book.comments_on for book in later[:1]):
         drafts.append(_opinions(asked[0], named[1:], words, cues, context))
 
-    def worth(draft: Draft) -> tuple[bool, bool, bool]:
+    point = Wanted(own_words(intent, formulas, names), snapshot)
+
+    def worth(draft: Draft) -> tuple[bool, bool, bool, float]:
         comments = "".join(key(quote.text) for quote in draft.quotes if not quote.passage.book.is_canon)
-        return bool(draft), draft.fit == "direct", len(saying) > 3 or f"{saying}者" in comments
+        return bool(draft), draft.fit == "direct", len(saying) > 3 or f"{saying}者" in comments, point.share(comments)
 
     best = max(drafts, key=worth, default=Draft())
     return best if best.fit == "direct" or all(book.comments_on for book in later) else Draft()
@@ -134,6 +138,12 @@ def variant_readings(context: Context, question: str) -> Draft:
 
 
 def _longest_known(word: str, context: Context, books: Sequence[Book] = ()) -> list[str]:
-    """The longest end of a phrase that the books have: of 有错简, 错简."""
-    ends = (word[start:] for start in range(max(len(word) - _LONGEST_TERM, 0), len(word) - 1))
-    return [end for end in ends if end[0] not in "有是为注" and next(context.snapshot.containing(end, books), None)][:1]
+    """The longest part of a phrase that the books have: of 有错简, 错简. Within given books it must also be rare."""
+    parts = [
+        word[start : start + size] for size in range(_LONGEST_TERM, 1, -1) for start in range(len(word[:24]) - size + 1)
+    ]
+    for part in (part for part in parts if part[0] not in "有是为注"):
+        count = len(list(islice(context.snapshot.containing(part, books), _RARE + 1)))
+        if count and not (books and count > _RARE):
+            return [part]
+    return []

@@ -71,8 +71,9 @@ def closed_set(context: Context, question: str) -> Draft:
         return lay_out_set(known)
     words = [word for word in own_words(intent, without=_NAMES_FOR_A_SET) if len(word) > 1]
     doctrine = next((topic for topic in intent.topics if topic.kind == "doctrine" and topic.said), None)
-    in_clauses = clauses_sharing(words[:1], snapshot, books) if words else None
-    found = (in_clauses if "条" in key(question) else None) or counted_set(" ".join(intent.phrases), snapshot, books)
+    quoted = [topic.terms[0] for topic in intent.topics if topic.kind in ("saying", "term") and topic.said]
+    in_clauses = clauses_sharing([*quoted, *words][:1], snapshot, books)
+    found = (in_clauses if "条" in key(question) else None) or counted_set(words, snapshot, books)
     if not found and doctrine:
         found = parallel_run(doctrine.name, doctrine.terms, snapshot, books)
     # The question may have named the wrong book; --book may not be overstepped.
