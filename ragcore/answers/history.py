@@ -10,7 +10,7 @@ from ..search.gaps import Gap
 from .credit import dated, listed, quoted, titled
 from .draft import Claim, Draft, Fit, Row, Table
 
-_ROOM, _MOST_ROOM, _MOST_NAMES = 860, 150, 3
+_ROOM, _MOST_ROOM = 860, 150
 # A few passages may have the name by chance, across a comma.
 _MENTIONS = 5
 _LIMITS = Note(
@@ -28,10 +28,10 @@ def lay_out_history(subject: str, stages: Sequence[Stage], usages: Sequence[Sequ
         room -= size(cut)
         heading = f"{period_of(stage.year)} · {dated(stage.year)} · {stage.speaker or titled(stage.book)}"
         claims.append(Claim(quoted(cut, about, stage.speaker), stage.change, heading))
-    used = sorted((own for own in usages if any(u.passages for u in own)), key=lambda own: -sum(u.rate for u in own))
+    used = [own for own in usages if any(usage.passages for usage in own)]
     rows = tuple(
         Row({"name": usage.name, "period": usage.period, "passages": usage.passages, "rate": usage.rate})
-        for own in used[:_MOST_NAMES]
+        for own in used
         for usage in own
     )
     table = Table(

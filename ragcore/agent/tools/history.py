@@ -10,7 +10,7 @@ from ..context import Context
 from ..registry import tool
 from .asked import own_words, topic_named
 
-_MOST_NAMES, _LONGEST_NAME = 5, 6
+_MOST_NAMES, _LONGEST_NAME = 3, 6
 _ASKING = ("病名", "病因", "学说", "理论", "认识", "演变", "变化", "发展", "源流", "沿革", "历代", "历史")
 
 
@@ -51,6 +51,9 @@ def trace_history(context: Context, subject: str) -> Draft:
         topic = _under_its_own_name(topic, subject)
     stages = stages or stages_of(topic, wanted, snapshot, books)
     names = [term for term in topic.terms if 1 < len(term) <= _LONGEST_NAME or term == topic.terms[0]]
+    # The names that the question or the stages speak of are those whose rise and fall matter.
+    spoken = key(context.intent.question + "".join(stage.change for stage in stages))
+    names.sort(key=lambda name: (name != key(subject), name not in spoken))
     usages = [usage(name, snapshot, books) for name in names[: 1 if topic.kind == "formula" else _MOST_NAMES]]
     draft = lay_out_history(subject, stages, usages, topic.name * (topic.kind in ("herb", "point")))
     # A search for a remedy's name finds only the recipes that use it.
