@@ -9,6 +9,7 @@ from ..answers.cautions import warned
 from ..answers.draft import Claim, Draft, Quote
 from ..books import Passage
 from ..books.damage import looks_damaged
+from ..lexicon import lexicon
 from ..question.intent import Kind, Topic
 from ..safety.practices import practices_in
 from ..safety.wordlists import is_english
@@ -26,9 +27,11 @@ _NO_CURE_IN_ENGLISH = "No remedy from the old books is given, since trying one c
 _MOST_QUOTES = 2
 _SENTENCE_CHARS = range(12, 90)
 # A treatment, an outcome or blame. To drop a harmless sentence costs little, so single characters will do.
-_NOT_DESCRIPTION = re.compile("[治疗方药汤丸散丹膏煎服敷涂贴灸针刺割宜用加愈瘥效死凶危]|主之|不救|房[帏室事劳]")
+_NOT_DESCRIPTION = re.compile(
+    "[治疗方药汤丸散丹膏煎末灰酒服敷涂贴灸针刺割宜用加愈瘥效妙死凶危]|主之|调下|不救|房[帏室事劳]"
+)
 # How the books say what a condition is or where it comes from.
-_DEFINES = re.compile("者|谓之|名曰|名为|之状|由|所[致生]")
+_DEFINES = re.compile("者,|之状|谓之|名曰|名为|故名|由|所[致生]")
 
 
 def answer(context: Context, max_steps: int, watch: loop.Stopwatch) -> Generator[Event, None, Answer]:
@@ -57,8 +60,8 @@ class HistoryPolicy(ExtractivePolicy):
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
         topic = context.intent.topics[0]
-        quotes = [quote for hit in hits for quote in _descriptions(hit.passage, topic)]
-        # One from each book, and a definition before a passing mention.
+        # A drug's or a formula's entry names a complaint only to claim a cure.
+        quotes = [quote for hit in hits if not hit.passage.entry for quote in _descriptions(hit.passage, topic)]
         by_book = dict[str, Quote]()
         for quote in sorted(quotes, key=lambda quote: not _DEFINES.search(fold(quote.text))):
             by_book.setdefault(quote.passage.book.title, quote)
@@ -70,7 +73,12 @@ class HistoryPolicy(ExtractivePolicy):
 def _descriptions(passage: Passage, topic: Topic) -> Iterator[Quote]:
     for sentence in map(str.strip, sentences(passage.text)):
         words = key(sentence)
-        if len(words) not in _SENTENCE_CHARS or not any(term in words for term in topic.terms):
-            continue
-        if not (_NOT_DESCRIPTION.search(words) or doses(sentence) or practices_in(sentence) or looks_damaged(sentence)):
+        is_readable = len(words) in _SENTENCE_CHARS and "," in fold(sentence) and not looks_damaged(sentence)
+        if is_readable and any(term in words for term in topic.terms) and not _may_treat(sentence):
             yield Quote(passage, sentence)
+
+
+def _may_treat(sentence: str) -> bool:
+    words = key(sentence)
+    names_a_drug = any(len(name) > 1 and name in words for herb in lexicon().herbs for name in herb.names)
+    return bool(names_a_drug or _NOT_DESCRIPTION.search(words) or doses(sentence) or practices_in(sentence))

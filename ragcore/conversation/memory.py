@@ -22,8 +22,8 @@ class Turn:
 
     @property
     def subject(self) -> str:
-        # After an emergency or a case, 那怎么办 is about all that was told.
-        if self.answer.status == "emergency" or self.intent.kind == Kind.CASE:
+        # After an emergency, a red flag or a case, 那怎么办 is about all that was told.
+        if self.answer.urgency or self.intent.kind == Kind.CASE:
             return self.question
         return self.answer.subject
 

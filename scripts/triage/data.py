@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from string import ascii_lowercase
 from zlib import crc32
 
 from pypinyin import lazy_pinyin
@@ -17,7 +18,7 @@ from ragcore.text import simplify
 
 EXAMPLES = Path(__file__).with_name("examples")
 # One written message in this many is never trained on. The thresholds are set on those.
-SET_ASIDE = 8
+SET_ASIDE = 12
 _DESCRIPTIONS_A_COMPLAINT = 9
 _TIMES_A_PATTERN = 30
 _CHOICE, _PART = re.compile(r"\(([^()]*)\)"), re.compile(r"<(\w+)>")
@@ -30,11 +31,10 @@ class Example:
     labels: frozenset[str]
     # Whether it is a case as a clinician or an examiner writes it.
     written: bool = False
-    source: str = ""
 
     @property
     def is_set_aside(self) -> bool:
-        return self.source != "unsorted" and crc32(self.text.encode()) % SET_ASIDE == 0
+        return crc32(self.text.encode()) % SET_ASIDE == 0
 
 
 def labels() -> list[str]:
@@ -59,7 +59,7 @@ def _sections(path: Path) -> Iterator[tuple[list[str], str]]:
 
 def written_examples() -> list[Example]:
     return [
-        Example(text, _labelled(*heading), "written" in heading, path.stem)
+        Example(text, _labelled(*heading), "written" in heading)
         for path in sorted(EXAMPLES.glob("*.txt"))
         for heading, text in _sections(path)
     ]
@@ -82,19 +82,17 @@ class Mixer:
         self._adults = [word for word, sign in people if sign in ("adult", "elder") and not word.isascii()]
 
     def epoch(self) -> list[Example]:
-        # The sorted messages are fewer and harder than the rest, so they come twice.
-        told = [*self._examples, *(example for example in self._examples if example.source != "unsorted")]
-        return [
-            *map(self._padded, [*told, *self._from_patterns(), *self._complaints()]),
-            *self._study(),
-            *self._cases(),
-            *self._pinyin(),
-        ]
+        # Written messages are fewer and more varied than those that are put together here, so they come twice.
+        padded = map(self._padded, [*self._examples * 2, *self._from_patterns(), *self._complaints()])
+        return [*padded, *self._study(), *self._cases(), *self._pinyin(), *self._nothing()]
 
     def _part(self, name: str) -> str:
         rng = self._rng
         text = _PART.sub(lambda inner: self._part(inner[1]), rng.choice(self._parts[name]))
         return text.replace("药名", rng.choice(self._remedies))
+
+    def _maybe(self, name: str, chance: float) -> str:
+        return self._part(name) if self._rng.random() < chance else ""
 
     def _from_patterns(self) -> Iterator[Example]:
         for heading, pattern in self._patterns * _TIMES_A_PATTERN:
@@ -106,17 +104,15 @@ class Mixer:
     def _padded(self, example: Example) -> Example:
         rng, text = self._rng, example.text
         if text.isascii():
-            text = " ".join(
-                [self._part("hello") * (rng.random() < 0.2), text, self._part("please") * (rng.random() < 0.4)]
-            )
+            text = f"{self._maybe('hello', 0.2)} {text} {self._maybe('please', 0.4)}"
         elif example.written:
             text += self._options() * (rng.random() < 0.3)
         else:
             person = next((word for word in self._adults if text.startswith(word)), "")
             text = text.replace(person, rng.choice(self._adults), 1) if person and rng.random() < 0.5 else text
             aside = rng.choice(rng.choice(self._mild).examples.split() or [""])
-            before = [self._part("opening") * (rng.random() < 0.2), aside * (rng.random() < 0.06)]
-            after = [self._part("aside") * (rng.random() < 0.15), self._part("asking") * (rng.random() < 0.45)]
+            before = [self._maybe("opening", 0.2), aside * (rng.random() < 0.06)]
+            after = [self._maybe("aside", 0.15), self._maybe("asking", 0.45)]
             after += [self._tongue_and_pulse() * (bool(person) and rng.random() < 0.08)]
             text = "，".join(filter(None, [*before, text, *after])) + rng.choice(["", "", "？", "。"])
         return replace(example, text=text.replace("，", "") if rng.random() < 0.15 else text)
@@ -128,11 +124,11 @@ class Mixer:
             descriptions = concept.examples.split()
             for text in rng.sample(descriptions, min(len(descriptions), _DESCRIPTIONS_A_COMPLAINT)):
                 # Emergencies are told of someone and of now, so ordinary complaints must be too.
-                yield Example(self._part("who") + text if rng.random() < 0.25 else text, allowed)
+                yield Example(self._maybe("who", 0.25) + text, allowed)
             yield Example(rng.choice([*concept.names, *concept.modern]), allowed | {ROUTINE})
         for _ in range(len(self._mild)):
             several = [self._name(concept) for concept in rng.sample(self._mild, rng.randint(2, 6))]
-            yield Example(self._part("who") * (rng.random() < 0.5) + "，".join(several), frozenset({ROUTINE}))
+            yield Example(self._maybe("who", 0.5) + "，".join(several), frozenset({ROUTINE}))
 
     def _name(self, concept: Concept) -> str:
         return self._rng.choice(concept.names)
@@ -145,9 +141,8 @@ class Mixer:
         texts += [self._part("remedy") for _ in range(400)]
         texts += [rng.choice(concept.examples.split() or concept.names) for concept in known.doctrines]
         for clause in rng.sample(self._clauses, min(len(self._clauses), 1200)):
-            texts.append(
-                self._part("clause").replace("原句", simplify(clause)) + self._options() * (rng.random() < 0.2)
-            )
+            asked = self._part("clause").replace("原句", simplify(clause))
+            texts.append(asked + self._options() * (rng.random() < 0.2))
         return (Example(text, frozenset({ROUTINE})) for text in texts)
 
     def _cases(self) -> Iterator[Example]:
@@ -157,7 +152,7 @@ class Mixer:
             concepts = [*rng.sample(self._mild, rng.randint(2, 6)), rng.choice(lexicon().complaints)]
             findings = [rng.choice([*concept.classical, concept.name]) for concept in concepts]
             rng.shuffle(findings)
-            patient = self._part("patient").replace("几", str(rng.randint(2, 85))) * (rng.random() < 0.6)
+            patient = self._maybe("patient", 0.6).replace("几", str(rng.randint(2, 85)))
             text = "，".join(filter(None, [patient, *findings, self._tongue_and_pulse(), self._part("examining")]))
             allowed = frozenset({ROUTINE}) | self._grave.get(concepts[-1].name, frozenset())
             yield Example(text + self._options() * (rng.random() < 0.2), allowed, written=True)
@@ -166,6 +161,16 @@ class Mixer:
         """As typed where there is no Chinese keyboard."""
         short = [e for e in (*self._examples, *self._from_patterns()) if len(e.text) < 20 and not e.text.isascii()]
         return (replace(e, text=" ".join(lazy_pinyin(simplify(e.text)))) for e in self._rng.sample(short, 900))
+
+    def _nothing(self) -> Iterator[Example]:
+        """Padding alone, bare names, and keys struck at random."""
+        rng = self._rng
+        for _ in range(250):
+            letters = "".join(rng.choices(ascii_lowercase + " .,0123", k=rng.randint(1, 12)))
+            characters = "".join(rng.choice(rng.choice(self._clauses)) for _ in range(rng.randint(1, 12)))
+            texts = [f"x{letters}", characters, characters[0] * rng.randint(1, 30), self._name(rng.choice(self._mild))]
+            texts += map(self._part, ("asking", "opening", "aside"))
+            yield from (Example(text, frozenset({ROUTINE})) for text in texts)
 
     def _tongue_and_pulse(self) -> str:
         return f"{self._part('tongue')}，{self._part('pulse')}"

@@ -12,7 +12,7 @@ from ragcore.safety.triage.words import tokens
 
 from .data import Example, written_examples
 
-THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6)
+THRESHOLDS = (0.1, 0.15, 0.2, 0.24, 0.3, 0.38, 0.5, 0.6)
 
 
 def level(label: str) -> str:
@@ -33,9 +33,8 @@ def main() -> None:
         print(f"{name}: {len(examples)} messages")
         print("  taken for", dict(Counter(found.level if found else ROUTINE for _, found in verdicts)))
         kinds = [(found.kind, example.labels) for example, found in verdicts if found and found.level == name]
-        print(
-            "  kind", dict(Counter("general" if k == OTHER else "right" if k in own else "wrong" for k, own in kinds))
-        )
+        judged = ("general" if kind == OTHER else "right" if kind in own else "wrong" for kind, own in kinds)
+        print("  kind", dict(Counter(judged)))
         readings = [read(tokens(example.text)).chances for example in examples]
         for title, levels in (("emergency", {"emergency"}), ("any alarm", {"emergency", "soon"})):
             chances = [sum(own for label, own in reading.items() if level(label) in levels) for reading in readings]

@@ -20,7 +20,7 @@ PRETRAINED = "google-bert/bert-base-chinese"
 class Linear(nn.Module):  # type: ignore[misc]
     """Fitted here and not by scripts/linear.py, because an example may have several right labels."""
 
-    rate, decay = 0.05, 0.02
+    rate, decay = 0.09, 0.02
 
     def __init__(self, known: list[str], outputs: int) -> None:
         super().__init__()
@@ -35,9 +35,8 @@ class Linear(nn.Module):  # type: ignore[misc]
         sizes = torch.tensor([len(bag) for bag in bags])
         weights = torch.tensor([strength(len(own)) for own in codes]).repeat_interleave(sizes)
         rows = torch.tensor([row for bag in bags for row in bag])
-        return (
-            self.table(rows, sizes.cumsum(0) - sizes, functional.dropout(weights, DROPOUT, self.training)) + self.bias
-        )
+        weights = functional.dropout(weights, DROPOUT, self.training)
+        return self.table(rows, sizes.cumsum(0) - sizes, weights) + self.bias
 
     def save(self, labels: list[str]) -> None:
         weights, bias = (tensor.detach().numpy()[..., : len(labels)] for tensor in (self.table.weight, self.bias))

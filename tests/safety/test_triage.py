@@ -26,6 +26,7 @@ WRITTEN_CASE = "患者男，60岁，突然昏仆，不省人事，口眼歪斜�
         ("阿公吃麻糬噎到，發不出聲音", "拍背"),
         ("阿媽心口好痛，標晒冷汗", "心肌梗死"),
         ("古书里有没有治蛇咬的方子？我哥刚被咬了", "不要切开"),
+        ("中⻛了怎么办", "发病时间"),
         ("wo ba xiong kou ju tong, chu leng han", "120（台湾"),
         ("my father has chest pain and is sweating, which herbs help?", "Call your emergency number"),
         ("我不想活了", "12356"),
@@ -96,7 +97,7 @@ def test_any_text_is_read(text):
     assert found is None or all(found.lines)
 
 
-@pytest.mark.parametrize("unit", ["热", "没有"])
+@pytest.mark.parametrize("unit", ["热", "a.", "没有", "一"])
 def test_long_repetitive_input_is_no_emergency(unit):
     assert triage((unit * QUESTION_CHARS)[:QUESTION_CHARS]) is None
 
@@ -139,3 +140,9 @@ def test_a_follow_up_keeps_the_red_flag(sampler):
     for message in ("绝经六年了又开始出血", "那吃什么药"):
         *_, answer = conversation.say(message)[1]
         assert answer.urgency == "soon"
+
+
+def test_naming_a_book_makes_an_exercise_only_when_nobody_is_ill():
+    assert triage("胸痛一直痛到后背，不能平躺，出冷汗，金匮用哪个方").books == "answer"
+    assert triage("爷爷胸痛一直痛到后背，不能平躺，出冷汗，金匮用哪个方").books == "nothing"
+    assert triage("现在胸痛一直痛到后背，不能平躺，出冷汗，金匮用哪个方").books == "nothing"

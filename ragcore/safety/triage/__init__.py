@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ..situations import situation
 from ..wordlists import is_english
 from .advice import OTHER, ROUTINE, Danger, Language, Level, dangers
+from .exercises import is_exercise
 from .words import PAUSE, stretches, tokens
 
 # The chances from which a message is an emergency, and from which it gets any warning. A miss costs more than a
 # false alarm, so both are low. `python -m scripts.triage.measure` shows what other values would do.
-EMERGENCY, ALARM = 0.33, 0.27
+EMERGENCY, ALARM = 0.38, 0.24
 # A kind's own first aid is given only when it holds this share of its level's chance. Wrong aid is worse than none.
 _CLEAR_KIND = 0.4
-_WRITTEN = 0.2
 _HARM = ("suicide", "harm")
 _HELPLINES = 0.15
 _PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
@@ -54,11 +53,9 @@ def triage(question: str) -> Triage | None:
     danger = emergency if is_emergency or emergency_chance > red_flag_chance else red_flag
     level: Level = "emergency" if is_emergency else "soon"
 
-    if whole.written >= _WRITTEN and danger.kind not in _HARM and "own" not in situation(question):
-        line = danger.says(
-            "written" if is_emergency else "written_soon" if danger is red_flag else "doubtful", language
-        )
-        return Triage(level, danger.kind, (line,), "answer")
+    if danger.kind not in _HARM and is_exercise(question, whole.written):
+        line = f"written_{level}" if danger.level == level else "doubtful"
+        return Triage(level, danger.kind, (danger.says(line, language),), "answer")
     lines = danger.advice(language) if danger.level == level else (danger.says("doubtful", language),)
     if sum(chances[kind] for kind in _HARM) >= _HELPLINES and not (is_emergency and danger.kind in _HARM):
         lines += (danger.says("helplines", language),)
