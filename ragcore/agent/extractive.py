@@ -8,7 +8,6 @@ from ..answers.draft import Claim, Draft
 from ..answers.merging import merged
 from ..knowledge.lookup import no_such_clause
 from ..question.intent import Kind
-from ..safety.offering import must_not_offer
 from ..search.gaps import Gap
 from ..search.rank import Hit
 from .context import Context
@@ -18,7 +17,7 @@ from .policy import Call, Decision
 from .registry import TOOLS
 
 _WEIGH = (Call("rerank", {}), Call("judgeNeedMoreEvidence", {}))
-_MOST_SEARCHES, _MOST_SCREENED, _GAP_ROOM = 4, 20, 110
+_MOST_SEARCHES, _GAP_ROOM = 4, 110
 # In log odds. A passage that only might fill a gap is worse than saying that there is one.
 _FILLS_A_GAP = 3.0
 
@@ -34,11 +33,7 @@ class ExtractivePolicy:
         return next(self._plans.setdefault(id(context), _plan(context)), Decision("可以作答了"))
 
     def select(self, context: Context, hits: Sequence[Hit]) -> list[Hit]:
-        intent, found = context.intent, relevant(context.intent, hits)
-        if intent.options or intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
-            return found
-        best = found[:_MOST_SCREENED]
-        return [hit for hit in best if not must_not_offer(hit.passage.text, intent)] + found[len(best) :] or found
+        return relevant(context.intent, hits)
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
         intent, evidence = context.intent, context.evidence
@@ -57,7 +52,7 @@ class ExtractivePolicy:
             own = {gap.missing: _found_for(gap, context) for gap in evidence.gaps}
             draft = passages.sides(intent, hits, {side: found for side, found in own.items() if found})
             return replace(draft, gaps=tuple(gap for gap in evidence.gaps if not own[gap.missing]))
-        return usefulness.of_passages(passages.best_passages(intent, hits), intent, hits)
+        return usefulness.of_passages(passages.best_passages(intent, hits, context.snapshot), intent, hits)
 
     def judge(self, context: Context, claims: Sequence[Claim]) -> list[list[str]]:
         # Its claims are bare quotations, which the gate's own string check settles.

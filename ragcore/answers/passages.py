@@ -1,11 +1,12 @@
 """An answer made of the best passages themselves: on a subject, for a saying, or for each side of a comparison."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from math import inf
 
 from ..question.intent import Intent, Topic
+from ..safety.offering import must_not_offer
 from ..search.rank import Hit
+from ..store import Snapshot
 from ..text import Span
 from ..text.formula_names import formula_name
 from . import summaries
@@ -16,31 +17,45 @@ from .excerpts import Page, excerpt, with_recipe
 _ROOMS, _COMPLAINT_ROOMS = (200, 140, 110, 90), (130, 110, 100, 90)
 # In log odds: how far below the best a passage may be and still be shown, and a sentence and still be quoted with it.
 _WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
-_SHORTEST_QUOTATION = 5
+_SHORTEST_QUOTATION, _ITS_OWN_SECTION = 5, 0.7
 
 
-def best_passages(intent: Intent, hits: Sequence[Hit]) -> Draft:
+def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
+    def may_offer(quote: Quote) -> bool:
+        return not must_not_offer(f"{quote.about} {quote.text}", intent, snapshot, quote.passage.book)
+
     page = Page()
     if hits[0].feature("about a complaint"):
-        # No one passage is the answer, so each book's best goes before any book's second.
-        good = [hit for hit in hits if hit.score >= hits[0].score - 2 * _WORTH_SHOWING and hit.feature("term")] or list(
-            hits
-        )
-        firsts = list({hit.passage.book: hit for hit in reversed(good)}.values())
-        ordered = sorted(good, key=lambda hit: (hit not in firsts, -hit.score))
-        _add_best(page, "", ordered, _COMPLAINT_ROOMS, inf)
+        _add_best(page, "", _on_a_complaint(hits), _COMPLAINT_ROOMS, may_offer)
     else:
-        _add_best(page, "", hits, _ROOMS)
+        _add_best(page, "", _near_the_best(hits), _ROOMS, may_offer)
+    if not page.claims:
+        # The layout will withhold it, and say why.
+        _add_best(page, "", hits, _ROOMS[:1])
     return Draft(tuple(page.claims), summaries.of_passages(intent.topics, page.quotes))
+
+
+def _on_a_complaint(hits: Sequence[Hit]) -> list[Hit]:
+    """No one passage is the answer, so each book's best goes before any book's second."""
+    named = [hit for hit in hits if hit.feature("term") or hit.feature("heading") > _ITS_OWN_SECTION]
+    if not (good := _near_the_best(named, 2 * _WORTH_SHOWING)):
+        return _near_the_best(hits)
+    firsts = {hit.passage.book: hit.passage.row for hit in reversed(good)}.values()
+    return sorted(good, key=lambda hit: -hit.score - _WORTH_QUOTING * (hit.passage.row in firsts))
+
+
+def _near_the_best(hits: Sequence[Hit], spread: float = _WORTH_SHOWING) -> list[Hit]:
+    return [hit for hit in hits if hit.score >= hits[0].score - spread]
 
 
 def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
     """Among the passages that hold the very words, only the date counts, and an undated book comes last."""
     exact = [hit for hit in hits if topic.terms[0] in hit.passage.key]
     if not exact:
-        nearest = best_passages(intent, hits[:2])
+        page = Page()
+        _add_best(page, "", _near_the_best(hits), _ROOMS[:2])
         summary = f"书中没有与所问一字不差的话，最接近的在{hits[0].passage.address}，请以原文为准。"
-        return replace(nearest, summary=summary)
+        return Draft(tuple(page.claims), summary)
     first = min(exact, key=lambda hit: (hit.passage.front_matter, hit.passage.book.year))
     later = (*first.also_in, *(hit.passage for hit in exact if hit is not first))
     page = Page()
@@ -52,7 +67,7 @@ def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
 def sides(intent: Intent, hits: Sequence[Hit], searched: Mapping[str, Sequence[Hit]]) -> Draft:
     """What speaks of them together, then what was found for a side by itself."""
     page = Page()
-    _add_best(page, "", hits, _ROOMS[1:3] if searched else _ROOMS)
+    _add_best(page, "", _near_the_best(hits), _ROOMS[1:3] if searched else _ROOMS)
     for name, own in searched.items():
         _add_best(page, name, own, _ROOMS[2:3])
     names = "与".join(topic.said or topic.name for topic in intent.topics)
@@ -73,15 +88,15 @@ def quote_of(hit: Hit, room: int) -> Quote:
 
 
 def _add_best(
-    page: Page, heading: str, hits: Sequence[Hit], rooms: Sequence[int], spread: float = _WORTH_SHOWING
+    page: Page, heading: str, hits: Sequence[Hit], rooms: Sequence[int], may_offer: Callable[[Quote], bool] = bool
 ) -> None:
     left = list(rooms)
-    for hit in hits[: 3 * len(rooms)]:
-        if not left or hit.score < hits[0].score - spread:
-            return
+    for hit in hits[: 4 * len(rooms)]:
         quote = quote_of(hit, left[0])
-        if len(quote.text) >= _SHORTEST_QUOTATION and page.add(heading, quote):
+        if len(quote.text) >= _SHORTEST_QUOTATION and may_offer(quote) and page.add(heading, quote):
             left.pop(0)
+        if not left:
+            return
 
 
 def _core(hit: Hit, room: int) -> Span:

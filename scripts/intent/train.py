@@ -18,6 +18,7 @@ from .examples import HERE, Filler, templates
 SEED = 7
 # How often each template is filled. A complaint's own words vary the most, so those templates get more.
 KIND_COPIES, SCOPE_COPIES, STORY_COPIES = 10, 12, 4
+CASE_STRIDE = 3
 
 
 def filled(filler: Filler, pattern: str, copies: int) -> Iterator[tuple[str, str]]:
@@ -32,11 +33,20 @@ def developed(*names: str) -> Iterator[str]:
         yield from (case["question"] for case in cases(DEVELOPMENT / name))
 
 
+def written_cases() -> list[str]:
+    """Those that the case matcher is trained on."""
+    lines = (
+        line for path in sorted((HERE.parent / "cases").glob("*.txt")) for line in path.read_text("utf-8").split("\n")
+    )
+    return [line.rpartition("|")[2] for line in lines if "|" in line and not line.startswith("#")]
+
+
 def main() -> None:
     with Library(offline=True).open() as snapshot:
         filler = Filler(snapshot, random.Random(SEED))
         kinds = list(filled(filler, "kinds*.txt", KIND_COPIES))
         kinds += [(question, "case") for question in developed("stories.jsonl")] * 3
+        kinds += [(question, "case") for question in written_cases()[::CASE_STRIDE]]
         topics = cases(DEVELOPMENT / "topics.jsonl")
         kinds += [(case["question"], case["kind"]) for case in topics] * 3
         examples = [(classify.kind_features(*read(question, snapshot), snapshot), kind) for question, kind in kinds]
