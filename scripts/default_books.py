@@ -13,7 +13,7 @@ def default_passages() -> list[Passage]:
     catalog = read_catalog(packaged_corpus())
     downloader = Downloader(paths.home() / "downloads", paths.mirror() or DEFAULT_HOST)
     files = [file for listing in catalog.listings for file in listing.files]
-    for failure in downloader.fetch(files, lambda done, total: None).values():
+    for failure in downloader.fetch(files, lambda *progress: None).values():
         raise SystemExit(str(failure))
     return [
         passage for listing in catalog.listings for passage in read_listing(listing, catalog.errata, downloader.path)

@@ -75,8 +75,9 @@ class Network:
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
         # einsum keeps to one thread. Waking those of the matrix library takes longer than these sums.
-        outputs: Floats = np.einsum("...i,oi->...o", inputs, self._weights[f"{name}.weight"])
-        return outputs + np.asarray(self._weights[f"{name}.bias"])
+        weights, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        outputs: Floats = np.einsum("...i,oi->...o", inputs, weights) + bias
+        return outputs
 
 
 @cache
