@@ -18,6 +18,8 @@ _FORBIDS = re.compile("不可|不能[再用给服]|不要|不宜|禁|忌")
 _COUNTED = re.compile("[一二三四五六七八九十百两]+(?=[日月岁年升合斗两钱分枚寸尺丈度行服壮痏刻剂])")
 # Here 一 and 两 count nothing.
 _NO_NUMBER = re.compile("百合|一分为|十分|两[寸尺]|四行|五行")
+# These only seem to hold the drugs 人乳, 食茱萸 and 食盐.
+_NO_NAME = re.compile("妇人乳|勿食|食盐即")
 
 
 def faults(source: str, rendering: str) -> list[str]:
@@ -47,7 +49,7 @@ def _numbers(source: str, rendering: str) -> Iterator[str]:
 def _names(source: str, rendering: str) -> Iterator[str]:
     # Plain phrases can have a name's shape (汗出而散), and a verb may stick to its front, so only its end counts.
     formulas = [source[start:end][-4:] for start, end in formula_spans(source) if source.startswith("主之", end)]
-    for name in [*formulas, *(term.meaning for term in _remedies().find(source))]:
+    for name in [*formulas, *(term.meaning for term in _remedies().find(_NO_NAME.sub("，", source)))]:
         if name_stem(name) not in name_key(rendering) and not _has_other_name(name, rendering):
             yield f"缺少名称{name}"
     yield from (f"缺少名称{name}" for name in _CHANNELS if name in source and name not in rendering)
