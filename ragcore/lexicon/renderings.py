@@ -26,7 +26,8 @@ _BITS = 128
 _LEEWAY = 0.15
 # Below this, a text that differs at all may well be another sentence.
 _SHORTEST_INEXACT = 12
-_ASIDE = re.compile(r"[（(〔][^（）()〔〕]*[）)〕]")
+# Bounded, or a bracket that a transcription never closes would swallow the clauses after it.
+_ASIDE = re.compile(r"[（(〔][^（）()〔〕]{0,300}[）)〕]")
 
 
 class Rendering(NamedTuple):
