@@ -61,7 +61,8 @@ def checked(library):
     works, results = {row[0] for row in ROWS}, {}
     with library.open() as snapshot:
         for stored in (stored for stored in snapshot.books if stored.book.title in works):
-            text = without_asides(simplify("\n".join(passage.text for passage in snapshot.span(stored.rows))))
+            # Passage by passage, or one bracket left open would blank out the rest of the book.
+            text = "\n".join(without_asides(simplify(passage.text)) for passage in snapshot.span(stored.rows))
             for found in (found for found in renderings_in(text) if found.exact):
                 results[found.text] = faults("".join(text[found.start : found.end].split()), found.text)
     return results
