@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from .knowledge.show import Opened
     from .llm.client import Client
     from .llm.endpoint import Endpoint
-    from .quotations import Verdict
+    from .quotations.verdict import Verdict
     from .search.exact import Occurrences
     from .search.pipeline import Found
     from .search.rank import Reranker
@@ -164,7 +164,7 @@ class Library:
             return replace(explained, notes=passage_notes([source.quoted for source in explained.sources], snapshot))
 
     def verify(self, text: str) -> list[Verdict]:
-        from .quotations import verify
+        from .quotations.checking import verify
 
         text = checked(text, limits.ESSAY_CHARS)
         with self.open() as snapshot:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .knowledge.explain import Explained
     from .knowledge.plain import Plain
     from .knowledge.show import Opened
-    from .quotations import Verdict
+    from .quotations.verdict import Verdict
     from .search.exact import Occurrences
     from .search.pipeline import Found
     from .store import StoredBook

@@ -25,7 +25,7 @@ def verify(
       tcm verify essay.md
     """
     from ragcore import Library, TcmError, reports
-    from ragcore.quotations import Verdict
+    from ragcore.quotations.verdict import Verdict
 
     from ..views import verdicts as view
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ragcore.quotations import Verdict
+from ragcore.quotations.verdict import Verdict
 
 from ..output import Line, line
 

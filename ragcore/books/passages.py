@@ -11,8 +11,9 @@ from ..text import LOST_CHARACTER, fold, key
 from ..text.formula_names import FORMULA_SUFFIXES, formula_name
 from ..text.sentences import full_stop_spans, open_negation
 from . import headings
-from .damage import looks_damaged, loss_marker
+from .damage import looks_damaged
 from .formulas import DIRECTIONS, is_directions, is_ingredients
+from .losses import loss_marker
 from .model import Book, Paragraph, Passage
 
 USUAL_CHARS = 220

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
-from safetensors.numpy import load_file
-from tokenizers import Tokenizer
+from safetensors import safe_open
 
 from ..text import fold
 from . import BUILTIN
 
 if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
     from . import Vectors
 
 FOLDER = Path(__file__).with_name("builtin")
@@ -28,17 +29,31 @@ def unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
+def _mapped(path: Path) -> np.ndarray:
+    """The file's one table, which ends it. A question reads a few hundred of its rows, so it is not loaded."""
+    with safe_open(path, "numpy") as file:
+        rows, columns = file.get_slice("embedding.weight").get_shape()
+    return np.asarray(np.memmap(path, "<f2", "r", path.stat().st_size - 2 * rows * columns, (rows, columns)))
+
+
 class StaticEncoder:
     name = BUILTIN
 
     def __init__(self, folder: Path) -> None:
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._halves = load_file(folder / "model.safetensors")["embedding.weight"]
+        self._folder = folder
+        self._halves = _mapped(folder / "model.safetensors")
         # Widening half floats is slow, so each row is widened once, when it is first needed.
         self._table: Vectors = np.empty(self._halves.shape, np.float32)
         self._widened = np.zeros(len(self._halves), bool)
         self._character_id = cache(lambda code: self.tokenizer.token_to_id(chr(code)) or 0)
         self.version = f"{crc32(self._halves[::100].tobytes()):08x}"
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """It takes a tenth of a cold question to load, and one that the facts answer never needs it."""
+        from tokenizers import Tokenizer
+
+        return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
 
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
         encodings = self.tokenizer.encode_batch_fast([fold(text) for text in texts], add_special_tokens=False)

@@ -20,20 +20,51 @@ class Terms(Generic[Meaning]):
 
     def __init__(self, meanings: Mapping[str, Meaning]) -> None:
         self.meanings = meanings
-        self._terms, self._values = list(meanings), list(meanings.values())
+        # Building an automaton takes as long as looking up so many characters, and a question has fewer.
+        self._patience = len(meanings) // 8
 
     def find(self, text: str) -> list[Term[Meaning]]:
         """From left to right, the longest term at each place."""
-        return [Term(a, b, self._values[n]) for n, a, b in self._longest.find_matches_as_indexes(text)]
+        if self._is_worth_an_automaton(text):
+            return [Term(a, b, self._values[n]) for n, a, b in self._longest.find_matches_as_indexes(text)]
+        found: list[Term[Meaning]] = []
+        for term in sorted(self._looked_up(text), key=lambda term: (term.start, -term.end)):
+            if not found or term.start >= found[-1].end:
+                found.append(term)
+        return found
 
     def find_all(self, text: str) -> list[Term[Meaning]]:
-        """Every occurrence, those inside or across another term too, in the order of their ends."""
-        return [Term(a, b, self._values[n]) for n, a, b in self._every.find_matches_as_indexes(text, overlapping=True)]
+        """Every occurrence, those inside or across another term too, by their ends and then their starts."""
+        if not self._is_worth_an_automaton(text):
+            return self._looked_up(text)
+        found = sorted(self._every.find_matches_as_indexes(text, overlapping=True), key=lambda match: match[:0:-1])
+        return [Term(start, end, self._values[n]) for n, start, end in found]
+
+    def _is_worth_an_automaton(self, text: str) -> bool:
+        self._patience -= len(text)
+        return self._patience < 0
+
+    def _looked_up(self, text: str) -> list[Term[Meaning]]:
+        meanings, reach = self.meanings, self._reach
+        return [
+            Term(start, end, meanings[text[start:end]])
+            for end in range(1, len(text) + 1)
+            for start in range(max(end - reach, 0), end)
+            if text[start:end] in meanings
+        ]
+
+    @cached_property
+    def _reach(self) -> int:
+        return max(map(len, self.meanings), default=0)
+
+    @cached_property
+    def _values(self) -> list[Meaning]:
+        return list(self.meanings.values())
 
     @cached_property
     def _longest(self) -> AhoCorasick:
-        return AhoCorasick(self._terms, MatchKind.LeftmostLongest, False, Implementation.ContiguousNFA)
+        return AhoCorasick(list(self.meanings), MatchKind.LeftmostLongest, False, Implementation.ContiguousNFA)
 
     @cached_property
     def _every(self) -> AhoCorasick:
-        return AhoCorasick(self._terms, MatchKind.Standard, False, Implementation.ContiguousNFA)
+        return AhoCorasick(list(self.meanings), MatchKind.Standard, False, Implementation.ContiguousNFA)

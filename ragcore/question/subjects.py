@@ -17,7 +17,7 @@ from .wording import Sentence, empty_words, joined
 # Entries for these people match only when the question speaks of such a person.
 _GROUPS = ("child", "pregnant", "postpartum")
 _OPPOSITE = {"man": "woman", "woman": "man"}
-_SHORTLIST = 12
+_SHORTLIST, _LIKENESS_OF_A_NAME = 12, 0.6
 # What each sign counts for; chosen on the development questions.
 WEIGHTS = {
     "named": 0.5,
@@ -69,6 +69,8 @@ def match_subjects(sentence: Sentence) -> list[Match]:
     ]
     text = " ".join(stretch.text for stretch in joined(words))
     matches = _named(sentence, words)
+    if len(matches) == 1 and _is_all_that_is_said(*matches.values(), sentence):
+        return list(matches.values())
     wording = Wording(text)
     for concept in (*known.complaints, *known.doctrines):
         strengths = sorted((_strength(spans) for cue in concept.cues if (spans := wording.match(cue))), reverse=True)
@@ -136,6 +138,14 @@ def _named(sentence: Sentence, words: list[Word]) -> dict[Concept, Match]:
             if concept not in matches or match.score > matches[concept].score:
                 matches[concept] = match
     return matches
+
+
+def _is_all_that_is_said(match: Match, sentence: Sentence) -> bool:
+    """Then there is nothing to weigh, and the encoder need not be loaded."""
+    if match.signs["name_share"] < 1 or sentence.who or match.concept.who in _GROUPS:
+        return False
+    match.signs["likeness"] = _LIKENESS_OF_A_NAME
+    return True
 
 
 def _without_fillers(words: list[Word]) -> list[Word]:

@@ -1,9 +1,10 @@
 import pytest
 
 from ragcore.books import Paragraph
-from ragcore.books.damage import DROPS_CHARACTERS, looks_damaged, loss_marker
+from ragcore.books.damage import looks_damaged
 from ragcore.books.editorial import editorial_spans
 from ragcore.books.formulas import DIRECTIONS, is_ingredients
+from ragcore.books.losses import DROPS_CHARACTERS, loss_marker
 from ragcore.text.doses import DOSE_SIGN
 
 

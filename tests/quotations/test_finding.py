@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ragcore.quotations import Credit, find_quotations
+from ragcore.quotations.credits import Credit
+from ragcore.quotations.finding import find_quotations
 
 Q = "胃不和则卧不安"
 R = "阴虚故目不瞑"

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ragcore.quotations import locate
-from ragcore.quotations.locate import ELISION_CHARS
+from ragcore.quotations.locate import ELISION_CHARS, locate
 from ragcore.text import key
 
 quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)

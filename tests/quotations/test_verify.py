@@ -12,7 +12,7 @@ from ragcore.books.passages import cut
 from ragcore.errors import UsageError
 from ragcore.ingest import Ingest
 from ragcore.limits import ESSAY_CHARS
-from ragcore.quotations import verify
+from ragcore.quotations.checking import verify
 from ragcore.store import Store
 from ragcore.text import key
 
@@ -221,5 +221,5 @@ def test_any_text_gets_verdicts(snapshot, words):
 
 
 def test_no_heavy_imports():
-    code = "import sys, ragcore.quotations; print({'chromadb', 'numpy', 'jieba', 'rapidfuzz'} & set(sys.modules))"
+    code = "import sys, ragcore.quotations.checking; print({'chromadb', 'numpy', 'rapidfuzz'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"

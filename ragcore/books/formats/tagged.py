@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ...text import squeeze
 from ...text.sentences import ends_sentence
-from ..damage import DROPS_CHARACTERS
 from ..formulas import is_directions, is_ingredients
+from ..losses import DROPS_CHARACTERS
 from ..model import Document, Paragraph
 from .captions import clause_number
 from .clauses import number_clauses
