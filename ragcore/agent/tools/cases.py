@@ -14,21 +14,22 @@ if TYPE_CHECKING:
     from ...knowledge.cases.citing import Clause
     from ...knowledge.cases.matching import Screen
 
-# With this many clues, a question tells a case whatever it asks for; with fewer than the least, one complaint.
-_SURELY_A_CASE, _LEAST_OF_A_CASE = 4, 2.5
+# With this many clues, a question of that kind tells a case; with fewer, it tells one complaint.
+_FEWEST_CLUES = {Kind.CASE: 2, Kind.TREATMENT: 3.5, Kind.CAUSE: 4}
+_SHORTEST_CASE = 12
 
 
 def _is_case(intent: Intent) -> bool:
-    if intent.kind not in (Kind.CASE, Kind.NEXT_STEP, Kind.TREATMENT):
+    if intent.kind == Kind.NEXT_STEP:
+        return True
+    if intent.kind not in _FEWEST_CLUES or (intent.kind != Kind.CASE and len(intent.question) < _SHORTEST_CASE):
         return False
-    from ...lexicon.findings import read_findings
+    from ...knowledge.cases.guessing import with_guesses
 
-    findings = read_findings(intent.question)
+    findings = with_guesses(intent.question)
     # What makes it better or worse, and what is denied, tell half as much as a sign.
     clues = (len(findings.signs) + len(findings.narrowest) + len(findings.denied)) / 2
-    if intent.kind == Kind.TREATMENT:
-        return clues >= _SURELY_A_CASE
-    return intent.kind == Kind.NEXT_STEP or clues >= _LEAST_OF_A_CASE or not _complaints(intent)
+    return clues >= _FEWEST_CLUES[intent.kind] or (intent.kind == Kind.CASE and not _complaints(intent))
 
 
 def _complaints(intent: Intent) -> list[str]:
@@ -64,7 +65,8 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
 
 
 def _plan_complaint(intent: Intent) -> dict[str, Any] | None:
-    if intent.kind in (Kind.TREATMENT, Kind.CASE) and _complaints(intent) and not _is_case(intent):
+    # What one book gives for a complaint is its own clause, not today's table.
+    if intent.kind in (Kind.TREATMENT, Kind.CASE) and _complaints(intent) and not (intent.books or _is_case(intent)):
         return {"complaint": _complaints(intent)[0]}
     return None
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...lexicon.findings import Findings, read_findings
+from ...lexicon.findings import Findings
 from ...lexicon.usage import Picture
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Topic
+from .guessing import with_guesses
 from .profiles import Numbers, profiles
 
 
@@ -18,7 +19,7 @@ class Case:
 
     @cached_property
     def findings(self) -> Findings:
-        return read_findings(self.text)
+        return with_guesses(self.text)
 
     @cached_property
     def present(self) -> set[str]:

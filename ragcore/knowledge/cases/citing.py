@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ...books import Book, Passage
@@ -15,12 +15,14 @@ from ...search.headings import heading_fit, term_weight
 from ...store import Snapshot
 from ...store.words import HEADING, TEXT
 from ...text import fold, key, statement_spans
-from ...text.formula_names import name_key, name_stem
-from ..formulas import names_of
+from ...text.formula_names import formula_name, name_key, name_stem
+from ..formula_texts import recipe_pieces
+from ..formula_uses import uses
+from ..formulas import lineages, names_of
 from .case import Case
 from .profiles import profiles
 
-_INDICATIONS_READ, _MENTIONS_READ = 12, 25
+_INDICATIONS_READ, _MENTIONS_READ, _PASSAGES_BEFORE = 12, 25, 2
 _LONGEST_MENTION, _SHORTEST_QUOTE, _TELLING_QUOTE = 140, 12, 22
 _SHORTEST_STEM = 3
 # The clause that a formula was made for is worth two or three more findings in a later book.
@@ -93,7 +95,7 @@ def closest_clauses(
 
     nearest = sorted(prescribing(formula, snapshot, books), key=standing, reverse=True)[:_INDICATIONS_READ]
     yield from _best_first(clauses_of(nearest, snapshot), worth)
-    yield from _best_first(_mentions(formula, snapshot, books), worth)
+    yield from _best_first(chain(_beside_recipe(formula, snapshot, books), _mentions(formula, snapshot, books)), worth)
 
 
 def rows_about(topic: Topic, snapshot: Snapshot, books: Sequence[Book]) -> list[int]:
@@ -128,8 +130,23 @@ def _best_first(clauses: Iterable[Clause], worth: Callable[[Clause], float]) -> 
     return sorted(clauses, key=worth, reverse=True)
 
 
+def _beside_recipe(formula: str, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
+    """Where no indication was read: what its source says of it, how that section opens, or else the recipe itself."""
+    for lineage in lineages(formula, snapshot, books)[:1]:
+        recipe = lineage.source.recipe
+        pieces = [*uses(lineage, snapshot), *recipe_pieces(recipe, snapshot, directions=False)[-1:]]
+        told = [(piece.passage, piece.text) for piece in pieces]
+        # 傅青主女科 tells the illness, argues at length, and only then says 方用某汤.
+        *before, own = snapshot.around(snapshot.passages([recipe.row])[0], _PASSAGES_BEFORE, 0)
+        for passage in before:
+            start, end = statement_spans(passage.text)[0]
+            if passage.section in (own.section, own.section[:-1]) and not formula_name(passage.entry):
+                told.append((passage, passage.text[start:end]))
+        yield from (Clause(passage, text, read_findings(text), formula) for passage, text in told)
+
+
 def _mentions(formula: str, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
-    """Where no indication was read, the sentences that name it."""
+    """The sentences that name it."""
     for name in names_of(formula):
         for passage in islice(snapshot.containing(name, books), _MENTIONS_READ):
             for start, end in statement_spans(passage.text):
