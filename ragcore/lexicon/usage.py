@@ -1,14 +1,18 @@
 """How today's textbooks use the formulas: a bridge from a person's findings to the books, and never the evidence."""
 
+import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from .findings import Findings, read_findings
 from .vocabulary import rows
 
 DATA = Path(__file__).with_name("data")
+# Reading every picture takes longer than a question may, so their findings are kept. An edited one is read anew.
+_KEPT = DATA / "usage" / "findings.json"
 _HOT_OR_COLD = {"寒": -1, "热": 1}
 
 
@@ -53,7 +57,8 @@ class Picture:
 
     @cached_property
     def findings(self) -> Findings:
-        return read_findings(self.text)
+        present, denied = _already_read().get(str(crc32(self.text.encode()))) or read_findings(self.text)
+        return Findings(tuple(present), tuple(denied))
 
 
 @cache
@@ -71,6 +76,21 @@ def pictures() -> list[Picture]:
                 Picture(_illness(group), patterns()[pattern], tuple(first.split("+")), tuple(others), described)
             )
     return found
+
+
+def keep_findings() -> None:
+    """To be run when the pictures or the vocabulary have changed."""
+    lines = (
+        f'"{crc32(text.encode())}":{json.dumps(read_findings(text), ensure_ascii=False, separators=(",", ":"))}'
+        for text in dict.fromkeys(picture.text for picture in pictures())
+    )
+    _KEPT.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+@cache
+def _already_read() -> dict[str, list[list[str]]]:
+    kept: dict[str, list[list[str]]] = json.loads(_KEPT.read_text("utf-8"))
+    return kept
 
 
 @cache

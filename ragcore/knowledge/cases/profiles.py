@@ -79,7 +79,7 @@ class Profiles:
     @cached_property
     def texts(self) -> list[str]:
         named = (f"{p.text},{p.pattern.name},{p.illness.name if p.illness.chief else ''}" for p in self.pictures)
-        return [wording(text) for text in named]
+        return wording("\n".join(named)).split("\n")
 
     def _pooled(self, keys: Sequence[Hashable]) -> Numbers:
         """For each picture, the mean of all those that share its key."""
