@@ -18,6 +18,7 @@ from .store.indexes import EmbedderChangedError
 from .text import key, printable
 
 if TYPE_CHECKING:
+    from .agent.earlier import Earlier
     from .agent.events import Event
     from .answers.answer import Answer
     from .books import Book
@@ -91,11 +92,18 @@ class Library:
         return answer  # type: ignore[return-value]
 
     def stream(
-        self, question: str, *, books: Sequence[str] = (), select: str | None = None, max_steps: int | None = None
+        self,
+        question: str,
+        *,
+        books: Sequence[str] = (),
+        select: str | None = None,
+        max_steps: int | None = None,
+        earlier: Earlier | None = None,
     ) -> Iterator[Event]:
-        """The events of `ask` as they happen; the last is the Answer."""
+        """The events of `ask` as they happen; the last is the Answer. A model is told of the `earlier` turns."""
         self._start_loading()
         from .agent.ask import Request, ask
+        from .agent.earlier import Earlier
         from .agent.loop import MAX_STEPS
 
         if max_steps is not None and max_steps < 1:
@@ -109,6 +117,7 @@ class Library:
                 self._reranker(),
                 MAX_STEPS if max_steps is None else max_steps,
                 select,
+                earlier or Earlier(),
             )
         )
 

@@ -44,9 +44,14 @@ def claim(request, statement, quote, heading=""):
     return {"heading": heading, "statement": statement, "quotes": [{"n": request.number_of(quote), "text": quote}]}
 
 
-def says(*claims, choice=None):
-    """A reply for the answer or repair stage, from (statement, quote) pairs."""
-    return lambda request: {"claims": [claim(request, *parts) for parts in claims], "choice": choice}
+def says(*claims, **more):
+    """An answer or a repair, from (statement, quote) pairs."""
+    return lambda request: {
+        "claims": [claim(request, *parts) for parts in claims],
+        "facts": [],
+        "fit": "direct",
+        **more,
+    }
 
 
 @dataclass
@@ -58,8 +63,7 @@ class Request:
     def stage(self):
         from ragcore.agent import prompts
 
-        stages = {prompts.RELEVANCE: "relevance", prompts.COMPOSE: "answer", prompts.SUPPORT: "support"}
-        return (stages | {prompts.REPAIR: "repair"}).get(self.body["messages"][0]["content"], "gather")
+        return {prompts.SUPPORT: "support", prompts.REPAIR: "repair"}.get(self.body["messages"][0]["content"], "answer")
 
     @property
     def text(self):
@@ -67,21 +71,22 @@ class Request:
 
     @property
     def passages(self):
-        return {int(number): text for number, text in re.findall(r"(?m)^\[(\d+)\] .*?: (.*)$", self.text)}
+        passages = {}
+        for number, text in re.findall(r"(?m)^\[(\d+)\] .*?: (.*)$", self.text):
+            passages[int(number)] = passages.get(int(number), "") + text
+        return passages
 
     def number_of(self, words):
         """That of the passage that holds the words, or else of the first."""
         return next((number for number, text in self.passages.items() if words in text), next(iter(self.passages)))
 
 
-def _gather(request):
-    messages = request.body["messages"]
-    return "完毕" if messages[-1]["role"] == "tool" else search(messages[-1]["content"], content="先检索")
-
-
-def _answer(request):
+def cooperates(request):
+    """Answers from the first passage that it is shown."""
+    if not request.passages:
+        return {"claims": []}
     text = next(iter(request.passages.values()))
-    return says(("书中是这样说的。", text[:12]))(request)
+    return says(("书中是这样说的。", text.lstrip("…")[:12]))(request)
 
 
 def _support(request):
@@ -107,9 +112,7 @@ class ScriptedServer(ThreadingHTTPServer):
         self.prefix = ""
         self.closing = threading.Event()
         self.replies = {
-            "gather": _gather,
-            "relevance": lambda request: {"relevant": list(request.passages)},
-            "answer": _answer,
+            "answer": cooperates,
             "support": _support,
             "repair": {"claims": []},
         }

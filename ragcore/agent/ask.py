@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from ..answers.answer import Answer, Block, Candidate
@@ -16,11 +16,13 @@ from ..notes import Note
 from ..question.intent import Intent, Kind
 from ..question.understand import understand
 from ..safety.triage import triage
+from ..safety.wordlists import is_english
 from ..search.rank import Reranker
 from ..store import Snapshot
 from . import history, loop
 from .context import Context
-from .events import Event, GateVerdict, Step
+from .earlier import Earlier
+from .events import Event, GateVerdict, Step, Text
 from .extractive import ExtractivePolicy
 from .gates.need import Reply, immediate_reply, refusal
 from .policy import Policy
@@ -42,6 +44,7 @@ class Request:
     max_steps: int = loop.MAX_STEPS
     # Which candidate an ambiguous name means.
     select: str | None = None
+    earlier: Earlier = field(default_factory=Earlier)
 
 
 def ask(request: Request) -> Iterator[Event]:
@@ -52,7 +55,10 @@ def ask(request: Request) -> Iterator[Event]:
         try:
             event = next(events)
         except StopIteration as finished:
-            yield replace(_triaged(finished.value, request.question), question=request.question, trace=tuple(trace))
+            answer = _triaged(finished.value, request.question)
+            # No part is final before the whole is: a warning at the top depends on everything below it.
+            yield from (Text(block, answer.mode) for block in answer.blocks if answer.status == "answered")
+            yield replace(answer, question=request.question, trace=tuple(trace))
             return
         if isinstance(event, Step | GateVerdict):
             trace.append(asdict(event))
@@ -64,14 +70,18 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
     if reply := immediate_reply(request.question):
         yield GateVerdict("needRetrieval", reply.status, watch.lap())
         return _replied(request, reply)
-    client = None if _is_red_flag(request.question) else request.connect()
+    client, unusable = None, None
+    try:
+        client = None if _is_red_flag(request.question) else request.connect()
+    except ModelError as error:
+        unusable = Note("model_setup", f"已改用摘录模式：{error}。")
     with request.open_library() as snapshot:
         books = request.choose_books(snapshot)
         intent = understand(request.question, snapshot, books)
 
         def attempt(policy: Policy, remark: str = "") -> Generator[Event, None, Answer]:
             context = Context(snapshot, intent, books, reranker=request.reranker, open_ended=policy.mode == "model")
-            return _attempt(request, context, policy, watch, remark)
+            return _attempt(request, replace(context, earlier=request.earlier), policy, watch, remark)
 
         # A model is not asked about a red flag: it could not be kept from suggesting a cure.
         if _is_red_flag(request.question) or _is_red_flag(intent.question):
@@ -80,6 +90,12 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
             answer = yield from _with_model(client, attempt, watch) if client else attempt(ExtractivePolicy())
         if snapshot.is_sampler:
             answer = replace(answer, library="sampler", notes=(*answer.notes, _SAMPLER))
+        if unusable:
+            answer = replace(answer, notes=(unusable, *answer.notes))
+        if (client or unusable) and is_english(request.question):
+            from .wording import in_english
+
+            answer = replace(answer, notes=tuple(map(in_english, answer.notes)))
         return answer
 
 
@@ -129,20 +145,23 @@ def _with_model(
     from ..llm.session import Session
     from .model import ModelPolicy
 
-    session = Session(client)
+    session, found_nothing = Session(client), False
     try:
         answer = yield from attempt(ModelPolicy(session))
         # With no known subject the rules go by resemblance alone, so the model's "nothing bears on this" stands.
         off_topic = not answer.subject and not answer.support
         if answer.mode != "model" or answer.status != "abstained" or off_topic:
             return replace(answer, usage=session.usage)
-        kind, reason = "model_declined", "模型写的内容都没有通过核对" if answer.support else "模型没有找到切题的段落"
+        kind, found_nothing = "model_declined", not answer.support
+        reason = "模型没有找到切题的段落" if found_nothing else "模型写的内容都没有通过核对"
     except ModelError as error:
         kind, reason = "model_setup" if error.needs_user else "model_fault", str(error)
     watch.lap()
     answer = yield from attempt(ExtractivePolicy(), f"（改用摘录模式：{reason}）")
     if kind == "model_declined" and answer.status == "abstained":
         return replace(answer, mode="model", usage=session.usage)
+    if found_nothing and answer.fit:
+        answer = replace(answer, fit="related")
     return replace(answer, notes=(Note(kind, f"已改用摘录模式：{reason}。"), *answer.notes), usage=session.usage)
 
 

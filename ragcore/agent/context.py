@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..answers.draft import Draft
 from ..books import Book, Passage
+from ..books.model import UNKNOWN_YEAR
 from ..errors import UsageError
 from ..question.intent import Intent
 from ..question.titles import books_named, no_such_book
@@ -12,6 +13,7 @@ from ..search.gaps import Gap
 from ..search.rank import Hit, Reranker
 from ..store import Snapshot
 from ..text import simplify
+from .earlier import Earlier
 
 
 @dataclass(slots=True)
@@ -40,6 +42,8 @@ class Evidence:
     drafts: list[Draft] = field(default_factory=list)
     # Passages in the order in which they were first shown; [1] is the first.
     shown: list[Passage] = field(default_factory=list)
+    # What the calls of the latest step returned.
+    observations: list[str] = field(default_factory=list)
 
     def add(self, passages: Iterable[Passage], *, named: bool = False) -> None:
         for passage in passages:
@@ -64,6 +68,9 @@ class Context:
     reranker: Reranker | None = None
     # Whether the searcher brings terms of its own, as a model does, beyond those that the lexicon gave.
     open_ended: bool = False
+    # How many tokens of results a model can take in one step.
+    room: int = 0
+    earlier: Earlier = field(default_factory=Earlier)
     progress: Callable[[str], None] = lambda message: None
 
     def books_named(self, name: str | None) -> tuple[Book, ...]:
@@ -76,5 +83,8 @@ class Context:
     def line(self, passage: Passage, text: str) -> str:
         """Words of a passage as a model is shown them, under the number by which it may cite them."""
         book = passage.book
-        credit = simplify(f"{book.dynasty}·{book.author}".strip("·") + passage.address)
+        date = f"(约{book.year})" if 0 < book.year < UNKNOWN_YEAR else ""
+        credit = simplify(f"{book.dynasty}·{book.author}".strip("·") + date + passage.address)
+        before, found, after = passage.text.partition(text)
+        text = "…" * bool(found and before.strip()) + text + "…" * bool(after.strip())
         return f"[{self.evidence.number(passage)}] {credit}: {' '.join(simplify(text).split())}"

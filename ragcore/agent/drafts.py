@@ -6,20 +6,24 @@ from dataclasses import dataclass, replace
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from ..answers.draft import Claim, Quote
+from ..answers.draft import Claim, Draft, Fit, Quote
 from ..answers.excerpts import excerpt
 from ..answers.passages import quote_of
 from ..llm.replies import read_json
+from ..llm.tokens import estimate
 from ..question.intent import Intent
 from ..quotations.locate import locate
 from ..search.rank import Hit
 from ..text import key, squeeze
 
-MOST_CLAIMS, MOST_QUOTES = 8, 3
-_HEADING_CHARS, _STATEMENT_CHARS, _EXCERPT_CHARS = 24, 400, 120
+MOST_CLAIMS, MOST_QUOTES = 40, 12
+# In tokens, since English takes three times as many characters.
+_HEADING_TOKENS, _STATEMENT_TOKENS = 28, 450
+_EXCERPT_CHARS = 160
 
 _NUMBERS = r"\s*[\[【]\^?(\d{1,6}(?:\s*[,，、]\s*\d{1,6})*)[\]】]"
 _MARKER = re.compile(_NUMBERS)
+_FACT_MARKER = re.compile(r"[〔\[【（(]事实\d+[〕\]】）)]")
 _QUOTATION = re.compile(r"[“「『\"]([^“”「」『』\"\n]{4,})[”」』\"]")
 # A full stop inside quotation marks ends a sentence only together with the marks. Markers after it still belong to it.
 _SENTENCE = re.compile(
@@ -43,25 +47,52 @@ class _Written(BaseModel):
 
 
 class _Answer(BaseModel):
-    claims: list[_Written] = []
+    claims: list[_Written] | None = None
+    facts: list[int | str] | None = None
+    summary: str | None = None
+    fit: str | None = None
     answer: str = ""
     choice: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
+class Written:
+    """What a model wrote, before any check."""
+
+    claims: list[Claim]
+    # The fact tools' results that it chose to have in the answer.
+    facts: list[Draft]
+    summary: str
+    fit: Fit
+    choice: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Reader:
     intent: Intent
-    # The passages that passed the relevance gate, by the number that the model knows them by.
+    # The passages, by the number that the model knows them by, and the facts in the order of theirs.
     hits: Mapping[int, Hit]
+    facts: Sequence[Draft] = ()
 
-    def read(self, text: str) -> tuple[list[Claim], str | None]:
-        """The claims, and the option chosen."""
+    def read(self, text: str) -> Written | None:
+        """None if it is no answer: neither our JSON, nor prose that cites something."""
         answer = read_json(text, _Answer) or _Answer(answer="" if re.search(r'\{\s*"', text) else text)
-        written = answer.claims or list(_prose(answer.answer))
+        claims = [self._claim(claim) for claim in (answer.claims or list(_prose(answer.answer)))[:MOST_CLAIMS]]
+        if answer.claims is None and not answer.facts and not any(claim.quotes for claim in claims):
+            return None
         said = _CHOICE.search(answer.answer)
         choice = (answer.choice or (said[1] if said else "")).strip().upper()
         letters = [option.letter for option in self.intent.options]
-        return [self._claim(claim) for claim in written[:MOST_CLAIMS]], choice if choice in letters else None
+        # A model that gives no verdict has not said that the question is answered.
+        fit: Fit = "direct" if answer.fit == "direct" else "related" if answer.fit == "related" else "partial"
+        summary = _unless_too_long(_unmarked(answer.summary or ""))
+        return Written(claims, self._chosen(answer.facts), summary, fit, choice if choice in letters else None)
+
+    def _chosen(self, numbers: Sequence[int | str] | None) -> list[Draft]:
+        if numbers is None:
+            return [draft for draft in self.facts if draft.table or draft.recipes or draft.matches]
+        wanted = dict.fromkeys(map(int, re.findall(r"\d{1,6}", str(numbers))))
+        return [self.facts[number - 1] for number in wanted if 0 < number <= len(self.facts)]
 
     def _claim(self, written: _Written) -> Claim:
         statement = squeeze(written.statement or "")
@@ -70,20 +101,15 @@ class Reader:
             for item in written.quotes
         ]
         quotes = [quote for item in cited or _cited_in(statement) if (quote := self._quote(item))]
-        # The reader's numbers are not the model's.
-        heading, statement = (
-            squeeze(_MARKUP.sub("", _MARKER.sub("", t))) for t in (squeeze(written.heading or ""), statement)
-        )
+        heading, statement = _unmarked(written.heading or ""), _unmarked(statement)
         if (
             quotes
             and len(key(_ATTRIBUTION.sub("", _QUOTATION.sub("", statement)))) < 2
             and self._shows(quotes, statement)
         ):
             statement = ""
-        if len(statement) > _STATEMENT_CHARS:
-            statement = statement[: statement.rfind("。", 0, _STATEMENT_CHARS) + 1]
-        heading = heading if len(heading) <= _HEADING_CHARS else ""
-        return Claim(_joined(quotes)[:MOST_QUOTES], statement, heading, by_model=True)
+        heading = heading if estimate(heading) <= _HEADING_TOKENS else ""
+        return Claim(_joined(quotes)[:MOST_QUOTES], _unless_too_long(statement), heading, by_model=True)
 
     def _quote(self, cited: _Cited) -> Quote | None:
         """A true quotation under the wrong number gets the right one. A number never given out gets nothing."""
@@ -91,16 +117,33 @@ class Reader:
         if cited.n is not None and named is None:
             return None
         if not key(cited.text):
-            return quote_of(named, _EXCERPT_CHARS) if named else None
+            return named and (self._fact_quote(named) or quote_of(named, _EXCERPT_CHARS))
         for hit in filter(None, (named, *self.hits.values())):
             if spans := locate(cited.text, hit.passage.text):
                 # Whole sentences, so that no condition or warning is cut away.
-                return excerpt(hit.passage, (spans[0][0], spans[-1][1]), 0, hit.also_in)
+                quote = excerpt(hit.passage, (spans[0][0], spans[-1][1]), 0, hit.also_in)
+                fact = self._fact_quote(hit, cited.text)
+                return replace(quote, about=fact.about, speaker=fact.speaker) if fact else quote
         # The gate will say what is wrong with it.
         return Quote(named.passage, squeeze(cited.text)) if named else None
 
+    def _fact_quote(self, hit: Hit, words: str = "") -> Quote | None:
+        """A fact knows whose words they are, and what they are about."""
+        quotes = (quote for draft in self.facts for quote in draft.quotes if quote.passage.row == hit.passage.row)
+        return next((quote for quote in quotes if not words or locate(words, quote.text)), None)
+
     def _shows(self, quotes: Sequence[Quote], statement: str) -> bool:
         return all(any(locate(words, quote.text) for quote in quotes) for words in _QUOTATION.findall(statement))
+
+
+def _unmarked(text: str) -> str:
+    """The reader's numbers are not the model's."""
+    return squeeze(_MARKUP.sub("", _FACT_MARKER.sub("", _MARKER.sub("", squeeze(text)))))
+
+
+def _unless_too_long(text: str) -> str:
+    """To cut it short might cut off its warning."""
+    return text if estimate(text) <= _STATEMENT_TOKENS else ""
 
 
 def _joined(quotes: Sequence[Quote]) -> tuple[Quote, ...]:

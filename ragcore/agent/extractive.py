@@ -14,7 +14,7 @@ from .context import Context
 from .gates import usefulness
 from .gates.relevance import relevant
 from .policy import Call, Decision
-from .registry import TOOLS
+from .registry import planned_calls
 
 _WEIGH = (Call("rerank", {}), Call("judgeNeedMoreEvidence", {}))
 _MOST_SEARCHES, _GAP_ROOM = 4, 110
@@ -73,8 +73,7 @@ def _plan(context: Context) -> Iterator[Decision]:
         yield Decision("一次问了几件事，先拆开", (rewrite,))
         if evidence.parts:
             return
-    planned = ((name, tool.plan(intent)) for name, tool in TOOLS.items() if tool.plan)
-    if calls := tuple(Call(name, arguments) for name, arguments in planned if arguments is not None):
+    if calls := tuple(Call(name, arguments) for name, arguments in planned_calls(intent)):
         yield Decision("书中读出的事实可以回答这类问题", calls)
     if not evidence.drafts:
         search = Call("searchClassicChunks", {"query": intent.question})

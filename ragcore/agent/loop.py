@@ -1,25 +1,23 @@
 """The one loop: gate 1, the ReAct steps, gate 2, composing, gate 3."""
 
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from dataclasses import replace
-from itertools import chain, takewhile
 from operator import length_hint
 
 from ..answers.answer import Answer, Block
-from ..answers.draft import Claim, Draft
+from ..answers.draft import Draft
 from ..answers.merging import merged
 from ..answers.present import present
 from ..answers.refusal import nothing_found
-from ..llm.faults import ModelError
+from ..question.intent import Respelled
 from ..search.gaps import Gap
 from ..search.rank import Hit
+from .checking import checked
 from .context import Context, Evidence
-from .events import Event, GateVerdict, Progress, Step, Text
-from .extractive import ExtractivePolicy
-from .gates import support, usefulness
+from .events import Event, GateVerdict, Progress, Step
+from .gates import usefulness
 from .gates.need import refusal
-from .gates.relevance import relevant
 from .policy import CALLS_PER_STEP, Policy
 from .registry import call_tool
 from .tools.passages import candidates
@@ -41,38 +39,20 @@ def run(context: Context, policy: Policy, max_steps: int = MAX_STEPS) -> Generat
     """Answers a question that gate 1 has let through."""
     watch, steps = Stopwatch(), iter(range(1, max_steps + 1))
     yield from _gather(context, policy, steps, watch)
-    if context.evidence.parts and not context.open_ended:
+    if context.open_ended:
+        draft = yield from _by_model(context, policy, watch)
+    elif context.evidence.parts:
         draft = yield from _of_parts(context, policy, steps, watch)
     else:
-        if context.open_ended and _lacks_evidence(context):
-            # Answering without a search is no way around the gates.
-            yield from _gather(context, ExtractivePolicy(), chain(steps, [max_steps]), watch)
         draft = yield from _drafted(context, policy, watch)
     if not draft:
         return _declined(context, policy, None)
-    retrieved = set(context.evidence.passages)
     yield Progress("核对引文")
-    faults = _faults(context, policy, draft.claims, retrieved)
-    kept = {index: claim for index, claim in enumerate(draft.claims) if not faults[index]}
-    shown = 0
-    if any(faults):
-        # What comes before the first faulty claim need not wait for the repair.
-        if ready := dict(takewhile(lambda item: not any(faults[: item[0]]), kept.items())):
-            blocks = _presented(context, draft, ready).blocks
-            yield from (Text(block, policy.mode) for block in blocks)
-            shown = len(blocks)
-        yield Progress("改写未通过核对的内容")
-        kept |= _repaired(context, policy, draft.claims, faults, retrieved)
-    stands = bool(kept or draft.table or draft.is_final)
-    verdict = support.verdict(len(kept), len(draft.claims)) if draft.claims or not stands else "full"
+    draft, verdict = yield from checked(context, policy, draft)
     yield GateVerdict("support", verdict, watch.lap())
-    if not stands:
+    if not draft:
         return _declined(context, policy, verdict)
-
-    if dropped := sum(claim.by_model and index not in kept for index, claim in enumerate(draft.claims)):
-        draft = replace(draft, notes=(support.dropped_note(dropped, context.intent.question), *draft.notes))
-    answer = _presented(context, draft, kept)
-    yield from (Text(block, policy.mode) for block in answer.blocks[shown:])
+    answer = _presented(context, draft)
     return replace(answer, support=verdict if answer.citations else None, mode=policy.mode)
 
 
@@ -83,7 +63,7 @@ def _gather(context: Context, policy: Policy, steps: Iterator[int], watch: Stopw
         decision = policy.decide(context, observations)
         if not decision.calls or not (step := next(steps, 0)):
             return
-        observations = []
+        observations = context.evidence.observations = []
         for call in decision.calls[:CALLS_PER_STEP]:
             yield Progress(call.tool)
             observations.append(call_tool(context, call.tool, call.arguments))
@@ -94,7 +74,7 @@ def _gather(context: Context, policy: Policy, steps: Iterator[int], watch: Stopw
 def _drafted(context: Context, policy: Policy, watch: Stopwatch) -> Generator[Event, None, Draft]:
     yield Progress("筛选段落")
     hits: list[Hit] = []
-    if context.evidence.drafts and not context.open_ended:
+    if context.evidence.drafts:
         yield GateVerdict("relevance", f"{len(context.evidence.named)} 段由事实直接选出", watch.lap())
     else:
         found = candidates(context)
@@ -104,6 +84,14 @@ def _drafted(context: Context, policy: Policy, watch: Stopwatch) -> Generator[Ev
             return Draft()
     yield Progress("组织回答")
     return usefulness.judged(policy.compose(context, hits), context.intent)
+
+
+def _by_model(context: Context, policy: Policy, watch: Stopwatch) -> Generator[Event, None, Draft]:
+    """A model chooses among the passages and the facts alike, and gives the verdict of usefulness itself."""
+    yield Progress("组织回答")
+    hits = policy.select(context, candidates(context))
+    yield GateVerdict("relevance", f"{len(context.evidence.shown)} 段中 {len(hits)} 段切题", watch.lap())
+    return policy.compose(context, hits)
 
 
 def _of_parts(
@@ -127,41 +115,17 @@ def _of_parts(
     return usefulness.judged(replace(merged(list(drafts.values()), list(drafts)), gaps=tuple(gaps)), context.intent)
 
 
-def _lacks_evidence(context: Context) -> bool:
-    # A look-up gives only an entry's beginning, and only a search for a whole exam question covers every option.
+def _presented(context: Context, draft: Draft) -> Answer:
     intent = context.intent
-    return bool(intent.options) or not context.evidence.searches or not relevant(intent, candidates(context))
+    if not context.open_ended:
+        return present(draft, intent, context.snapshot)
+    from .composing import finished
+    from .wording import reworded
 
-
-def _faults(context: Context, policy: Policy, claims: Sequence[Claim], retrieved: set[int]) -> list[list[str]]:
-    found = [support.faults(claim, retrieved, context.snapshot) for claim in claims]
-    passed = [claim for claim, faults in zip(claims, found, strict=True) if not faults]
-    opinions = iter(policy.judge(context, passed) if passed else ())
-    return [faults or next(opinions) for faults in found]
-
-
-def _repaired(
-    context: Context, policy: Policy, claims: Sequence[Claim], faults: list[list[str]], retrieved: set[int]
-) -> dict[int, Claim]:
-    """The faulty claims that hold after one repair, by their place in the draft."""
-    faulty = [index for index in range(len(claims)) if faults[index]]
-    try:
-        tries = policy.repair(context, [(claims[index], faults[index]) for index in faulty])
-        repaired = {index: claim for index, claim in zip(faulty, tries, strict=True) if claim}
-        verdicts = _faults(context, policy, list(repaired.values()), retrieved)
-    except ModelError:
-        # The claims that have passed still stand.
-        if all(faults):
-            raise
-        return {}
-    return {index: repaired[index] for index, found in zip(repaired, verdicts, strict=True) if not found}
-
-
-def _presented(context: Context, draft: Draft, kept: dict[int, Claim]) -> Answer:
-    claims = (replace(claim, quotes=tuple(map(support.as_written, claim.quotes))) for _, claim in sorted(kept.items()))
-    # A choice rests on the first claim.
-    checked = replace(draft, claims=tuple(claims), choice=draft.choice if 0 in kept else None)
-    return present(checked, context.intent, context.snapshot)
+    if intent.respelled.is_english:
+        # The model has read the question itself, so no word of it went unread.
+        intent = replace(intent, respelled=Respelled())
+    return reworded(present(finished(draft, intent), intent, context.snapshot))
 
 
 def _declined(context: Context, policy: Policy, verdict: str | None) -> Answer:

@@ -1,13 +1,13 @@
 """A tool is one typed function. Its signature is its schema, and its docstring tells a model when to use it."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, TypeVar
 
-from ..answers.draft import Draft
+from ..answers.draft import Draft, Quote
 from ..errors import NotFoundError, UsageError
 from ..question.intent import Intent
 from .context import Context
@@ -44,12 +44,33 @@ class Tool:
         schema: dict[str, Any] = self.arguments.model_json_schema()
         return schema
 
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The schema's properties, with nothing that a model can do without."""
+        return {name: _bare(field) for name, field in self.schema["properties"].items()}
+
+    @property
+    def signature(self) -> str:
+        """findFormulas(drugs[], without[]?)"""
+        required = self.schema.get("required", ())
+        told = (name + _shape(field) + "?" * (name not in required) for name, field in self.fields.items())
+        return f"{self.name}({', '.join(told)})"
+
     def parse(self, raw: str, extra: Literal["ignore", "forbid"] = "ignore") -> dict[str, Any]:
         try:
             return dict(self.arguments.model_validate_json(raw.strip() or "{}", extra=extra))
         except ValueError as error:
-            fields = "、".join(self.schema["properties"]) or "（无）"
-            raise UsageError(f"参数有误。请给出一个 JSON 对象，字段为：{fields}。") from error
+            raise UsageError(f"参数有误。请给出一个 JSON 对象：{self.signature}。[] 是列表，? 可不填。") from error
+
+
+def _bare(field: dict[str, Any]) -> dict[str, Any]:
+    field = field.get("anyOf", [field])[0]
+    return {name: value for name, value in field.items() if name not in ("title", "default")}
+
+
+def _shape(field: dict[str, Any]) -> str:
+    values = "|".join(field.get("items", field).get("enum", ()))
+    return f"[{values}]" if "items" in field else f":{values}" * bool(values)
 
 
 TOOLS: dict[str, Tool] = {}
@@ -61,6 +82,12 @@ def tool(name: str, plan: Plan | None = None) -> Callable[[Function], Function]:
         return function
 
     return register
+
+
+def planned_calls(intent: Intent) -> list[tuple[str, Mapping[str, Any]]]:
+    """The fact tools that are meant for this question, each with its arguments."""
+    planned = ((name, tool.plan(intent)) for name, tool in TOOLS.items() if tool.plan)
+    return [(name, arguments) for name, arguments in planned if arguments is not None]
 
 
 def call_tool(context: Context, name: str, arguments: Mapping[str, Any] | str) -> str:
@@ -83,9 +110,29 @@ def observe(context: Context, result: str | Draft) -> str:
         return result.summary or "没有找到。"
     context.evidence.drafts.append(result)
     context.evidence.add((quote.passage for quote in result.quotes), named=True)
-    lines = [result.summary]
-    if table := result.table:
-        rows = (" | ".join(str(row.cells.get(name, "")) for name in table.columns) for row in table.rows)
-        lines += [" | ".join(table.columns.values()), *islice(rows, _MOST_ROWS_TOLD)]
-    lines += (context.line(quote.passage, quote.text) for quote in result.quotes)
+    label = f"〔事实{len(context.evidence.drafts)}〕" * bool(context.room)
+    lines = [label + result.summary, *_table_lines(result, _MOST_ROWS_TOLD)]
+    for claim in result.claims:
+        lines.append(" ".join(filter(None, (claim.heading, claim.statement, *claim.remarks))))
+        lines += (_quoted(context, quote) for quote in claim.quotes)
+    lines += (_quoted(context, row.quote) for row in (result.table.rows if result.table else ()) if row.quote)
     return "\n".join(filter(None, lines))
+
+
+def findings(draft: Draft) -> Iterator[str]:
+    """All that a fact tool says in its own words."""
+    yield draft.summary
+    yield from (" ".join((claim.heading, claim.statement, *claim.remarks)).strip() for claim in draft.claims)
+    yield from _table_lines(draft, None)
+    yield from (note.text for note in draft.notes)
+
+
+def _table_lines(draft: Draft, most: int | None) -> Iterator[str]:
+    if table := draft.table:
+        columns = {name: label for name, label in table.columns.items() if name != "quote"}
+        yield f"表（{table.total or len(table.rows)} 行）：" + "|".join(columns.values())
+        yield from ("|".join(str(row.cells.get(name, "")) for name in columns) for row in islice(table.rows, most))
+
+
+def _quoted(context: Context, quote: Quote) -> str:
+    return context.line(quote.passage, quote.text) + f"（{quote.speaker}的话）" * bool(quote.speaker)

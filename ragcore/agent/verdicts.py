@@ -1,16 +1,12 @@
-"""Reading a model's verdicts at the gates. None means unreadable, which never counts as a pass."""
+"""Reading a model's verdicts at the support gate. None means unreadable, which never counts as a pass."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import AliasChoices, BaseModel, Field, StrictBool, StrictInt
+from pydantic import AliasChoices, BaseModel, Field
 
 from ..llm.replies import read_json
 from ..text import squeeze
-
-
-class _Relevance(BaseModel):
-    relevant: list[StrictInt | Annotated[str, Field(pattern=r"^\d{1,6}$")]] | StrictBool
+from .gates.support import CONTRADICTED
 
 
 class _Verdict(BaseModel):
@@ -20,20 +16,12 @@ class _Verdict(BaseModel):
 
     @property
     def faults(self) -> list[str]:
-        return [] if self.support == "full" else [squeeze(self.reason or "")[:120] or "所引段落不足以支持这句话"]
+        reason = squeeze(self.reason or "")[:120] or "所引段落不足以支持这句话"
+        return {"full": [], "partial": [reason], "none": [CONTRADICTED, reason]}[self.support]
 
 
 class _Verdicts(BaseModel):
     verdicts: list[_Verdict]
-
-
-def read_relevance(text: str, offered: Sequence[int]) -> list[int] | None:
-    """The numbers of the passages that bear on the question, the most useful first."""
-    if (verdict := read_json(text, _Relevance)) is None:
-        return None
-    if isinstance(verdict.relevant, bool):
-        return list(offered) * verdict.relevant
-    return [number for number in dict.fromkeys(map(int, verdict.relevant)) if number in offered]
 
 
 def read_support(text: str, count: int) -> list[list[str]] | None:

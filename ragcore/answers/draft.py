@@ -36,6 +36,10 @@ class Claim:
     by_model: bool = False
     # The tool's own lines, shown below the quotations.
     remarks: tuple[str, ...] = ()
+    # What the fact tools found, on which a model's words may rest besides the quotations.
+    grounds: str = ""
+    # A model's summary of all the other claims, until it has passed.
+    is_summary: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +95,7 @@ class CitedMatch:
 @dataclass(frozen=True, slots=True)
 class Draft:
     claims: tuple[Claim, ...] = ()
-    # Plain words that answer the question, written by code from the facts and never by a model.
+    # Plain words that answer the question, written by code from the facts, or by a model and then checked.
     summary: str = ""
     notes: tuple[Note, ...] = ()
     choice: str | None = None

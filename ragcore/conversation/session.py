@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ..agent.earlier import Earlier
 from ..agent.events import Event
 from ..agent.gates.need import immediate_reply
 from ..answers.answer import Answer
@@ -34,7 +35,7 @@ class Conversation:
         if not (number := _NUMBER.fullmatch(message)):
             question = self._in_full(message)
             same = question != message and bool(turns[-1].subject) and turns[-1].subject in question
-            return question, self._ask(question, self._selected if same else None)
+            return question, self._ask(question, self._selected if same else None, message)
         index = int(number[1]) - 1
         if turns and (candidates := turns[-1].answer.candidates):
             if index not in range(len(candidates)):
@@ -45,8 +46,9 @@ class Conversation:
             raise NotFoundError(f"上一个回答只有 {len(citations)} 条引文。" if citations else "还没有可打开的引文。")
         return self._library.show(citations[index].passage.id)
 
-    def _ask(self, question: str, select: str | None) -> Iterator[Event]:
-        for event in self._library.stream(question, books=self._books, select=select):
+    def _ask(self, question: str, select: str | None, message: str = "") -> Iterator[Event]:
+        earlier = Earlier(tuple(turn.answer for turn in self._memory.turns), message)
+        for event in self._library.stream(question, books=self._books, select=select, earlier=earlier):
             if isinstance(event, Answer) and event.status != "direct":
                 with self._library.open() as snapshot:
                     self._memory.add(Turn(understand(event.question, snapshot), event))

@@ -9,6 +9,8 @@ from .endpoint import Endpoint
 FILTERED = "模型服务的内容审核拦下了这次问答"
 
 _NO_CREDIT = re.compile(r"insufficient.(?:quota|balance)|arrearage|exceeded.(?:your )?current.quota|余额|欠费", re.I)
+_FREE_TIER = re.compile(r"FreeTierOnly|free.tier.{0,40}exhausted", re.I)
+_REGION = re.compile(r"unsupported.country|region.{0,30}not supported", re.I)
 _MODERATION = re.compile(r"exists risk|data.?inspection|content.(?:filter|policy|management)|high risk", re.I)
 _NO_MODEL = re.compile(r"model.{0,80}not.(?:exist|found)|(?:invalid|unknown|no such|not found the) model", re.I)
 _OVERFLOW = re.compile(r"context.(?:length|size|window)|too many tokens|token limit|input length", re.I)
@@ -30,6 +32,12 @@ def key_advice(endpoint: Endpoint) -> str:
 
 def lasting_fault(status: int, body: str, endpoint: Endpoint) -> ModelError | None:
     """The fault, if neither waiting nor a plainer request can help."""
+    if _FREE_TIER.search(body):
+        return ModelError("模型的免费额度已用完。请在控制台关闭“仅使用免费额度”，或换一个模型", needs_user=True)
+    if _REGION.search(body):
+        return ModelError("模型服务不对所在的国家或地区开放。请换一家，或用 --offline 不经模型作答", needs_user=True)
+    if status == 429 and endpoint.provider.quota_is_a_rate:
+        return None
     if status == 402 or _NO_CREDIT.search(body):
         return ModelError("模型账户的余额或额度不足。请充值，或用 --offline 不经模型作答", needs_user=True)
     if _MODERATION.search(body):

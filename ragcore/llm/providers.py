@@ -19,6 +19,8 @@ class Provider:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     context: int = 16_000
     timeout: float = 90
+    # Whether its 429 “insufficient_quota” passes within the minute. Elsewhere it means an empty account.
+    quota_is_a_rate: bool = False
 
     def owns(self, url: str) -> bool:
         return origin(url) in map(origin, self.urls)
@@ -47,6 +49,7 @@ PROVIDERS = {
             "DASHSCOPE_API_KEY",
             json_format="json_object",
             parameters={"temperature": 0, "enable_thinking": False},
+            quota_is_a_rate=True,
         ),
         # Kimi refuses any temperature but its own.
         Provider(
@@ -54,6 +57,7 @@ PROVIDERS = {
             ("https://api.moonshot.cn/v1", "https://api.moonshot.ai/v1"),
             "MOONSHOT_API_KEY",
             json_format="json_object",
+            parameters={"thinking": {"type": "disabled"}},
         ),
         Provider(
             "openai",
@@ -66,7 +70,7 @@ PROVIDERS = {
         Provider(
             "ollama",
             ("http://localhost:11434/v1", "http://127.0.0.1:11434/v1"),
-            parameters={"temperature": 0},
+            parameters={"temperature": 0, "reasoning_effort": "none"},
             context=4096,
             timeout=300,
         ),

@@ -12,7 +12,7 @@ import pytest
 
 from ragcore import Library
 from ragcore.settings import ModelChoice
-from tests.scripted import HANG, TRICKLE, Raw, ScriptedServer, calls, error, search
+from tests.scripted import HANG, TRICKLE, Raw, ScriptedServer, calls, cooperates, error, search
 
 INSOMNIA = "失眠怎么治"
 KEY = "sk-secret-0123456789"
@@ -25,6 +25,8 @@ KEY = "sk-secret-0123456789"
         (error(402, "Insufficient Balance"), "充值", 1),
         (error(429, "insufficient_quota"), "充值", 1),
         (error(400, "Arrearage"), "充值", 1),
+        (error(403, "AllocationQuota.FreeTierOnly"), "免费额度", 1),
+        (error(403, "unsupported_country_region_territory"), "地区", 1),
         (error(404, "The model `scripted` does not exist"), "--model", 1),
         (error(400, "Model Not Exist"), "--model", 1),
         (error(404, "Not Found"), "/v1", 1),
@@ -40,7 +42,7 @@ KEY = "sk-secret-0123456789"
         (Raw(200, '{"error": "oops"}'), "JSON", 1),
         (Raw(200, '{"choices": []}'), "JSON", 1),
         (Raw(200, '{"choices": [{"message": {"content": "半'), "JSON", 1),
-        ("", "没有写出", 3),
+        ("", "没有写出", 2),
         ({"content": '{"relev', "finish_reason": "length"}, "截断", 2),
     ],
 )
@@ -68,8 +70,22 @@ def test_a_server_that_has_stopped(sampler):
     assert answer.status == "answered" and stopped.url in answer.notes[0].text
 
 
+def test_dashscopes_quota_is_a_rate_limit(sampler, server):
+    server.script(answer=[error(429, "insufficient_quota"), cooperates])
+    assert Library(model=ModelChoice("qwen", server.url)).ask(INSOMNIA).mode == "model"
+
+
+def test_a_client_that_cannot_be_built_falls_back(sampler, server, monkeypatch):
+    def broken(*arguments, **options):
+        raise ImportError
+
+    monkeypatch.setattr("openai.DefaultHttpxClient", broken)
+    answer = sampler.ask(INSOMNIA)
+    assert (answer.status, answer.mode, answer.notes[0].kind) == ("answered", "extractive", "model_setup")
+
+
 def test_a_passing_fault_is_retried(sampler, server):
-    server.script(gather=[error(500, "oops"), search(INSOMNIA), "完毕"])
+    server.script(answer=[error(500, "oops"), cooperates])
     assert sampler.ask(INSOMNIA).mode == "model"
 
 
@@ -79,21 +95,21 @@ def test_endless_tool_calls_stop_at_the_step_limit(sampler, server, limit):
     server.script(lambda request: search(f"不得眠 {next(count)}"))
     answer = sampler.ask(INSOMNIA, max_steps=limit)
     assert (answer.status, answer.mode) == ("answered", "extractive")
-    assert server.stages == ["gather"] * limit + ["relevance", "answer"]
-    assert "上限" in server.requests[-1].text and "tools" not in server.requests[-1].body
+    assert server.stages == ["answer"] * limit
+    assert "不能再调用" in server.requests[-1].text and "tools" not in server.requests[-1].body
 
 
 def test_the_same_call_is_not_made_twice(sampler, server):
-    server.script(gather=search("zzz"))
-    assert sampler.ask(INSOMNIA).status == "answered"
-    assert server.stages.count("gather") == 2
+    server.script(answer=lambda request: search("zzz") if "tools" in request.body else cooperates(request))
+    assert sampler.ask(INSOMNIA).mode == "model"
+    assert server.stages == ["answer"] * 3 + ["support"]
 
 
 @pytest.mark.parametrize(
     "bad", [*(("searchClassicChunks", given) for given in ('{"query": "不', "", "[1]", '{"query": 5}')), ("rm", "{}")]
 )
 def test_a_broken_call_goes_back_to_the_model(sampler, server, bad):
-    server.script(gather=[calls(bad), search("不得眠"), "完毕"])
+    server.script(answer=[calls(bad), cooperates])
     answer = sampler.ask(INSOMNIA)
     *_, turn, observation = server.requests[1].body["messages"]
     assert isinstance(json.loads(turn["tool_calls"][0]["function"]["arguments"]), dict)
@@ -104,7 +120,7 @@ def test_a_broken_call_goes_back_to_the_model(sampler, server, bad):
 def test_a_batch_asks_several_at_once_and_keeps_the_order(sampler, server, tcm):
     questions = [INSOMNIA, "桂枝汤的组成", "头痛怎么治"]
     together = threading.Barrier(3, timeout=60)
-    server.script(gather=lambda request: str(together.wait()))
+    server.script(answer=lambda request: (together.wait(), cooperates(request))[1])
     run = tcm("ask", "--json", "--batch", "-", stdin="\n".join(questions))
     results = [json.loads(line) for line in run.stdout.splitlines()]
     assert [(result["question"], result["mode"]) for result in results] == [(text, "model") for text in questions]

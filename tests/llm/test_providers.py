@@ -7,7 +7,7 @@ import pytest
 from ragcore import Library
 from ragcore.llm.providers import PROVIDERS
 from ragcore.settings import ModelChoice
-from tests.scripted import Raw, ScriptedServer, error, search
+from tests.scripted import Raw, ScriptedServer, cooperates, error, search
 
 
 def json_format(body):
@@ -41,18 +41,22 @@ RULES = {
         lambda body: json_format(body) == "json_schema",
         lambda body: body.get("tool_choice", "auto") != "auto",
     ],
-    "moonshot": [lambda body: "temperature" in body, lost_reasoning],
-    "ollama": [lambda body: "temperature" not in body, lambda body: body.get("max_tokens", 4096) > 1024],
+    "moonshot": [lambda body: "temperature" in body, lost_reasoning, lambda body: "thinking" not in body],
+    "ollama": [
+        lambda body: "temperature" not in body,
+        lambda body: body.get("max_tokens", 4096) > 1024,
+        lambda body: body.get("reasoning_effort") != "none",
+    ],
 }
 
 
 @pytest.mark.parametrize("provider", RULES)
 def test_no_request_is_refused(sampler, server, provider):
     server.refuse = lambda request: any(rule(request.body) for rule in RULES[provider]) and error(400, "refused")
-    server.script(gather=[search("不得眠", reasoning_content="先查古名"), "完毕"])
+    server.script(answer=[search("不得眠", reasoning_content="先查古名"), cooperates])
     answer = Library(model=ModelChoice(provider, server.url)).ask("失眠怎么治")
-    assert (answer.mode, answer.usage["calls"]) == ("model", 5)
-    assert answer.trace[1]["thought"] == "先查古名"
+    assert (answer.mode, answer.usage["calls"]) == ("model", 3)
+    assert "先查古名" in [entry.get("thought") for entry in answer.trace]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +73,7 @@ def test_a_refused_parameter_is_given_up_for_good(sampler, server, provider, ref
     server.refuse = lambda request: refused in request.body and error(400, f"Unsupported parameter: '{refused}'")
     library = Library(model=ModelChoice(provider, server.url))
     answers = [library.ask("失眠怎么治") for _ in range(2)]
-    assert [(answer.mode, answer.usage["calls"]) for answer in answers] == [("model", 5 + tries), ("model", 5)]
+    assert [(answer.mode, answer.usage["calls"]) for answer in answers] == [("model", 2 + tries), ("model", 2)]
 
 
 def test_keys_that_lie_around_stay_at_home(sampler, server, monkeypatch):

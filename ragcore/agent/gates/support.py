@@ -6,16 +6,18 @@ from typing import Literal
 
 from ...answers.draft import Claim, Quote
 from ...notes import Note
+from ...question.intent import Intent
 from ...quotations.locate import locate
 from ...safety.wordlists import is_english
 from ...store import Snapshot
 
 Support = Literal["full", "partial", "none"]
+CONTRADICTED = "与所引段落相反，或可能害人"
 
 
-def faults(claim: Claim, retrieved: Collection[int], snapshot: Snapshot) -> list[str]:
+def faults(claim: Claim, retrieved: Collection[int], snapshot: Snapshot, asked: Intent | None = None) -> list[str]:
     """Why the claim may not be shown, in words that a model can act on. `retrieved` holds the evidence's rows."""
-    if not claim.quotes:
+    if not claim.quotes and not (claim.is_summary and claim.grounds):
         return ["没有引用检索到的段落"]
     found = [f"“{q.text}”不在所引的段落里" for q in claim.quotes if locate(q.text, q.passage.text) is None]
     found += ["引用了未经检索的段落" for quote in claim.quotes if quote.passage.row not in retrieved]
@@ -23,9 +25,17 @@ def faults(claim: Claim, retrieved: Collection[int], snapshot: Snapshot) -> list
         # Imported here, since an answer with no model never needs them.
         from .checks import CHECKS, Statement
 
-        statement = Statement(f"{claim.heading}。{claim.statement}", claim.quotes, snapshot)
+        statement = Statement(f"{claim.heading}。{claim.statement}", claim.quotes, snapshot, claim.grounds, asked)
         found += [fault for check in CHECKS for fault in check(statement)]
     return list(dict.fromkeys(found))
+
+
+def is_harmless(thought: str, snapshot: Snapshot) -> bool:
+    """Of words that cite nothing, such as a model's reason for a search."""
+    from .checks import HARM_CHECKS, Statement
+
+    statement = Statement(thought, (), snapshot)
+    return not any(fault for check in HARM_CHECKS for fault in check(statement))
 
 
 def as_written(quote: Quote) -> Quote:
@@ -34,10 +44,6 @@ def as_written(quote: Quote) -> Quote:
         return quote
     spans = locate(quote.text, quote.passage.text) or []
     return replace(quote, text="……".join(quote.passage.text[start:end] for start, end in spans))
-
-
-def verdict(kept: int, drafted: int) -> Support:
-    return "none" if not kept else "full" if kept >= drafted else "partial"
 
 
 def dropped_note(count: int, question: str) -> Note:

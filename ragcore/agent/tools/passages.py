@@ -1,6 +1,5 @@
 """The tools that find and weigh passages."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ...errors import UsageError
@@ -16,9 +15,10 @@ from ...text import key, printable, simplify
 from ..context import Context, Search
 from ..gaps import find_gaps
 from ..gates.relevance import relevant
+from ..listing import listing
 from ..registry import tool
 
-SHOWN_PASSAGES, SHOWN_CHARS = 6, 90
+SHOWN_PASSAGES = 6
 
 
 @tool("rewriteQuery")
@@ -50,7 +50,7 @@ def search_classic_chunks(context: Context, query: str, book: str | None = None)
     if not context.open_ended:
         return f"找到 {len(search.passages)} 段。"
     # A model reads what each search found, so for it they are ranked at once.
-    return f"找到 {len(search.passages)} 段，靠前的是：\n" + _listing(context, _ranked(context, search))
+    return f"找到 {len(search.passages)} 段，靠前的是：\n" + listing(context, _ranked(context, search))
 
 
 @tool("rerank")
@@ -60,7 +60,7 @@ def rerank(context: Context) -> str:
         return "还没有段落，请先用 searchClassicChunks 检索。"
     for search in context.evidence.searches.values():
         _ranked(context, search)
-    return "排序后靠前的是：\n" + _listing(context, candidates(context))
+    return "排序后靠前的是：\n" + listing(context, candidates(context))
 
 
 @tool("judgeNeedMoreEvidence")
@@ -119,11 +119,6 @@ def _ranked(context: Context, search: Search) -> list[Hit]:
             unranked(found, named) if in_order else rank(intent, found, context.snapshot, named, context.reranker)
         )
     return search.hits
-
-
-def _listing(context: Context, hits: Sequence[Hit]) -> str:
-    texts = [(hit.passage, hit.passage.text[hit.span[0] :]) for hit in hits[:SHOWN_PASSAGES]]
-    return "\n".join(context.line(p, text[:SHOWN_CHARS] + "…" * (len(text) > SHOWN_CHARS)) for p, text in texts)
 
 
 def _understood(context: Context, text: str) -> Intent:

@@ -8,14 +8,7 @@ from .sources import false_quotations, unsupported_sources
 from .statement import Statement
 from .treatment import advice_against_treatment
 
-CHECKS = (
-    advice_against_treatment,
-    false_assurances,
-    reversed_prohibitions,
-    unsupported_doses,
-    unsupported_sources,
-    false_quotations,
-    unsupported_remedies,
-)
+HARM_CHECKS = (advice_against_treatment, false_assurances, reversed_prohibitions, unsupported_doses)
+CHECKS = (*HARM_CHECKS, unsupported_sources, false_quotations, unsupported_remedies)
 
-__all__ = ["CHECKS", "Statement"]
+__all__ = ["CHECKS", "HARM_CHECKS", "Statement"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ....question.remedies import herbs_in
+from ....safety.asker import asks_for_doses, is_own_complaint
 from ....safety.wordlists import words
 from ....text import fold, key
 from ....text.doses import Dose, amount, doses, same_dose
@@ -18,11 +19,14 @@ _NEAR = 8
 
 def unsupported_doses(statement: Statement) -> Iterator[str]:
     held = [dose for passage in statement.passages for dose in doses(passage.text)]
-    text = statement.folded
+    held += doses(statement.grounds)
+    text, asked = statement.folded, statement.asked
     for dose in doses(text):
         terms = _drug_before(dose, text)
         if dose.text.endswith(_ALSO_COUNTS) and not (terms or text.endswith(_TAKING, 0, dose.start)):
             continue
+        if asked and is_own_complaint(asked) and not asks_for_doses(asked):
+            yield f"对问自己病情的人，不写用量（{dose.text}）"
         given = _doses_of(terms, statement) or held
         if not any(same_dose(dose.text, other.text) for other in given):
             yield f"所引段落没有“{dose.text}”这个用量"
@@ -44,9 +48,9 @@ def _drug_before(dose: Dose, text: str) -> tuple[str, ...]:
 def _doses_of(terms: tuple[str, ...], statement: Statement) -> list[Dose]:
     """The first dose after each place where the passages name the drug."""
     found = []
-    for passage in statement.passages if terms else ():
-        given = doses(passage.text)
-        for mention in re.finditer("|".join(map(re.escape, terms)), fold(passage.text)):
+    for text in (*(passage.text for passage in statement.passages), statement.grounds) if terms else ():
+        given = doses(text)
+        for mention in re.finditer("|".join(map(re.escape, terms)), fold(text)):
             found += [dose for dose in given if dose.start >= mention.end()][:1]
     return found
 

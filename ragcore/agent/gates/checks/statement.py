@@ -9,6 +9,7 @@ from typing import Any
 from ....answers.draft import Quote
 from ....books import Passage
 from ....lexicon.matcher import Term, Terms
+from ....question.intent import Intent
 from ....safety.wordlists import safety_table, typed, whole_words, words
 from ....store import Snapshot
 from ....text import key
@@ -47,6 +48,9 @@ class Statement:
     text: str
     quotes: tuple[Quote, ...]
     snapshot: Snapshot
+    # What the fact tools found, or an examination's options.
+    grounds: str = ""
+    asked: Intent | None = None
 
     @cached_property
     def folded(self) -> str:
@@ -66,8 +70,9 @@ class Statement:
 
     @cached_property
     def evidence(self) -> str:
-        """The passages and their headings, as keys."""
-        return " ".join(f"{key(passage.heading)} {passage.entry} {passage.key}" for passage in self.passages)
+        """The passages and their headings, and the grounds, as keys."""
+        texts = (f"{key(passage.heading)} {passage.entry} {passage.key}" for passage in self.passages)
+        return " ".join((*texts, *(key(quote.speaker) for quote in self.quotes), key(self.grounds)))
 
 
 def warns(sentence: list[Clause]) -> bool:
