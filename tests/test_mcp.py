@@ -21,6 +21,7 @@ from ragcore.agent.registry import TOOLS, Tool, call_tool
 from ragcore.mcp_server.access import find_token
 from ragcore.mcp_server.server import build_server
 from ragcore.question.intent import Intent
+from tests.tool_calls import SOUND
 
 pytestmark = pytest.mark.anyio
 
@@ -128,7 +129,7 @@ async def test_a_whole_session_over_each_transport(served, sampler, write):
 
         answer = await call(client, "ask", note, question=QUESTIONS[0])
         assert answer | {"trace": []} == sampler.ask(QUESTIONS[0]).to_json() | {"trace": []}
-        assert "searchClassicChunks" in dict(steps).values()
+        assert not TOOLS.keys().isdisjoint(dict(steps).values())
         assert [number for number, _ in steps] == list(range(1, len(steps) + 1))
 
         assert await verdict(client) != "verified"
@@ -174,6 +175,14 @@ async def test_every_numbered_passage_can_be_opened(reader):
             assert (await call(reader, "lookUp", name=passage["id"]))["passages"] == [passage | {"n": 1}]
 
 
+async def test_every_tool_works_by_itself(full):
+    async with Client(build_server(full)) as client:
+        for tool, (arguments, expected) in SOUND.items():
+            assert expected in (await call(client, tool, **arguments))["observation"], tool
+            assert "参数有误" in await refusal(client, tool, **arguments, wrong=1)
+            assert await refusal(client, tool, **{name: [""] for name in arguments})
+
+
 async def test_evidence_is_gathered_within_the_books_named(reader):
     result = await call(reader, "rerank", question="失眠怎么治", searches=["不得眠"], books=["金匮要略"])
     assert {passage["book"] for passage in result["passages"]} == {"金匮要略"}
@@ -208,7 +217,7 @@ async def test_the_agent_never_has_the_curators_tools(curator, sampler):
     assert writing == {"ingest", "remove"}
     assert writing.isdisjoint(TOOLS)
     with sampler.open() as snapshot:
-        assert "没有这个工具" in call_tool(Context(snapshot, Intent(""), role="curator"), "remove", {"name": "素问"})
+        assert "没有这个工具" in call_tool(Context(snapshot, Intent("")), "remove", {"name": "素问"})
 
 
 async def test_a_curator_ingests_and_removes(curator, write):

@@ -29,7 +29,9 @@ def composed(written: Written, intent: Intent) -> Draft:
         quotes = tuple(quote for quote in draft.quotes if quote.passage.text.count(quote.text) or quote in facts.quotes)
         summary = Claim(quotes, written.summary, heading, by_model=True, grounds=grounds, is_summary=True)
         draft = replace(draft, claims=(summary, *draft.claims))
-    if (intent.modern_words and not intent.classical) or (intent.is_beyond and intent.beyond == Scope.MODERN):
+    # The classifier reads only Chinese.
+    seems_modern = intent.is_beyond and intent.beyond == Scope.MODERN and not is_english(intent.question)
+    if seems_modern or (intent.modern_words and not intent.classical):
         draft = replace(draft, fit="partial" if draft.fit == "direct" else draft.fit, notes=(*draft.notes, _MODERN))
     return draft
 

@@ -117,7 +117,7 @@ class Reader:
         if cited.n is not None and named is None:
             return None
         if not key(cited.text):
-            return named and (self._fact_quote(named) or quote_of(named, _EXCERPT_CHARS))
+            return (self._fact_quote(named) or quote_of(named, _EXCERPT_CHARS)) if named else None
         for hit in filter(None, (named, *self.hits.values())):
             if spans := locate(cited.text, hit.passage.text):
                 # Whole sentences, so that no condition or warning is cut away.

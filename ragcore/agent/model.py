@@ -57,13 +57,12 @@ class ModelPolicy:
         shown = {n: known.get(p.row) or Hit(p, span=(0, 1)) for n, p in enumerate(evidence.shown, 1)}
         self._reader = Reader(context.intent, shown, evidence.drafts)
         written = None if self._reply.calls or self._reply.cut_off else self._reader.read(self._reply.text)
-        written = written or self._reader.read(
-            self._ask(prompts.ANSWER, prompts.ANSWER_SCHEMA, dialogue.last_request())
-        )
+        if written is None:
+            written = self._reader.read(self._ask(prompts.ANSWER, prompts.ANSWER_SCHEMA, dialogue.last_request()))
         if written is None:
             raise ModelError("模型没有写出带引文的回答")
         self._written = written
-        quotes = [quote for part in (*written.claims, *written.facts) for quote in part.quotes]
+        quotes = Draft(tuple(written.claims)).quotes + [quote for draft in written.facts for quote in draft.quotes]
         return [Hit(passage) for passage in {quote.passage.row: quote.passage for quote in quotes}.values()]
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
@@ -134,6 +133,5 @@ class ModelPolicy:
 def _described(context: Context, number: int, claim: Claim) -> str:
     cited = "".join(dict.fromkeys(f"[{context.evidence.number(quote.passage)}]" for quote in claim.quotes))
     heading = f"【{claim.heading}】" if claim.heading else ""
-    return (
-        f"解说{number}（{'总述，引全部' if claim.is_summary else '引' + (cited or '无')}）：{heading}{claim.statement}"
-    )
+    basis = "总述，引全部" if claim.is_summary else f"引{cited or '无'}"
+    return f"解说{number}（{basis}）：{heading}{claim.statement}"

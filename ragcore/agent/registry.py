@@ -9,13 +9,15 @@ from typing import Any, Literal, TypeVar
 
 from ..answers.draft import Draft, Quote
 from ..errors import NotFoundError, UsageError
+from ..limits import QUESTION_CHARS
 from ..question.intent import Intent
+from ..text import key, printable
 from .context import Context
 
 Function = TypeVar("Function", bound=Callable[..., str | Draft])
 # The arguments with which the policy that has no model calls a tool, or None if the question is not for this tool.
 Plan = Callable[[Intent], Mapping[str, Any] | None]
-_MOST_ROWS_TOLD = 40
+_MOST_ROWS_TOLD = _MOST_ITEMS = 40
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,28 @@ class Tool:
         told = (name + _shape(field) + "?" * (name not in required) for name, field in self.fields.items())
         return f"{self.name}({', '.join(told)})"
 
+    def run(self, context: Context, arguments: Mapping[str, Any]) -> Any:
+        """For arguments from outside, which have the right types and may hold anything."""
+        required = self.schema.get("required", ())
+        return self.function(context, **{n: _checked(n, value, n in required) for n, value in arguments.items()})
+
     def parse(self, raw: str, extra: Literal["ignore", "forbid"] = "ignore") -> dict[str, Any]:
         try:
             return dict(self.arguments.model_validate_json(raw.strip() or "{}", extra=extra))
         except ValueError as error:
             raise UsageError(f"参数有误。请给出一个 JSON 对象：{self.signature}。[] 是列表，? 可不填。") from error
+
+
+def _checked(name: str, value: Any, is_required: bool) -> Any:
+    if isinstance(value, list):
+        if len(value) > _MOST_ITEMS:
+            raise UsageError(f"{name} 至多 {_MOST_ITEMS} 项。")
+        return [_checked(name, item, True) for item in value]
+    if not isinstance(value, str):
+        return value
+    if len(value) > QUESTION_CHARS or (is_required and not key(value)):
+        raise UsageError(f"请给出 {name}（1 到 {QUESTION_CHARS} 字）。")
+    return printable(value).strip()
 
 
 def _bare(field: dict[str, Any]) -> dict[str, Any]:
@@ -96,7 +115,9 @@ def call_tool(context: Context, name: str, arguments: Mapping[str, Any] | str) -
         return f"没有这个工具。可用的工具：{'、'.join(TOOLS)}。"
     chosen = TOOLS[name]
     try:
-        result = chosen.function(context, **(chosen.parse(arguments) if isinstance(arguments, str) else arguments))
+        given = chosen.parse(arguments) if isinstance(arguments, str) else arguments
+        # The plans of the policy with no model need no check, nor the import that it costs.
+        result = chosen.run(context, given) if context.open_ended else chosen.function(context, **given)
     except (UsageError, NotFoundError) as error:
         return str(error)
     return observe(context, result)

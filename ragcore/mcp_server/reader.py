@@ -103,7 +103,7 @@ def _context(caller: Caller, question: str | None, names: tuple[str, ...] = ()) 
 def _observe(context: Context, tool: Tool, arguments: dict[str, Any]) -> Json:
     """The tool's own text, and in full each passage that it numbers."""
     context.progress(tool.name)
-    result = tool.function(context, **arguments)
+    result = tool.run(context, arguments)
     observation = observe(context, result)
     shown = enumerate(context.evidence.shown, 1)
     passages = [{"n": n} | reports.passage_json(passage, context.intent.question) for n, passage in shown]

@@ -93,7 +93,7 @@ def test_the_model_sees_the_conversation_and_may_cite_it_again(sampler, server):
 def test_an_english_question_gets_english_notes(sampler, server):
     said = "For restless sleeplessness from exhaustion, the text gives Suanzao Tang."
     server.script(answer=[search(SAYING), says((said, SAYING), summary=said)])
-    answer = sampler.ask("What did the old doctors do for people who lie awake?")
+    answer = sampler.ask("What did the old healers do for people who lie awake?")
     assert (answer.summary, answer.fit) == (said, "direct") and "English" in server.requests[0].text
     assert answer.notes and all(is_english(note.text) for note in answer.notes)
 
