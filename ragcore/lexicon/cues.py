@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from ..text import fold
 
@@ -33,7 +34,7 @@ class Wording:
                     self._places[text[start:end]].append(start)
         self._words = set(self._places)
 
-    def has(self, words: list[str]) -> bool:
+    def has(self, words: Iterable[str]) -> bool:
         return not self._words.isdisjoint(words)
 
     def match(self, cue: Cue) -> list[tuple[int, int]] | None:

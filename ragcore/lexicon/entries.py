@@ -1,5 +1,6 @@
 """The data files, read."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -34,6 +35,11 @@ class Concept:
     @cached_property
     def cues(self) -> list[Cue]:
         return parse_cues(self.cue_text)
+
+    @cached_property
+    def cue_openers(self) -> frozenset[str]:
+        """A text with none of these matches none of its cues."""
+        return frozenset(re.split("[/ ]", " ".join(cue.partition("+")[0] for cue in normalize(self.cue_text).split())))
 
     @property
     def label(self) -> str:

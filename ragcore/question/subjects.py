@@ -72,7 +72,7 @@ def match_subjects(sentence: Sentence) -> list[Match]:
     if len(matches) == 1 and _is_all_that_is_said(*matches.values(), sentence):
         return list(matches.values())
     wording = Wording(text)
-    for concept in (*known.complaints, *known.doctrines):
+    for concept in (c for c in (*known.complaints, *known.doctrines) if wording.has(c.cue_openers)):
         strengths = sorted((_strength(spans) for cue in concept.cues if (spans := wording.match(cue))), reverse=True)
         if strengths:
             matches.setdefault(concept, Match(concept, {})).signs["cue"] = strengths[0] + 0.3 * sum(strengths[1:3])

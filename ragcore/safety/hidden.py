@@ -8,12 +8,14 @@ from ..extract.recipes import Recipe
 from ..knowledge.formulas import known_formula, source_recipe, standard_drugs
 from ..question.remedies import formulas_in
 from ..store import Snapshot
+from ..store.indexes import Indexes
 from ..text import fold
 from ..text.formula_names import formula_spans
 from .substances import Grade, Mention, substances_in
 
-# One answer asks about the same few formulas many times.
-_RECIPES = WeakKeyDictionary[Snapshot, dict[tuple[str, Book | None], list[str]]]()
+# Answers ask about the same few formulas many times. Any change to the library brings new Indexes.
+_MOST_REMEMBERED = 20_000
+_RECIPES = WeakKeyDictionary[Indexes, dict[tuple[str, Book | None], list[str]]]()
 
 
 def formula_drugs(text: str, snapshot: Snapshot, book: Book | None = None) -> dict[str, list[str]]:
@@ -43,13 +45,15 @@ def mentions(text: str, snapshot: Snapshot | None, book: Book | None = None) -> 
 
 
 def _drugs(name: str, snapshot: Snapshot, book: Book | None) -> list[str]:
-    known = _RECIPES.setdefault(snapshot, {})
-    if (name, book) not in known:
+    known = _RECIPES.setdefault(snapshot.indexes, {})
+    if (drugs := known.get((name, book))) is None:
         recipe = (source_recipe(name, snapshot, [book]) if book else None) or source_recipe(name, snapshot)
         listed = _as_prepared(recipe, snapshot) if recipe else []
         # The lexicon's list makes up for a recipe that the library lacks, or has only in part.
-        known[name, book] = listed if recipe and recipe.is_whole else [*listed, *sorted(standard_drugs(name))]
-    return known[name, book]
+        drugs = listed if recipe and recipe.is_whole else [*listed, *sorted(standard_drugs(name))]
+        if len(known) < _MOST_REMEMBERED:
+            known[name, book] = drugs
+    return drugs
 
 
 def _as_prepared(recipe: Recipe, snapshot: Snapshot) -> list[str]:
