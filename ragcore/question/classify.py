@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..encoders.linear import LinearClassifier, ngrams
 from ..lexicon import lexicon
-from ..lexicon.matcher import Terms
+from ..lexicon.matcher import Term, Terms
 from ..store import Snapshot
 from .intent import Kind, Scope
 from .references import BLANK, References
@@ -22,6 +22,7 @@ BOOK, QUOTATION, UNFAMILIAR, MODERN = "B", "Q", "U", "M"
 _CHANNEL = re.compile(
     "[手足][太少厥阳][阴阳明](?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])?经?|(?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])经|[任督]脉"
 )
+_WITHIN_A_WORD = re.compile("(?<=[a-z])[a-z]")
 _RUN = re.compile(r"[^\W\dA-Z]{4,}")
 _SHORTEST_CASE, _LONGEST_READ, _TAIL = 8, 300, 8
 
@@ -71,11 +72,11 @@ def kind_features(sentence: Sentence, references: References, snapshot: Snapshot
 
 def scope_features(sentence: Sentence, strange: Collection[int]) -> list[str]:
     """The words themselves, and their outline with a letter for a modern term or a character at a `strange` place."""
-    modern = _modern_terms().find(sentence.text)
+    modern = _modern_in(sentence.text)
     marks = dict.fromkeys(strange, UNFAMILIAR) | {at: MODERN for term in modern for at in range(term.start, term.end)}
     marked = "".join(marks.get(at, character) for at, character in enumerate(sentence.text))
     text = outline(Sentence(sentence.question, marked, sentence.formulas))
-    signs = [f"strange {tenth}" for tenth in range(10 * len(strange) // len(marked))]
+    signs = [f"strange {tenth}" for tenth in range(10 * len(strange) // (len(marked) or 1))]
     signs += [f"modern {count}" for count in range(min(len(modern), 4))]
     signs += ["ends modern"] * (MODERN in re.split("[,。;]", marked.rstrip("?。!,"))[-1])
     signs += ["asks the classics"] * sentence.has("classical")
@@ -94,13 +95,23 @@ def scope_odds(sentence: Sentence, snapshot: Snapshot) -> dict[Scope, float]:
 
 
 def modern_words(sentence: Sentence) -> tuple[str, ...]:
-    found = (Word(sentence.text[term.start : term.end], term.start) for term in _modern_terms().find(sentence.text))
+    found = (Word(sentence.text[term.start : term.end], term.start) for term in _modern_in(sentence.text))
     return tuple(dict.fromkeys(map(sentence.said, joined(found))))
 
 
 def _repeated(signs: list[str], text: str) -> list[str]:
     """Or else a long question's many n-grams would drown them."""
     return [f"{sign} {copy}" for sign in signs for copy in range(3 + len(text) // 12)]
+
+
+def _modern_in(text: str) -> list[Term[None]]:
+    """Letters count only as a whole word: there is no CT in "doctors"."""
+    found = _modern_terms().find(text)
+    return [
+        term
+        for term in found
+        if not _WITHIN_A_WORD.match(text, term.start) and not _WITHIN_A_WORD.match(text, term.end)
+    ]
 
 
 @cache

@@ -134,9 +134,15 @@ def _clauses(found: References, snapshot: Snapshot, chosen: Sequence[Book]) -> N
     for place in places if found.books else ():
         books = _books_of(place, found, snapshot, titles_follow=all(places[0].span < span for span in found.titles))
         books = [book for book in books if not chosen or book in chosen] or list(chosen)
-        pairs += [Clause(book, number) for book in books for number in place.numbers]
+        pairs += [Clause(_numbered(book, snapshot), number) for book in books for number in place.numbers]
         found.blank(*place.span)
     found.clauses = tuple(dict.fromkeys(pairs))
+
+
+def _numbered(book: Book, snapshot: Snapshot) -> Book:
+    """A commentary with no numbers of its own goes by those of the work that it comments on."""
+    works = (stored.book for stored in snapshot.books if stored.book.work in book.comments_on.split()[:1])
+    return book if snapshot.clauses(book, 1, 20) else next((w for w in works if snapshot.clauses(w, 1, 20)), book)
 
 
 def _books_of(place: Place, found: References, snapshot: Snapshot, titles_follow: bool) -> list[Book]:
