@@ -64,19 +64,31 @@ class Library:
         return None if self._offline else resolve(self.store.home, self._model)
 
     def ingest(
-        self, *sources: Path | str, encoding: str | None = None, rebuild: bool = False, progress: Progress = _quiet
+        self,
+        *sources: Path | str,
+        everything: bool = False,
+        encoding: str | None = None,
+        rebuild: bool = False,
+        progress: Progress = _quiet,
     ) -> IngestReport:
-        """Reads files, folders and catalogs; with none, the default library. `rebuild` remakes the indexes first."""
+        """Reads files, folders and catalogs; with none, the default library.
+
+        `everything` adds the default library and the large collection. `rebuild` remakes the indexes first.
+        """
         from .ingest import Ingest
 
         ingest = Ingest(self.store, paths.mirror(), encoding, progress)
-        for source in sources or ([] if rebuild and self.books() else [paths.packaged_corpus()]):
+        if everything or not (sources or (rebuild and self.books())):
+            ingest.add_path(paths.packaged_corpus())
+        if everything:
+            ingest.add_collection()
+        for source in sources:
             ingest.add_path(Path(source))
         return ingest.run(rebuild)
 
     def books(self) -> list[StoredBook]:
         with self.store.read() as snapshot:
-            return snapshot.books
+            return snapshot.all_books
 
     def remove(self, name: str) -> Book:
         """Takes a book, named by title, file or id, out of the store and of every index."""

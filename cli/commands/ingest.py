@@ -9,6 +9,9 @@ def ingest(
     paths: Annotated[
         list[str] | None, typer.Argument(metavar="[路径]...", help="文件或文件夹；不填则是默认的 40 部古籍")
     ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="导入全部六百余部古籍（下载约 140 MB，占盘约 1.5 GB）")
+    ] = False,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="文本文件的编码（通常能自动识别）")] = None,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="由书库重建索引：修复损坏，或更换 --embedder")] = False,
     embedder: options.Embedder = None,
@@ -19,6 +22,7 @@ def ingest(
     \b
     示例：
       tcm ingest
+      tcm ingest --all
       tcm ingest ~/医书 笔记.md
     """
     from ragcore import Library, reports
@@ -26,7 +30,9 @@ def ingest(
     from ..views import library as view
 
     with output.progress() as update:
-        report = Library(embedder=embedder).ingest(*paths or (), encoding=encoding, rebuild=rebuild, progress=update)
+        report = Library(embedder=embedder).ingest(
+            *paths or (), everything=everything, encoding=encoding, rebuild=rebuild, progress=update
+        )
     result = reports.ingest_json(report)
     if problems := view.ingest_problems(result):
         output.show(problems, stderr=True)

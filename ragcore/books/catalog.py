@@ -1,7 +1,7 @@
 """A catalog: which editions to download, from where, and what they are."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,7 +9,9 @@ import rtoml
 
 from ..errors import TcmError
 from ..text import squeeze
+from .collection import COLLECTION, EDITION, pinned_files
 from .errata import Erratum, read_errata
+from .works import work_named
 
 CATALOG_NAME = "catalog.toml"
 SAMPLER_EDITION = "节选本"
@@ -35,7 +37,7 @@ class Listing:
     licence: str
     repository: str
     collection: str
-    format: Literal["chapters", "jicheng", "tagged"]
+    format: Literal["chapters", "jicheng", "tagged", "plain"]
     # Whether paragraphs that begin 一、 二、 are the book's clauses.
     numbered: bool
     files: tuple[SourceFile, ...]
@@ -73,6 +75,32 @@ def read_catalog(folder: Path) -> Catalog:
         raise TcmError(f"书目缺少 {error}") from error
     except (ValueError, TypeError, AttributeError, OSError) as error:
         raise TcmError(f"书目有误：{error}") from error
+
+
+def rest_of_collection(default: Catalog) -> Catalog:
+    """The collection's files that the default catalog lacks, as far as they are out of copyright."""
+    model = next(listing for listing in default.listings if listing.collection == COLLECTION)
+    folder = model.files[0].location.rpartition("/")[0]
+    listed = {file.sha256 for listing in default.listings for file in listing.files}
+    listings = tuple(
+        replace(
+            model,
+            title=work.title,
+            author=work.author,
+            dynasty=work.dynasty,
+            year=work.year,
+            edition=EDITION,
+            # The few plain files never went through the converter, so its errata are not theirs.
+            collection=COLLECTION if file.format == "tagged" else "",
+            format=file.format,
+            numbered=False,
+            files=(SourceFile(f"{folder}/{file.path}", file.sha256),),
+        )
+        for file in pinned_files().values()
+        if file.sha256 not in listed and (work := work_named(file.title)) and not work.is_in_copyright
+    )
+    # A title's own errata belong to the default edition alone.
+    return Catalog(listings, tuple(erratum for erratum in default.errata if erratum.scope == COLLECTION), None)
 
 
 def _listing(book: dict[str, Any], repository: dict[str, str]) -> Listing:

@@ -8,7 +8,22 @@ from ..text import NUMERAL, fold
 from ..text.formula_names import formula_name, formula_spans
 
 Origin = Literal["catalog", "sampler", "user"]
-Genre = Literal["theory", "clinical", "herbal", "formulary", "acupuncture", "diagnosis", "cases", "commentary", "verse"]
+Genre = Literal[
+    "theory", "clinical", "herbal", "formulary", "acupuncture", "diagnosis", "cases", "commentary", "verse", "regimen"
+]
+# What a reader calls each, the usual name first.
+GENRE_NAMES: dict[Genre, tuple[str, ...]] = {
+    "theory": ("医论", "理论", "医理", "医话"),
+    "clinical": ("临证", "临床"),
+    "herbal": ("本草", "中药"),
+    "formulary": ("方书", "方剂"),
+    "acupuncture": ("针灸", "经络", "推拿"),
+    "diagnosis": ("诊法", "诊断", "脉学"),
+    "cases": ("医案",),
+    "commentary": ("注释", "注本", "注解"),
+    "verse": ("歌诀", "歌括"),
+    "regimen": ("养生",),
+}
 UNKNOWN_YEAR = 9999
 # Books no later than the Han are the canon that all the others quote.
 CANON_YEAR = 220
@@ -47,6 +62,8 @@ class Document:
     doubts: list[str] = field(default_factory=list, compare=False)
     # Its headings, paragraphs and notes as the file has them, with `[^label]` for a link to a note.
     lines: list[str] = field(default_factory=list, compare=False, repr=False)
+    # What its header gives as the year of writing: 1578, or 公元1644-1911年.
+    date: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,10 +85,19 @@ class Book:
     # The works that it comments on, parted by spaces.
     comments_on: str = ""
     traditional: bool = False
+    # Its date or author is in doubt, or later matter is mixed in with it, so that it proves no origin.
+    doubtful: bool = False
+    # One of the hundreds that came with the large collection, and not one that the default library or the user chose.
+    supplementary: bool = False
+
+    @property
+    def sure_year(self) -> int:
+        """The year by which it may claim to be the earlier."""
+        return UNKNOWN_YEAR if self.doubtful else self.year
 
     @property
     def is_canon(self) -> bool:
-        return self.year <= CANON_YEAR
+        return self.sure_year <= CANON_YEAR and not self.supplementary
 
 
 @dataclass(frozen=True, slots=True)

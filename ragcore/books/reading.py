@@ -10,7 +10,8 @@ from ..errors import UnreadableError
 from ..text import NUMERAL, is_traditional, squeeze, to_int
 from ..text.formula_names import formula_name
 from .catalog import SAMPLER_EDITION, Listing, SourceFile
-from .dynasties import latest_year
+from .collection import pinned_file
+from .dynasties import year_of
 from .errata import Erratum, corrector
 from .filenames import display_name, readable_name
 from .fingerprints import READER_VERSION, file_fingerprint
@@ -82,15 +83,16 @@ def read_sampler(listing: Listing, path: Path) -> list[Passage]:
 
 
 def user_book(path: Path, document: Document, fingerprint: str) -> Book:
+    pinned = pinned_file(fingerprint)
     book = Book(
-        title=squeeze(document.title)[:80] or readable_name(path.stem),
+        title=pinned.title if pinned else squeeze(document.title)[:80] or readable_name(path.stem),
         edition=readable_name(path.name),
         source=display_name(path),
         origin="user",
         fingerprint=fingerprint,
         author=squeeze(document.author)[:80],
         dynasty=squeeze(document.dynasty)[:40],
-        year=latest_year(document.dynasty),
+        year=year_of(document.date, document.dynasty),
         collection=document.collection,
     )
     return _with_script(book, document.paragraphs)
@@ -111,7 +113,7 @@ def _with_script(book: Book, paragraphs: list[Paragraph]) -> Book:
 
 
 def _read_source(listing: Listing, file: SourceFile, path: Path) -> list[Paragraph]:
-    text = decode(path.read_bytes(), "gb18030" if listing.format == "tagged" else "utf-8")
+    text = decode(path.read_bytes(), "gb18030" if listing.format in ("tagged", "plain") else "utf-8")
     if file.until:
         text = text.partition(file.until)[0]
     if listing.format != "chapters":

@@ -9,23 +9,10 @@ from typing import cast
 
 from ..paths import packaged_corpus
 from ..text import key
-from .model import Book, Genre, Passage
+from .collection import is_collected, pinned_file, table_rows
+from .model import UNKNOWN_YEAR, Book, Genre, Passage
 
-# For a book that the catalog does not know: what its title says, and failing that, what a tenth of its passages do.
-_TITLE_SIGNS: dict[Genre, str] = {
-    "cases": "医案|验案|脉案|治验",
-    "herbal": "本草|药性|药鉴",
-    "acupuncture": "针|灸|经穴|经络",
-    "diagnosis": "脉[诀学经理]|诊",
-    "commentary": "[注释疏]|讲义",
-    "formulary": "方",
-}
-_TEXT_SIGNS: dict[Genre, str] = {
-    "acupuncture": "[针刺]入?.分|灸.壮",
-    "herbal": "味[甘苦辛酸咸]",
-    "cases": "[初二三复]诊|年.{1,3}岁",
-}
-_TELLING_SHARE, _SAMPLE = 0.1, 300
+_SERIAL = re.compile(r"^\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +24,12 @@ class Work:
     year: int
     genre: Genre
     comments_on: str
+    # The work that has all of this one in it.
+    contained_in: str
+    is_default: bool
+    is_doubtful: bool
+    # The work, or a modern editor's part in the collection's file of it.
+    is_in_copyright: bool
 
 
 def works_file() -> Path:
@@ -46,29 +39,56 @@ def works_file() -> Path:
 @cache
 def works() -> dict[str, Work]:
     """By the key of each of their titles."""
-    rows = [line.split("\t") for line in works_file().read_text("utf-8").splitlines() if not line.startswith("#")]
     known = [
-        Work(title, tuple(others.split()), author, dynasty, int(year), cast(Genre, genre), comments_on.strip("-"))
-        for title, others, author, dynasty, year, genre, comments_on in rows[1:]
-    ]
+        Work(
+            title, tuple(others.split()), author, dynasty, int(year), cast(Genre, genre), comments_on.strip("-"),
+            whole.strip("-"), "default" in marks, "doubtful" in marks, "copyright" in marks,
+        )
+        for title, others, author, dynasty, year, genre, comments_on, whole, marks in table_rows(works_file())
+    ]  # fmt: skip
     return {key(title): work for work in known for title in (work.title, *work.other_titles)}
+
+
+def work_named(title: str) -> Work | None:
+    """A file's name may have a serial number before the title."""
+    return works().get(_SERIAL.sub("", key(title)))
 
 
 def described(book: Book, passages: Sequence[Passage]) -> Book:
     """The book with what the catalog knows of its work or, for an unknown one, what it shows of itself."""
-    if (work := works().get(key(book.title))) is None:
-        return replace(book, work=book.title, genre=_genre(book, passages))
-    book = replace(book, work=work.title, genre=work.genre, comments_on=work.comments_on)
+    pinned = pinned_file(book.fingerprint)
+    work = work_named(pinned.title if pinned else book.title)
+    if work is None or not (is_collected(book) or _may_be(book, work)):
+        return _as_it_shows(book, passages)
+    book = replace(
+        book,
+        title=work.title if pinned else book.title,
+        work=work.contained_in or work.title,
+        genre=work.genre,
+        comments_on=work.comments_on,
+        doubtful=work.is_doubtful,
+        supplementary=is_collected(book) and not work.is_default,
+    )
     # A file's header often names the editor's time, not the author's.
     return replace(book, author=work.author, dynasty=work.dynasty, year=work.year) if book.origin == "user" else book
 
 
-def _genre(book: Book, passages: Sequence[Passage]) -> Genre:
-    for genre, sign in _TITLE_SIGNS.items():
-        if re.search(sign, key(book.title)):
-            return genre
-    sample = passages[:: len(passages) // _SAMPLE + 1]
-    for genre, sign in _TEXT_SIGNS.items():
-        if sum(bool(re.search(sign, passage.key)) for passage in sample) > _TELLING_SHARE * len(sample):
-            return genre
-    return "clinical"
+def _may_be(book: Book, work: Work) -> bool:
+    """Many books share a title such as 集验方, so one that names a man of another time is another book."""
+    return work.is_default or not (book.author and book.dynasty) or key(work.dynasty) in key(book.dynasty)
+
+
+def _as_it_shows(book: Book, passages: Sequence[Passage]) -> Book:
+    from . import signs
+
+    comments_on = signs.works_commented_on(book, passages)
+    book = replace(book, work=book.title, genre=signs.genre(book, passages, comments_on), comments_on=comments_on)
+    if book.origin != "user" or book.year != UNKNOWN_YEAR:
+        return book
+    by_its_author = [work for work in works().values() if key(work.author) == key(book.author) != "佚名"]
+    if by_its_author:
+        latest = max(by_its_author, key=lambda work: work.year)
+        return replace(book, dynasty=latest.dynasty, year=latest.year)
+    # A preface dates the printing, which may be long after the writing.
+    dynasty, year = signs.preface_date(passages)
+    return replace(book, dynasty=book.dynasty or dynasty, year=year)

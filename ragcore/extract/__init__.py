@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _SOURCES = (
     "extract/**/*.py",
     "books/works.py",
+    "books/signs.py",
     "text/doses.py",
     "text/formula_names.py",
     "text/variants.txt",

@@ -27,6 +27,10 @@ class OutdatedBook:
     def name(self) -> str:
         return self.book.title
 
+    @property
+    def is_supplementary(self) -> bool:
+        return False
+
     def is_settled(self, books: Sequence[StoredBook]) -> bool:
         return self._stored(books) is None
 

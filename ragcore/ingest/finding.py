@@ -18,7 +18,7 @@ _VOLUME_FILE = re.compile(r"(KR\d[a-z]\d+)_\d+\.txt")
 # What a download manager appends to a file's name, or to that of a companion, until the file is complete.
 _UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".downloading", ".aria2", ".xltd")
 _MOST_KINDS = 8
-_CATALOG_TABLES = ("errata.tsv", "works.tsv")
+_CATALOG_TABLES = ("errata.tsv", "works.tsv", "collection.tsv")
 
 
 def find_files(path: Path, report: IngestReport) -> Iterator[Path]:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from ..books import Book, Passage, reading
 from ..books.catalog import Catalog, Listing
+from ..books.collection import is_collected
+from ..books.works import work_named
 from ..errors import TcmError, UnreadableError
 from ..store import Store, StoredBook
 from .report import IngestReport, Progress
@@ -25,6 +27,11 @@ class ListedBook:
     @property
     def name(self) -> str:
         return self.book.title
+
+    @property
+    def is_supplementary(self) -> bool:
+        work = work_named(self.name)
+        return is_collected(self.book) and work is not None and not work.is_default
 
     def is_settled(self, books: Sequence[StoredBook]) -> bool:
         return _is_current(self.book, books) or self._is_superseded(books)
@@ -62,8 +69,9 @@ def download(
 ) -> list[ListedBook]:
     """The catalog's books that are new or changed, each in full or, failing that, as excerpts."""
     with store.read() as snapshot:
-        books = {listing: reading.listed_book(listing, catalog.errata) for listing in catalog.listings}
-        stale = [listing for listing, book in books.items() if not _is_current(book, snapshot.books)]
+        held = snapshot.all_books
+    books = {listing: reading.listed_book(listing, catalog.errata) for listing in catalog.listings}
+    stale = [listing for listing, book in books.items() if not _is_held(listing, book, held)]
     report.unchanged += [listing.title for listing in books if listing not in stale]
     if not stale:
         return []
@@ -91,6 +99,12 @@ def download(
         else:
             report.fail(listing.title, f"{failure}{'（TCM_MIRROR）' if mirror else ''}")
     return found
+
+
+def _is_held(listing: Listing, book: Book, books: Sequence[StoredBook]) -> bool:
+    """A clone's file serves as well as a download, except for the default books, which have errata of their own."""
+    clones = (stored.book for stored in books if stored.book.origin == "user" and stored.book.supplementary)
+    return _is_current(book, books) or any(clone.fingerprint.endswith(listing.files[0].sha256) for clone in clones)
 
 
 def _is_current(book: Book, books: Sequence[StoredBook]) -> bool:

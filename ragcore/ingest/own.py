@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..books import Book, Document, Passage, fingerprints, reading
+from ..books.collection import EDITION, pinned_file
 from ..books.errata import Erratum, read_errata
 from ..books.filenames import display_name, path_named
 from ..books.formats import read_document
 from ..books.formats.records import NotFormulasError
 from ..books.headings import is_notes
+from ..books.works import work_named
 from ..errors import UnreadableError
 from ..paths import packaged_corpus
 from ..store import StoredBook
@@ -56,11 +58,20 @@ class OwnFile:
     def name(self) -> str:
         return display_name(self.path.name)
 
+    @property
+    def is_supplementary(self) -> bool:
+        work = (pinned := pinned_file(self.fingerprint)) and work_named(pinned.title)
+        return bool(work and not work.is_default)
+
     def is_settled(self, books: Sequence[StoredBook]) -> bool:
+        if self._downloaded(books):
+            return True
         twin = self._twin(books)
         return bool(twin and (twin.book.source == self.source or (self.source in twin.copies and _has_file(twin))))
 
     def settle(self, transaction: Transaction | None, books: Sequence[StoredBook], report: IngestReport) -> None:
+        if downloaded := self._downloaded(books):
+            return report.unchanged.append(downloaded.book.title)
         twin = self._twin(books)
         if twin and self.is_settled(books):
             return report.unchanged.append(twin.book.title)
@@ -139,6 +150,12 @@ class OwnFile:
                 namesake = f"书库里另有一部《{book.title}》，其文件 {stored.book.source} 已不在"
                 report.notes.append(f"{namesake}；若是旧版，可用 tcm remove {stored.id} 移除")
         return None
+
+    def _downloaded(self, books: Sequence[StoredBook]) -> StoredBook | None:
+        """The catalog's book that is this very file of the collection."""
+        if not (pinned := pinned_file(self.fingerprint)) or self._earlier(books):
+            return None
+        return next((s for s in books if (s.book.title, s.book.edition) == (pinned.title, EDITION)), None)
 
     def _earlier(self, books: Sequence[StoredBook]) -> StoredBook | None:
         return next((stored for stored in books if stored.book.source == self.source), None)

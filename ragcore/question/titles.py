@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ..books import Book
 from ..books.filenames import display_name, path_named
-from ..errors import NotFoundError, UsageError
+from ..errors import NotFoundError
 from ..lexicon import lexicon
 from ..store import Snapshot, StoredBook
 from ..text import key
@@ -21,20 +21,39 @@ def titles_for(name: str) -> list[str]:
 
 def books_named(name: str, snapshot: Snapshot) -> list[Book]:
     """The library's books that a title, short name, author or edition stands for, oldest first."""
-    books, wanted = [stored.book for stored in snapshot.books], key(name)
-    if not wanted:
+    if not (wanted := key(name)):
         return []
-    titles = titles_for(name)
+    books, titles = [stored.book for stored in snapshot.books], titles_for(name)
+    witnesses = snapshot.other_editions()
     return (
-        [stored.book for stored in snapshot.books if stored.id == name]
+        [stored.book for stored in snapshot.all_books if stored.id == name]
         or [book for book in books if wanted in (key(book.title), key(book.title + book.edition))]
-        or [book for book in books if _usual_title(book) in titles]
-        or [
-            book
-            for book in books
-            if wanted == key(book.author) or (book.origin == "user" and wanted == key(book.edition))
-        ]
+        or _with_the_authors_others(name, [book for book in books if _usual_title(book) in titles], snapshot)
+        or [book for book in (*books, *witnesses) if book.origin == "user" and wanted == key(book.edition)]
+        or [book for book in witnesses if wanted in (key(book.title), key(book.title + book.edition))]
+        or _by_another_title(name, (*books, *witnesses))
     )
+
+
+def books_by(name: str, snapshot: Snapshot) -> list[Book]:
+    """Under any of the author's names, alone or with others. A book that is only ascribed to him is not his."""
+    from ..lexicon.physicians import physician
+
+    names = set(known.names) if (known := physician(name)) else {key(name)}
+    return [s.book for s in snapshot.books if not names.isdisjoint(map(key, s.book.author.split("、")))]
+
+
+def _with_the_authors_others(name: str, books: list[Book], snapshot: Snapshot) -> list[Book]:
+    """The lexicon lists only an author's books in the default library."""
+    found = {*books, *books_by(name, snapshot)}
+    return [stored.book for stored in snapshot.books if stored.book in found]
+
+
+def _by_another_title(name: str, books: Sequence[Book]) -> list[Book]:
+    from ..books.works import work_named
+
+    work = work_named(name)
+    return [book for book in books if work and book.title == work.title][:1]
 
 
 def _usual_title(book: Book) -> str:
@@ -70,21 +89,6 @@ def no_such_name(name: str, snapshot: Snapshot, others: Iterable[str] = ()) -> s
     similar = nearest(name, usual) or nearest(name, snapshot.entry_names())
     similar = [other for other in similar if key(other) != key(name)]
     return f"书库中没有“{name}”。" + (f"名称相近的有：{'、'.join(similar)}。" if similar else "")
-
-
-def choose_books(snapshot: Snapshot, names: Sequence[str], dynasty: str | None = None) -> tuple[Book, ...]:
-    chosen: list[Book] = []
-    for name in names:
-        if not (found := books_named(name, snapshot)):
-            raise UsageError(no_such_book(name, snapshot))
-        chosen += found
-    if dynasty:
-        era = key(dynasty).removesuffix("代").removesuffix("朝")
-        chosen = [book for book in chosen or (s.book for s in snapshot.books) if era and era in key(book.dynasty)]
-        if not chosen:
-            eras = "、".join(list(dict.fromkeys(filter(None, (s.book.dynasty for s in snapshot.books))))[:20])
-            raise UsageError(f"所选的书里没有{dynasty}的。书库中的朝代有：{eras}")
-    return tuple(dict.fromkeys(chosen))
 
 
 def removable(name: str, books: Sequence[StoredBook]) -> StoredBook:

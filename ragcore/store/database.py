@@ -6,11 +6,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..errors import TcmError
+from ..limits import MB
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # How long a writer waits for another, and for readers to leave the indexes that it has replaced.
 BUSY_SECONDS, SWEEP_SECONDS = 120, 3
 SECTION_SEPARATOR = "\t"
+LARGE_BYTES = 250 * MB
 
 _FORMAT_1 = [
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -35,8 +37,14 @@ _FORMAT_2 = [
     # The ids of passages that have since been read or cut differently.
     "CREATE TABLE aliases (id TEXT PRIMARY KEY, row INTEGER NOT NULL) WITHOUT ROWID",
 ]
+_FORMAT_3 = [
+    *(f"ALTER TABLE books ADD COLUMN {column} INTEGER NOT NULL DEFAULT 0" for column in ("doubtful", "supplementary")),
+    "CREATE TABLE sketches (row INTEGER PRIMARY KEY, vector BLOB NOT NULL)",
+    # A book with no row here was stored by an earlier release, and is in Chroma's graph.
+    "CREATE TABLE signs (first_row INTEGER PRIMARY KEY, in_graph INTEGER NOT NULL, bits BLOB NOT NULL)",
+]
 # A new store takes every step, so it cannot differ from a migrated one.
-_MIGRATIONS = [_FORMAT_1, _FORMAT_2]
+_MIGRATIONS = [_FORMAT_1, _FORMAT_2, _FORMAT_3]
 
 
 @contextmanager
@@ -89,6 +97,14 @@ def check_whole(connection: sqlite3.Connection, path: Path) -> None:
     """Reads every page, so that nothing is written on top of damage that no query has met yet."""
     if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
         raise damaged(path)
+
+
+def is_large(connection: sqlite3.Connection) -> bool:
+    """Whether reading all of the store and its indexes would take much longer than a small change to them."""
+    size: int = connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[
+        0
+    ]
+    return size > LARGE_BYTES
 
 
 def damaged(path: Path | str, how: str = "已损坏") -> TcmError:

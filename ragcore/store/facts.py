@@ -14,19 +14,23 @@ if TYPE_CHECKING:
     from ..extract.fact import Fact
 
 AnyFact = TypeVar("AnyFact", bound="Fact")
+# For the table of facts, and for that of their terms.
+Rows = tuple[list[tuple[str, int, int, bytes]], list[tuple[str, str, int, int]]]
 
 
-def insert(connection: sqlite3.Connection, facts: Iterable[Fact]) -> None:
+def rows(facts: Iterable[Fact]) -> Rows:
     by_row = groupby(sorted(facts, key=lambda fact: (fact.row, fact.start)), lambda fact: fact.row)
     numbered = [(type(fact).__name__, serial, fact) for _, own in by_row for serial, fact in enumerate(own)]
-    connection.executemany(
-        "INSERT INTO facts VALUES (?, ?, ?, ?)",
-        ((kind, fact.row, serial, msgpack.encode(fact)) for kind, serial, fact in numbered),
+    # In the order of their keys, they are inserted sooner.
+    return (
+        sorted((kind, fact.row, serial, msgpack.encode(fact)) for kind, serial, fact in numbered),
+        sorted((kind, term, fact.row, serial) for kind, serial, fact in numbered for term in set(fact.terms())),
     )
-    connection.executemany(
-        "INSERT INTO fact_terms VALUES (?, ?, ?, ?)",
-        ((kind, term, fact.row, serial) for kind, serial, fact in numbered for term in set(fact.terms())),
-    )
+
+
+def insert(connection: sqlite3.Connection, found: Rows) -> None:
+    for table, own in zip(("facts", "fact_terms"), found, strict=True):
+        connection.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", own)
 
 
 def select(connection: sqlite3.Connection, kind: type[AnyFact], condition: str, *values: Any) -> Iterator[AnyFact]:

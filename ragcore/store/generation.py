@@ -4,8 +4,9 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from stat import S_IWUSR
 from tempfile import mkdtemp
 from zlib import crc32
 
@@ -30,8 +31,15 @@ def start(root: Path, current: str, *, copy: bool) -> Path:
     folder = root / f"{number(current) + 1}-{os.urandom(4).hex()}"
     folder.mkdir()
     if copy:
-        _copy(root / current, folder)
+        _copy(root / current, folder, share=True)
     return folder
+
+
+def unshare(folder: Path) -> None:
+    """Gives the folder files of its own. Tantivy never changes a file that it has written, but Chroma does."""
+    for path in [path for path in folder.rglob("*") if path.is_file() and path.stat().st_nlink > 1]:
+        shutil.copy2(path, own := path.with_name(f"{path.name}.new"))
+        own.replace(path)
 
 
 def cache_folder(original: Path) -> Path:
@@ -73,7 +81,7 @@ def sweep(root: Path, current: str) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _copy(source: Path, target: Path) -> None:
+def _copy(source: Path, target: Path, share: bool = False) -> None:
     """No permissions, so that the copy of a read-only folder can be written to. A failure leaves nothing behind."""
     try:
         for path in sorted(source.rglob("*")):
@@ -82,13 +90,26 @@ def _copy(source: Path, target: Path) -> None:
                 copy.mkdir()
             elif path.name == CHROMA_DATABASE:
                 _copy_database(path, copy)
-            elif not path.name.startswith(CHROMA_DATABASE):
+            elif not path.name.startswith(CHROMA_DATABASE) and not (share and _linked(path, copy)):
                 shutil.copyfile(path, copy)
                 # A file with its recorded time need not be read to be trusted.
                 os.utime(copy, ns=(path.stat().st_atime_ns, path.stat().st_mtime_ns))
     except BaseException:
         shutil.rmtree(target, ignore_errors=True)
         raise
+
+
+def _linked(path: Path, copy: Path) -> bool:
+    """Whether the copy could be made a second name of the same file. A lock must not be shared."""
+    if path.suffix == ".lock" or not path.stat().st_mode & S_IWUSR:
+        return False
+    with suppress(OSError):
+        copy.hardlink_to(path)
+        # A file system that does not count links could not tell `unshare` of them.
+        if copy.stat().st_nlink > 1:
+            return True
+        copy.unlink()
+    return False
 
 
 def _copy_database(source: Path, target: Path) -> None:

@@ -59,19 +59,19 @@ class Indexes:
         self._vectors: VectorIndex | EmbeddedVectors | None = None
         self._opening = Lock()
 
-    def fault(self) -> str | None:
-        """Reads every file, so it is no part of answering a question."""
-        return integrity.fault(self._folder, self._meta, thorough=True)
+    def fault(self, thorough: bool = True) -> str | None:
+        """To be `thorough` it reads every file, so it is no part of answering a question."""
+        return integrity.fault(self._folder, self._meta, thorough=thorough)
 
     @property
     def have_old_spelling(self) -> bool:
         """Whether an earlier release folded their variant characters, so that some words would be missed."""
         return self._meta.get("spelling", spelling()) != spelling()
 
-    def need_rebuilding(self) -> bool:
+    def need_rebuilding(self, thorough: bool = True) -> bool:
         """Whether they are damaged, or made by an earlier release's encoder. Any other change is the user's to make."""
         try:
-            return bool(self.embedder and self.fault())
+            return bool(self.embedder and self.fault(thorough))
         except EmbedderChangedError as change:
             if not change.by_upgrade:
                 raise

@@ -35,9 +35,9 @@ def is_failure(error: BaseException) -> bool:
     return isinstance(error, Exception) or type(error).__name__ == "PanicException"
 
 
-def seal(folder: Path) -> dict[str, str]:
+def seal(folder: Path, meta: dict[str, str]) -> dict[str, str]:
     """Flushes a generation to disk, and returns the entries for the store's `meta` by which `fault` knows it."""
-    sizes, checksums = {}, {}
+    sizes, checksums, earlier = {}, {}, json.loads(meta.get("checksums", "{}"))
     for path in [*folder.rglob("*"), folder, folder.parent]:
         if path.is_dir():
             # Windows and some network file systems cannot flush a folder.
@@ -47,7 +47,10 @@ def seal(folder: Path) -> dict[str, str]:
             _flush(path, os.O_RDWR)
             name, status = path.relative_to(folder).as_posix(), path.stat()
             sizes[name] = status.st_size
-            if path.name != CHROMA_DATABASE:
+            # A file that is shared with the last generation is the very one that was read then.
+            if status.st_nlink > 1 and earlier.get(name, [None])[0] == status.st_mtime_ns:
+                checksums[name] = earlier[name]
+            elif path.name != CHROMA_DATABASE:
                 checksums[name] = status.st_mtime_ns, _checksum(path)
     return {"files": json.dumps(sizes), "checksums": json.dumps(checksums)}
 

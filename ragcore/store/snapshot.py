@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from ..books import Book, Passage
+from ..books.editions import witnesses
 from ..errors import TcmError
 from ..text import key
 from .database import SECTION_SEPARATOR, read_meta
@@ -19,10 +20,15 @@ from .indexes import Indexes
 from .words import WordIndex
 
 if TYPE_CHECKING:
+    from ..encoders import Vectors
     from ..extract.fact import Fact
     from .facts import AnyFact
 
 BOOK_COLUMNS = [field.name for field in fields(Book)]
+# Its last fields are true or false.
+_FLAGS = 3
+# A book of an earlier release has no sketches, so the graph is asked for this many times more, and they are sifted.
+_OVER_FETCH = 10
 PASSAGE_COLUMNS = "row, book, id, section, clause, page, entry, front_matter, damaged, text, uncorrected"
 
 
@@ -34,6 +40,11 @@ class StoredBook:
     characters: int
     # Other files that were found to hold the very same bytes.
     copies: tuple[str, ...] = ()
+    # A better edition stands for it, so it is searched only by name.
+    is_witness: bool = False
+    # Where its vectors are: in Chroma's graph, among the sketches, or both.
+    in_graph: bool = True
+    is_sketched: bool = True
 
     @property
     def id(self) -> str:
@@ -50,25 +61,40 @@ class Section:
 
 
 def read_books(connection: sqlite3.Connection) -> dict[int, StoredBook]:
-    """By first row, the oldest book first."""
-    query = f"SELECT first_row, last_row, characters, {', '.join(BOOK_COLUMNS)} FROM books ORDER BY year, first_row"
-    books, copies = {}, json.loads(read_meta(connection).get("copies", "{}"))
-    for first, last, characters, *columns, traditional in connection.execute(query):
-        book = Book(*columns, traditional=bool(traditional))  # type: ignore[misc]
-        books[first] = StoredBook(book, range(first, last + 1), characters, tuple(copies.get(str(first), ())))
-    return books
+    """By first row, the oldest book first, and those of doubtful date after the others."""
+    query = f"""SELECT first_row, last_row, characters, in_graph, {", ".join(BOOK_COLUMNS)}
+        FROM books LEFT JOIN signs USING (first_row) ORDER BY doubtful, year, first_row"""
+    rows, copies = connection.execute(query).fetchall(), json.loads(read_meta(connection).get("copies", "{}"))
+    books = [Book(*row[4:-_FLAGS], *map(bool, row[-_FLAGS:])) for row in rows]  # type: ignore[arg-type]
+    hidden = witnesses(books)
+    return {
+        first: StoredBook(
+            book, range(first, last + 1), characters, tuple(copies.get(str(first), ())),
+            is_witness=book.source in hidden, in_graph=in_graph != 0, is_sketched=in_graph is not None,
+        )
+        for book, (first, last, characters, in_graph, *_) in zip(books, rows, strict=True)
+    }  # fmt: skip
 
 
 class Snapshot:
-    """Wherever a method takes `books`, an empty sequence means all of them."""
+    """Wherever a method takes `books`, an empty sequence means all of them but the witnesses."""
 
     def __init__(self, connection: sqlite3.Connection, books: dict[int, StoredBook], indexes: Indexes | None) -> None:
         self._connection, self._books, self._indexes = connection, books, indexes
 
     @property
     def books(self) -> list[StoredBook]:
-        """Oldest first."""
+        """One edition of each work, oldest first."""
+        return [stored for stored in self._books.values() if not stored.is_witness]
+
+    @property
+    def all_books(self) -> list[StoredBook]:
         return list(self._books.values())
+
+    def other_editions(self, books: Sequence[Book] = ()) -> list[Book]:
+        """The witnesses to these books' works."""
+        works = {book.work for book in books if not self.stored(book).is_witness}
+        return [s.book for s in self._books.values() if s.is_witness and (not books or s.book.work in works)]
 
     @property
     def is_sampler(self) -> bool:
@@ -80,9 +106,9 @@ class Snapshot:
             raise TcmError("书库是空的，请先运行 tcm ingest")
         return self._indexes
 
-    @property
+    @cached_property
     def words(self) -> WordIndex:
-        return self.indexes.words
+        return self.indexes.words.hiding([stored.rows for stored in self._books.values() if stored.is_witness])
 
     def stored(self, book: Book) -> StoredBook:
         return self._by_source[book.source]
@@ -102,8 +128,19 @@ class Snapshot:
         return next(self._select("id = ?", passage_id), None) or next(aliased, None)
 
     def book_at(self, row: int) -> Book:
-        starts, _ = self._book_order
-        return self._books[starts[bisect(starts, row) - 1]].book
+        return self._stored_at(row).book
+
+    def nearest(self, vector: Vectors, books: Sequence[Book], limit: int) -> list[int]:
+        """The rows nearest in meaning: up to `limit` from Chroma's graph, and as many from the books outside it."""
+        from . import sketches
+
+        chosen = [self.stored(book) for book in books] or self.books
+        sketched = {s.rows.start for s in chosen if s.is_sketched and (books or not s.in_graph)}
+        rows = sketches.nearest(self._connection, vector, list(sketched), limit) if sketched else []
+        if others := {stored.rows.start for stored in chosen} - sketched:
+            found = self.indexes.vectors.nearest(vector, limit * _OVER_FETCH if books else limit)
+            rows[:0] = [row for row in found if self._stored_at(row).rows.start in others][:limit]
+        return rows
 
     def facts(
         self, kind: type[AnyFact], terms: Iterable[str], books: Sequence[Book] = (), *, every: bool = False
@@ -114,8 +151,8 @@ class Snapshot:
             SELECT row, serial FROM fact_terms WHERE kind = ? AND term IN (SELECT value FROM json_each(?))
             GROUP BY row, serial HAVING count(*) >= ?)"""
         found = self._facts(kind, condition, kind.__name__, json.dumps(wanted), len(wanted) if every else 1)
-        chosen = {book.source for book in books}
-        found = [fact for fact in found if not chosen or self.book_at(fact.row).source in chosen]
+        chosen = set(self.numbers(books)) or {stored.rows.start for stored in self.books}
+        found = [fact for fact in found if self._stored_at(fact.row).rows.start in chosen]
         return sorted(found, key=lambda fact: self._age_rank(fact.row))
 
     def facts_in(self, kind: type[AnyFact], rows: Iterable[int]) -> list[AnyFact]:
@@ -146,7 +183,8 @@ class Snapshot:
     def entries(self, names: Iterable[str]) -> list[Passage]:
         """The passages that open an entry under any of these keys, oldest book first."""
         found = self._select("entry != '' AND entry IN (SELECT value FROM json_each(?))", json.dumps(list(names)))
-        return sorted(found, key=lambda passage: (passage.book.year, passage.row))
+        shown = (passage for passage in found if not self.stored(passage.book).is_witness)
+        return sorted(shown, key=lambda passage: (passage.book.sure_year, passage.row))
 
     def known_entries(self, names: Iterable[str]) -> set[str]:
         query = "SELECT DISTINCT entry FROM passages WHERE entry != '' AND entry IN (SELECT value FROM json_each(?))"
@@ -162,7 +200,8 @@ class Snapshot:
     def sections_about(self, subjects: Iterable[str]) -> list[Section]:
         """The sections whose own heading, without its numbering, is one of these keys; oldest book first."""
         found = self._sections("subject IN (SELECT value FROM json_each(?))", json.dumps(list(subjects)))
-        return sorted(found, key=lambda section: section.book.year)
+        shown = (section for section in found if not self.stored(section.book).is_witness)
+        return sorted(shown, key=lambda section: section.book.sure_year)
 
     def containing(self, phrase: str, books: Sequence[Book] = ()) -> Iterator[Passage]:
         """Every passage that holds the phrase, whatever its punctuation or script; oldest book first."""
@@ -185,6 +224,10 @@ class Snapshot:
     def _book_order(self) -> tuple[list[int], list[int]]:
         ranks = {first: rank for rank, first in enumerate(self._books)}
         return sorted(ranks), [ranks[first] for first in sorted(ranks)]
+
+    def _stored_at(self, row: int) -> StoredBook:
+        starts, _ = self._book_order
+        return self._books[starts[bisect(starts, row) - 1]]
 
     def _age_rank(self, row: int) -> int:
         starts, ranks = self._book_order

@@ -47,7 +47,8 @@ class Store:
             yield Snapshot(connection, {}, None)
 
     @contextmanager
-    def write(self, waiting: Callable[[], None] = lambda: None) -> Iterator[Transaction]:
+    def write(self, waiting: Callable[[], None] = lambda: None, thorough: bool = False) -> Iterator[Transaction]:
+        """A small library is first read through for damage; a large one only to be `thorough`."""
         from .transaction import Transaction
 
         try:
@@ -55,11 +56,13 @@ class Store:
             self.make_home()
             with database.connect(self._path) as connection:
                 _take_turn(connection, waiting)
-                database.check_whole(connection, self._path)
+                if thorough := thorough or not database.is_large(connection):
+                    database.check_whole(connection, self._path)
                 # Passage ids arrive in no order, so their index is worth keeping in memory.
                 connection.execute("PRAGMA cache_size = -64000")
                 database.migrate(connection)
-                with closing(Transaction(connection, self._root, self._embedder, self._chroma_url)) as transaction:
+                transaction = Transaction(connection, self._root, self._embedder, self._chroma_url, thorough)
+                with closing(transaction):
                     transaction.refresh_facts()
                     yield transaction
                     transaction.commit()
@@ -70,7 +73,7 @@ class Store:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def check(self) -> None:
-        """Raises if any page of the database is damaged. Every write begins with this."""
+        """Raises if any page of the database is damaged."""
         if self._exists():
             with database.connect(self._path, to_read=True) as connection:
                 database.check_whole(connection, self._path)

@@ -17,19 +17,22 @@ from ..books.headings import subject
 from ..books.works import described
 from ..encoders import BUILTIN, Embedder, load_embedder
 from ..errors import TcmError, UnreadableError
-from . import database, facts, generation, hnsw_files, integrity
+from . import database, generation, hnsw_files, integrity, sketches
 from .aliases import successors
 from .database import SECTION_SEPARATOR, read_meta
-from .index_writer import IndexWriter
+from .fact_reader import FactReader
+from .index_writer import IndexWriter, embedded
 from .indexes import Indexes, spelling
 from .snapshot import BOOK_COLUMNS, PASSAGE_COLUMNS, Snapshot, StoredBook, read_books
 
 Progress = Callable[[str, int, int], None]
 
 
-_ROW_COLUMNS = dict.fromkeys(("books", "sections"), "first_row") | dict.fromkeys(
-    ("passages", "facts", "fact_terms", "aliases"), "row"
+_ROW_COLUMNS = dict.fromkeys(("books", "sections", "signs"), "first_row") | dict.fromkeys(
+    ("passages", "facts", "fact_terms", "aliases", "sketches"), "row"
 )
+# Every question loads Chroma's graph, so it stops growing at a little over the size of the default library.
+GRAPH_PASSAGES = 140_000
 
 
 def _quiet(message: str, done: int, total: int) -> None:
@@ -37,16 +40,23 @@ def _quiet(message: str, done: int, total: int) -> None:
 
 
 class Transaction:
-    def __init__(self, connection: sqlite3.Connection, root: Path, embedder: str | None, chroma_url: str | None):
+    def __init__(
+        self, connection: sqlite3.Connection, root: Path, embedder: str | None, chroma_url: str | None, thorough: bool
+    ):
         self._connection, self._root = connection, root
         self._chosen, self._chroma_url = embedder, chroma_url
         self._meta = read_meta(connection)
         self._books = read_books(connection)
+        self._first_new_row = int(self._meta.get("next_row", 1))
         self._retired: list[range] = []
         self._outdated_collections: list[str] = []
         self._folder: Path | None = None
         self._writer: IndexWriter | None = None
-        self._changed = False
+        self._facts = FactReader(connection)
+        self._changed = self._is_checked = False
+        self._thorough = thorough
+        # How many passages it has taken in.
+        self.added = 0
 
     @property
     def books(self) -> list[StoredBook]:
@@ -68,21 +78,28 @@ class Transaction:
         first = int(self._meta.get("next_row", 1))
         rows = range(first, first + len(passages))
         self._meta["next_row"] = str(rows.stop)
-        self._books[first] = StoredBook(book, rows, sum(len(passage.text) for passage in passages))
+        # To a large library, a user's book is added without rewriting the graph.
+        is_late = book.origin == "user" and self._size() > GRAPH_PASSAGES
+        stored = StoredBook(book, rows, sum(len(passage.text) for passage in passages), in_graph=False)
+        self._books[first] = stored
         passages = [passage.placed(book, row) for row, passage in enumerate(passages, first)]
-        self._insert(self._books[first], passages)
+        self._facts.add(passages)
+        self._insert(stored, passages)
         self._connection.executemany("REPLACE INTO aliases VALUES (?, ?)", successors(former, passages))
-        facts.insert(self._connection, extract.extract(passages))
-        writer.add(first, passages)
+        self._index(writer, stored, passages, may_join_graph=not is_late)
+        self.added += len(passages)
 
     def remove(self, stored: StoredBook) -> None:
         self._indexes().remove_words(stored.rows.start)
+        # The facts of a book that has only just come must not arrive after it has gone.
+        if stored.rows.start >= self._first_new_row:
+            self._facts.finish()
         for table, column in _ROW_COLUMNS.items():
             self._connection.execute(
                 f"DELETE FROM {table} WHERE {column} >= ? AND {column} < ?", (stored.rows.start, stored.rows.stop)
             )
-        del self._books[stored.rows.start]
-        self._retired.append(stored.rows)
+        if self._books.pop(stored.rows.start).in_graph:
+            self._retired.append(stored.rows)
         self._meta["retired"] = str(int(self._meta.get("retired", 0)) + len(stored.rows))
 
     def move(self, stored: StoredBook, source: str) -> None:
@@ -113,19 +130,22 @@ class Transaction:
             book = described(stored.book, passages)
             self._update(first, book=book)
             self._write_book(self._books[first])
-            facts.insert(self._connection, extract.extract([passage.placed(book, passage.row) for passage in passages]))
+            self._facts.add([passage.placed(book, passage.row) for passage in passages])
+            self._sketch_if_missing(stored, passages)
+        self._facts.finish()
 
     def repair(self, progress: Progress = _quiet) -> bool:
         """Rebuilds the indexes if they need it, so that no damage is copied onward. Says whether it did."""
-        if self._writer or not self._books:
+        if self._writer or self._is_checked or not self._books:
             return False
-        if needed := Indexes(self._root, self._meta, self._chosen, self._chroma_url).need_rebuilding():
+        self._is_checked = True
+        if needed := Indexes(self._root, self._meta, self._chosen, self._chroma_url).need_rebuilding(self._thorough):
             self.rebuild(progress)
         return needed
 
     def rebuild(self, progress: Progress = _quiet) -> None:
         """Indexes every stored book afresh."""
-        self.close()
+        self._drop_writer()
         embedder = load_embedder(self._chosen or self._meta.get("embedder", BUILTIN))
         self._retired = []
         if self._meta.get("vectors") == "server":
@@ -139,25 +159,26 @@ class Transaction:
             "retired": "0",
         }
         writer = self._start(embedder, new=True)
-        snapshot = Snapshot(self._connection, self._books, None)
-        for done, stored in enumerate(self.books):
+        self._books = {first: replace(stored, in_graph=False) for first, stored in self._books.items()}
+        for done, stored in enumerate(sorted(self.books, key=lambda s: (s.book.supplementary, s.rows.start))):
             progress(f"重建索引：{stored.book.title}", done, len(self._books))
-            writer.add(stored.rows.start, list(snapshot.span(stored.rows)))
+            self._index(writer, stored, self.passages(stored), may_join_graph=not stored.is_witness)
 
     def commit(self) -> None:
         if not (self._writer or self._changed):
             return
         # Chroma only marks a vector as deleted; among too many such, a search loses its way.
-        if int(self._meta.get("retired", 0)) > sum(len(stored.rows) for stored in self.books):
+        if int(self._meta.get("retired", 0)) > self._size():
             self.rebuild()
         if self._writer and self._folder:
+            self._writer.flush()
+            self._facts.finish()
             self._writer.finish()
             if not self._chroma_url:
                 self._remove_retired_vectors(self._writer)
-                self._writer.vectors.close()
-                if not hnsw_files.are_whole(self._folder / generation.VECTORS):
+                if self._writer.close_vectors() and not hnsw_files.are_whole(self._folder / generation.VECTORS):
                     raise TcmError("向量索引未能完整写入。请检查磁盘空间；已有的书未受影响")
-            self._meta |= {"generation": self._folder.name, **integrity.seal(self._folder)}
+            self._meta |= {"generation": self._folder.name, **integrity.seal(self._folder, self._meta)}
         self._meta |= {
             "copies": json.dumps({first: stored.copies for first, stored in self._books.items() if stored.copies}),
             "revision": os.urandom(8).hex(),
@@ -172,11 +193,34 @@ class Transaction:
             self._tidy_server(self._writer)
 
     def close(self) -> None:
+        self._facts.close()
+        self._drop_writer()
+
+    def _drop_writer(self) -> None:
         writer, folder, self._writer, self._folder = self._writer, self._folder, None, None
         if writer:
             writer.close()
         if folder:
             shutil.rmtree(folder, ignore_errors=True)
+
+    def _size(self) -> int:
+        return sum(len(stored.rows) for stored in self.books)
+
+    def _index(self, writer: IndexWriter, stored: StoredBook, passages: list[Passage], may_join_graph: bool) -> None:
+        """A server has its graph loaded already, so it is given every book."""
+        room = GRAPH_PASSAGES - sum(len(other.rows) for other in self.books if other.in_graph)
+        fits = may_join_graph and not stored.book.supplementary and len(passages) <= room
+        self._update(stored.rows.start, in_graph=fits or bool(self._chroma_url))
+        writer.add(stored.rows.start, passages, self._books[stored.rows.start].in_graph)
+
+    def _sketch_if_missing(self, stored: StoredBook, passages: list[Passage]) -> None:
+        """For a book of an earlier release. Another embedder might take hours, and is left to a rebuild."""
+        if (
+            not stored.is_sketched
+            and self._meta["embedder"] == BUILTIN
+            and self._meta.get("spelling") in (None, spelling())
+        ):
+            sketches.insert(self._connection, stored.rows.start, embedded(passages, load_embedder(BUILTIN)), True)
 
     def _indexes(self) -> IndexWriter:
         if not self._books and not self._writer:
@@ -186,7 +230,9 @@ class Transaction:
 
     def _start(self, embedder: Embedder, *, new: bool) -> IndexWriter:
         self._folder = generation.start(self._root, self._meta.get("generation", ""), copy=not new)
-        self._writer = IndexWriter(self._folder, embedder, self._chroma_url, self._meta["collection"], new)
+        self._writer = IndexWriter(
+            self._connection, self._folder, embedder, self._chroma_url, self._meta["collection"], new
+        )
         return self._writer
 
     def _update(self, first: int, **changes: Any) -> None:

@@ -1,10 +1,11 @@
 """BM25 over characters and character pairs, in tantivy."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import wraps
 from math import log
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, Self, TypeVar
 
 import tantivy
 from tantivy import Occur, Query
@@ -79,6 +80,13 @@ class WordIndex:
     def __init__(self, folder: Path) -> None:
         index = _open(folder)
         self._schema, self._searcher = index.schema, index.searcher()
+        self._hidden: Sequence[range] = ()
+
+    def hiding(self, rows: Sequence[range]) -> Self:
+        """The same index, in which these rows are found only when their books are asked for."""
+        view = copy(self)
+        view._hidden = rows
+        return view
 
     @property
     def size(self) -> int:
@@ -130,5 +138,16 @@ class WordIndex:
         if books:
             within = Query.boolean_query([(Occur.Should, self._term("book", book)) for book in books])
             query = Query.boolean_query([(Occur.Must, query), (Occur.Must, Query.const_score_query(within, 0))])
+        if books or not self._hidden:
+            return self._best(query, limit)
+        # A clause that shut them out would keep tantivy from skipping the passages that cannot win.
+        found: list[int] = []
+        while True:
+            found = self._best(query, wanted := 2 * (len(found) or limit))
+            rows = [row for row in found if not any(row in hidden for hidden in self._hidden)]
+            if len(rows) >= limit or len(found) < wanted:
+                return rows[:limit]
+
+    def _best(self, query: Query, limit: int) -> list[int]:
         addresses = [address for _, address in self._searcher.search(query, limit, count=False).hits]
         return [int(row or 0) for row in self._searcher.fast_field_values("row", addresses)]

@@ -51,4 +51,5 @@ def parse(text: str) -> Document:
         lines.append(line if len(line) > 12 or line.endswith(tuple(ENDS + "，、")) else line + " ")
     close()
     author = fields.get("作者") or fields.get("作者描述", "")
-    return Document(paragraphs, fields.get("書名", "").strip(), author.strip(), fields.get("朝代", "").strip())
+    title, dynasty, date = (fields.get(name, "").strip() for name in ("書名", "朝代", "年份"))
+    return Document(paragraphs, title, author.strip(), dynasty, date=date)

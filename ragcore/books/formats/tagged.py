@@ -37,9 +37,8 @@ def parse(text: str) -> Document:
             section, body = (), _FIELD.sub("", body)
         paragraphs += _paragraphs(section, body)
     paragraphs = list(number_clauses(paragraphs))
-    return Document(
-        paragraphs, fields.get("书名", ""), fields.get("作者", ""), fields.get("朝代", ""), DROPS_CHARACTERS
-    )
+    title, author, dynasty, date = (fields.get(name, "") for name in ("书名", "作者", "朝代", "年份"))
+    return Document(paragraphs, title, author, dynasty, DROPS_CHARACTERS, date=date)
 
 
 def _paragraphs(section: tuple[str, ...], body: str) -> Iterator[Paragraph]:
