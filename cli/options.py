@@ -19,6 +19,12 @@ Books = Annotated[
         "--book", "-b", metavar="书名", help="只查这部书（简称、作者亦可），可重复", autocompletion=_complete_book
     ),
 ]
+Dynasty = Annotated[str | None, typer.Option(metavar="朝代", help="只限这个朝代的书")]
+Genre = Annotated[
+    str | None, typer.Option(metavar="类别", help="只限一类书：医论 临证 本草 方书 针灸 诊法 医案 注释 歌诀 养生")
+]
+Author = Annotated[str | None, typer.Option(metavar="作者", help="只限此人的书（字、号亦可）")]
+Years = Annotated[str | None, typer.Option(metavar="起-止", help="只限这些年间写成的书：1600-1700、1644-、-1279")]
 Select = Annotated[str | None, typer.Option(metavar="ID", help="名称有歧义时，选定这个候选")]
 Embedder = Annotated[str | None, typer.Option(metavar="NAME", help="向量模型：sentence-transformers 的名称或文件夹")]
 Reranker = Annotated[str | None, typer.Option(metavar="NAME", help="重排模型：sentence-transformers 的名称或文件夹")]

@@ -7,12 +7,13 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from . import limits, paths
 from .books import outdated
 from .errors import TcmError, UsageError
-from .question.titles import choose_books, removable
+from .question.shelves import Limit, Shelf
+from .question.titles import removable
 from .store import Snapshot, Store, StoredBook
 from .store.indexes import EmbedderChangedError
 from .text import key, printable
@@ -86,9 +87,10 @@ class Library:
             ingest.add_path(Path(source))
         return ingest.run(rebuild)
 
-    def books(self) -> list[StoredBook]:
+    def books(self, **limit: Unpack[Limit]) -> list[StoredBook]:
+        """Every edition; with a limit, the best edition of each work that meets it."""
         with self.store.read() as snapshot:
-            return snapshot.all_books
+            return Shelf(**limit).listing(snapshot)
 
     def remove(self, name: str) -> Book:
         """Takes a book, named by title, file or id, out of the store and of every index."""
@@ -98,9 +100,15 @@ class Library:
         return stored.book
 
     def ask(
-        self, question: str, *, books: Sequence[str] = (), select: str | None = None, max_steps: int | None = None
+        self,
+        question: str,
+        *,
+        books: Sequence[str] = (),
+        select: str | None = None,
+        max_steps: int | None = None,
+        **limit: Unpack[Limit],
     ) -> Answer:
-        *_, answer = self.stream(question, books=books, select=select, max_steps=max_steps)
+        *_, answer = self.stream(question, books=books, select=select, max_steps=max_steps, **limit)
         return answer  # type: ignore[return-value]
 
     def stream(
@@ -111,6 +119,7 @@ class Library:
         select: str | None = None,
         max_steps: int | None = None,
         earlier: Earlier | None = None,
+        **limit: Unpack[Limit],
     ) -> Iterator[Event]:
         """The events of `ask` as they happen; the last is the Answer. A model is told of the `earlier` turns."""
         self._start_loading()
@@ -124,7 +133,7 @@ class Library:
             Request(
                 checked(question, limits.QUESTION_CHARS),
                 lambda: self.open(with_vectors=True),
-                lambda snapshot: choose_books(snapshot, books),
+                Shelf(books, **limit).choose,
                 lambda: self._client,
                 self._reranker(),
                 MAX_STEPS if max_steps is None else max_steps,
@@ -133,7 +142,7 @@ class Library:
             )
         )
 
-    def search(self, query: str, *, top: int = 10, books: Sequence[str] = (), dynasty: str | None = None) -> Found:
+    def search(self, query: str, *, top: int = 10, books: Sequence[str] = (), **limit: Unpack[Limit]) -> Found:
         self._start_loading()
         from .knowledge.lookup import passages_named
         from .question.understand import understand
@@ -141,17 +150,17 @@ class Library:
 
         text = checked(query, limits.QUESTION_CHARS)
         with self.open(with_vectors=True) as snapshot:
-            intent = understand(text, snapshot, choose_books(snapshot, books, dynasty))
+            intent = understand(text, snapshot, Shelf(books, **limit).choose(snapshot))
             return search(intent, passages_named(intent, snapshot), snapshot, checked_top(top), self._reranker())
 
     def occurrences(
-        self, phrase: str, *, top: int | None = None, books: Sequence[str] = (), dynasty: str | None = None
+        self, phrase: str, *, top: int | None = None, books: Sequence[str] = (), **limit: Unpack[Limit]
     ) -> Occurrences:
         from .search.exact import occurrences
 
         text = checked(phrase, limits.QUESTION_CHARS)
         with self.open() as snapshot:
-            return occurrences(text, snapshot, choose_books(snapshot, books, dynasty), top and checked_top(top))
+            return occurrences(text, snapshot, Shelf(books, **limit).choose(snapshot), top and checked_top(top))
 
     def show(
         self,
@@ -167,7 +176,7 @@ class Library:
 
         text = checked(name, limits.QUESTION_CHARS)
         with self.open() as snapshot:
-            opened = open_named(text, snapshot, choose_books(snapshot, books), select)
+            opened = open_named(text, snapshot, Shelf(books).choose(snapshot), select)
             if commentary and opened.passages:
                 opened = with_commentary(opened, snapshot)
             if context > 0:
@@ -181,7 +190,7 @@ class Library:
 
         text = checked(text, limits.QUESTION_CHARS)
         with self.open() as snapshot:
-            explained = explain(text, snapshot, choose_books(snapshot, books))
+            explained = explain(text, snapshot, Shelf(books).choose(snapshot))
             return replace(explained, notes=passage_notes([source.quoted for source in explained.sources], snapshot))
 
     def verify(self, text: str) -> list[Verdict]:

@@ -122,11 +122,16 @@ def ingest_json(report: IngestReport) -> Json:
 
 
 def books_json(books: list[StoredBook]) -> Json:
-    shown = ("title", "author", "dynasty", "edition", "origin", "source", "licence")
+    from .books.model import UNKNOWN_YEAR
+    from .books.works import other_titles
+
+    shown = ("title", "author", "dynasty", "edition", "origin", "source", "licence", "work", "genre", "doubtful")
     return {
         "books": [
             {"id": stored.id}
             | {name: getattr(stored.book, name) for name in shown}
+            | {"year": None if stored.book.year == UNKNOWN_YEAR else stored.book.year, "witness": stored.is_witness}
+            | {"comments_on": stored.book.comments_on.split(), "other_titles": other_titles(stored.book)}
             | {"passages": len(stored.rows), "characters": stored.characters, "copies": list(stored.copies)}
             for stored in books
         ]

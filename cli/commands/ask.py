@@ -27,6 +27,10 @@ class Format(StrEnum):
 def ask(
     question: Annotated[list[str] | None, typer.Argument(metavar="问题", help="- 表示从标准输入读取")] = None,
     book: options.Books = None,
+    dynasty: options.Dynasty = None,
+    genre: options.Genre = None,
+    author: options.Author = None,
+    years: options.Years = None,
     select: options.Select = None,
     trace: options.Trace = False,
     format: Annotated[
@@ -55,6 +59,7 @@ def ask(
       tcm ask --json --batch questions.txt
     """
     from ragcore import Library
+    from ragcore.question.shelves import Limit
     from ragcore.settings import ModelChoice
 
     from ..answering import Screen
@@ -62,11 +67,12 @@ def ask(
 
     choice = ModelChoice(provider, base_url, model, context=context, timeout=timeout)
     library = Library(embedder=embedder, reranker=reranker, model=choice, offline=offline)
+    limit = Limit(dynasty=dynasty, genre=genre, author=author, years=years)
     as_text = not as_json and format == Format.text
     screen = Screen(trace, live_text=as_text and not batch)
 
     def events(text: str, chosen: str | None = select) -> Iterator[Event]:
-        return library.stream(text, books=book or (), select=chosen, max_steps=max_steps)
+        return library.stream(text, books=book or (), select=chosen, max_steps=max_steps, **limit)
 
     def report(answer: Answer) -> None:
         if as_text:

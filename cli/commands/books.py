@@ -5,13 +5,19 @@ import typer
 from .. import options, output
 
 
-def books(as_json: options.Json = False) -> None:
-    """列出书库里的书：版本、篇幅和来源。"""
+def books(
+    dynasty: options.Dynasty = None,
+    genre: options.Genre = None,
+    author: options.Author = None,
+    years: options.Years = None,
+    as_json: options.Json = False,
+) -> None:
+    """列出书库里的书：年代、类别、版本、篇幅和来源。"""
     from ragcore import Library, reports
 
     from ..views import library as view
 
-    result = reports.books_json(Library().books())
+    result = reports.books_json(Library().books(dynasty=dynasty, genre=genre, author=author, years=years))
     output.write_json(result) if as_json else output.show(view.book_lines(result), page=True)
 
 

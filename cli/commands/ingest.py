@@ -9,9 +9,7 @@ def ingest(
     paths: Annotated[
         list[str] | None, typer.Argument(metavar="[路径]...", help="文件或文件夹；不填则是默认的 40 部古籍")
     ] = None,
-    everything: Annotated[
-        bool, typer.Option("--all", help="导入全部六百余部古籍（下载约 140 MB，占盘约 1.5 GB）")
-    ] = False,
+    everything: Annotated[bool, typer.Option("--all", help="导入全部六百余部古籍；中断后再运行即可接着导入")] = False,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="文本文件的编码（通常能自动识别）")] = None,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="由书库重建索引：修复损坏，或更换 --embedder")] = False,
     embedder: options.Embedder = None,

@@ -10,7 +10,10 @@ def search(
     query: Annotated[list[str] | None, typer.Argument(metavar="词句", help="- 表示从标准输入读取")] = None,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="列出几段（默认 10；--exact 默认全部）")] = None,
     book: options.Books = None,
-    dynasty: Annotated[str | None, typer.Option(metavar="朝代", help="只查这个朝代的书")] = None,
+    dynasty: options.Dynasty = None,
+    genre: options.Genre = None,
+    author: options.Author = None,
+    years: options.Years = None,
     exact: Annotated[bool, typer.Option("--exact", help="列出原词的每一处，由古到今，并按书计数")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="显示改写后的检索词和每段的得分构成")] = False,
     as_json: options.Json = False,
@@ -23,18 +26,21 @@ def search(
     \b
     示例：
       tcm search 盗汗 --dynasty 清 --explain
+      tcm search 中风 --genre 医案 --years 1700-1800
       tcm search --exact 治未病
     """
     from ragcore import Library, reports
+    from ragcore.question.shelves import Limit
 
     from ..views import search as view
 
     library = Library(embedder=embedder, reranker=reranker)
+    limit = Limit(dynasty=dynasty, genre=genre, author=author, years=years)
 
     def find(text: str) -> dict[str, Any]:
         if exact:
-            return reports.occurrences_json(text, library.occurrences(text, top=top, books=book or (), dynasty=dynasty))
-        return reports.search_json(library.search(text, top=top or 10, books=book or (), dynasty=dynasty), explain)
+            return reports.occurrences_json(text, library.occurrences(text, top=top, books=book or (), **limit))
+        return reports.search_json(library.search(text, top=top or 10, books=book or (), **limit), explain)
 
     def report(found: dict[str, Any]) -> None:
         if as_json:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ragcore.books.dynasties import dated
+from ragcore.books.model import GENRE_NAMES
+
 from ..output import Line, line
 
 _MOST_LISTED = 20
@@ -13,12 +16,22 @@ def book_lines(result: dict[str, Any]) -> Iterator[Line]:
     for book in books:
         author = "·".join(filter(None, [book["dynasty"], book["author"]]))
         size = f"{book['characters']:,} 字，{book['passages']:,} 段"
-        yield Line([(f"《{book['title']}》", "bold"), (f"{author}  {size}", "")])
+        about = "  ".join(filter(None, [author, _date(book), GENRE_NAMES[book["genre"]][0], size]))
+        yield Line([(f"《{book['title']}》", "bold"), (about, "")])
+        if book["witness"]:
+            yield line(f"《{book['work']}》的别本或其中一部分，只供核对；用 --book {book['id']} 可单查", "dim", 2)
         source = book["source"] if book["origin"] == "user" else book["source"].partition("#")[0]
         yield line(f"{book['id']}  {book['edition']}  {source}", "dim", 2)
         yield from (line(f"副本  {copy}", "dim", 12) for copy in book["copies"])
-    total = sum(book["characters"] for book in books)
-    yield line(f"共 {len(books)} 部，{total:,} 字。" if books else "书库是空的，请运行 tcm ingest。")
+    works = [book for book in books if not book["witness"]]
+    total = sum(book["characters"] for book in works)
+    others = f"另有别本 {len(books) - len(works)} 部。" * (len(works) < len(books))
+    yield line(f"共 {len(works)} 部，{total:,} 字。{others}" if books else "书库是空的，请运行 tcm ingest。")
+
+
+def _date(book: dict[str, Any]) -> str:
+    date = "" if book["year"] is None else dated(book["year"])
+    return f"{date}（年代或作者存疑）" if book["doubtful"] else date
 
 
 def removal(result: dict[str, Any]) -> list[Line]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from ..books import Book, Passage
+from ..books.dynasties import dated
 from ..books.model import UNKNOWN_YEAR
 from ..knowledge.bibliography import BookFacts, bibtex, gbt
 from ..knowledge.stretches import Stretch
@@ -11,7 +12,7 @@ from ..lexicon.physicians import physician
 from ..notes import Note
 from ..text import simplify
 from .answer import Answer
-from .credit import dated, listed, quoted, titled
+from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 
 _FROM_CATALOG = Note("catalog", "作者、年代和简介出自本工具的书目，不是原书的文字；年代是约数。")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
+from ..books.dynasties import dated
 from ..books.model import UNKNOWN_YEAR
 from ..knowledge.commentary import Remark
 from ..knowledge.stretches import Stretch, Wanted, nearest, opening, sentences_of, size
@@ -11,7 +12,7 @@ from ..knowledge.witnesses import COLLATION, Quotation, differences
 from ..lexicon.physicians import physician, usual_name
 from ..search.gaps import Gap
 from ..text import key, simplify
-from .credit import dated, listed, quoted, titled
+from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 
 _ROOM, _LEAST_ROOM, _MOST_ROOM = 860, 110, 400

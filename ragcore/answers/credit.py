@@ -36,8 +36,3 @@ def titled(book: Book) -> str:
 
 def listed(names: Iterable[str]) -> str:
     return "、".join(dict.fromkeys(names))
-
-
-def dated(year: int) -> str:
-    """The catalog's years are approximate."""
-    return f"约前{-year}年" if year < 0 else f"约{year}年"

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from ..books.dynasties import dated
 from ..knowledge.history import Stage
 from ..knowledge.periods import Usage, period_of
 from ..knowledge.stretches import opening, size
 from ..notes import Note
 from ..search.gaps import Gap
-from .credit import dated, listed, quoted, titled
+from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Fit, Row, Table
 
 _ROOM, _MOST_ROOM = 860, 150

@@ -56,11 +56,11 @@ def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
         _add_best(page, "", _near_the_best(hits), _ROOMS[:2])
         summary = f"书中没有与所问一字不差的话，最接近的在{hits[0].passage.address}，请以原文为准。"
         return Draft(tuple(page.claims), summary)
-    first = min(exact, key=lambda hit: (hit.passage.front_matter, hit.passage.book.year))
+    first = min(exact, key=lambda hit: (hit.passage.front_matter, hit.passage.book.sure_year))
     later = (*first.also_in, *(hit.passage for hit in exact if hit is not first))
     page = Page()
     page.add("", replace(quote_of(first, _ROOMS[0]), also_in=later))
-    where = "见于" if intent.books else "在书库中最早见于"
+    where = "见于" if intent.books or first.passage.book.doubtful else "在书库中最早见于"
     return Draft(tuple(page.claims), f"“{topic.said}”{where}{first.passage.address}。")
 
 

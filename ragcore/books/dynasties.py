@@ -38,3 +38,8 @@ def latest_year(dynasty: str) -> int:
 def reigns() -> dict[str, tuple[str, int]]:
     """Each one's dynasty and last year, by its folded name."""
     return {fold(name): (dynasty, last) for dynasty, ends in _REIGN_ENDS.items() for name, last in ends.items()}
+
+
+def dated(year: int) -> str:
+    """The catalog's years are approximate."""
+    return f"约前{-year}年" if year < 0 else f"约{year}年"

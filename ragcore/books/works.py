@@ -54,6 +54,12 @@ def work_named(title: str) -> Work | None:
     return works().get(_SERIAL.sub("", key(title)))
 
 
+def other_titles(book: Book) -> list[str]:
+    work = work_named(book.title)
+    titles = (work.title, *work.other_titles) if work and book.work == (work.contained_in or work.title) else ()
+    return [title for title in titles if title != book.title]
+
+
 def described(book: Book, passages: Sequence[Passage]) -> Book:
     """The book with what the catalog knows of its work or, for an unknown one, what it shows of itself."""
     pinned = pinned_file(book.fingerprint)

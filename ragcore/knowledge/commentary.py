@@ -56,7 +56,9 @@ def remarks_on(clause: Stretch, snapshot: Snapshot, books: Sequence[Book] = (), 
     source, found = _Source(clause, snapshot), dict[Book, list[Remark]]()
     later = [book for book in books or (s.book for s in snapshot.books) if book.year > clause.book.year]
     # A user's book may be a commentary without saying so.
-    later = [book for book in later if _comments_on(book, clause.book) or book.origin == "user"]
+    later = [
+        book for book in later if _comments_on(book, clause.book) or (book.origin == "user" and not book.supplementary)
+    ]
     # A commentator may divide a long clause, and leaves out its editor's asides.
     tries = (key(COLLATION.sub("", clause.text)), key(words), opening([clause], 2 * _CLAUSE_OPENING)[0].key)
     for wanted in dict.fromkeys(part for part in tries if len(part) > 3 and later):

@@ -33,9 +33,11 @@ def formula_stages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     usual, source = found[0], found[0].source
     others = (w for lineage in found[1:] for w in lineage.witnesses if w.book.year > source.book.year)
     kin = [*usual.witnesses, *(w for w in others if likeness(w.recipe.herbs, source.recipe.herbs) >= _KIN)]
+    kin = [witness for witness in kin if witness is source or not witness.book.doubtful]
     used = [Stretch(piece.passage, piece.start, piece.end) for piece in uses(usual, snapshot)[:_SOURCE_USES]]
     used = opening(used, _USES_ROOM)
-    stages = [Stage([*used, *_drugs(source.recipe, snapshot)], "书库中最早的记载")]
+    standing = "此书年代存疑，不能据以定出处" if source.book.doubtful else "书库中最早的记载"
+    stages = [Stage([*used, *_drugs(source.recipe, snapshot)], standing)]
     # A source whose list is damaged is no measure of the others.
     base = source.recipe.herbs if usual.is_whole(source) else standard_drugs(name) or source.recipe.herbs
     if forerunner := _forerunner(name, base, source.book, snapshot, books):
@@ -119,7 +121,7 @@ def _forerunner(
     """The earliest well-known formula that has all of these drugs and few more, or whose name it bears."""
     counts = snapshot.fact_counts(Recipe, map(containing, drugs))
     rarest = sorted(counts, key=counts.__getitem__)[:3]
-    earlier = [book for book in books or (s.book for s in snapshot.books) if book.year < source.year - 20]
+    earlier = [book for book in books or (s.book for s in snapshot.books) if book.sure_year < source.year - 20]
     pairs = combinations(rarest, 2) if earlier else ()
     near = [
         Witness(recipe, snapshot.book_at(recipe.row))

@@ -84,9 +84,9 @@ def earlier_record(name: str, found: Sequence[Lineage], snapshot: Snapshot, book
     Its drugs may be lost, or written in a way that could not be read. A book that gives the name to other drugs is
     passed over.
     """
-    year = found[0].source.book.year if found else None
+    year = found[0].source.book.sure_year if found else None
     read = {witness.book for lineage in found for witness in lineage.witnesses}
-    older = [s.book for s in snapshot.books if s.book not in read and (year is None or s.book.year < year)]
+    older = [s.book for s in snapshot.books if s.book not in read and (year is None or s.book.sure_year < year)]
     if not (older := [book for book in older if not books or book in books]):
         return None
     names = names_of(name)[:1]
@@ -101,4 +101,4 @@ def earlier_record(name: str, found: Sequence[Lineage], snapshot: Snapshot, book
             start = text.index(names[0], match.start())
             records.append(statement if len(statement.text) < 120 else Piece(passage, start, start + len(names[0])))
             break
-    return min(records, key=lambda piece: piece.passage.book.year, default=None)
+    return min(records, key=lambda piece: piece.passage.book.sure_year, default=None)

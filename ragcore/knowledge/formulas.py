@@ -133,7 +133,7 @@ def lineages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[
     def standing(group: list[Witness]) -> tuple[bool, float]:
         # Another name (地黄丸) is often a different formula's own, so the name asked for counts for more.
         votes = {w.book: 1 if named(w.recipe.name) == names[0] else _ALIAS_VOTE for w in group}
-        oldest = min(w.book.year for w in group)
+        oldest = min(w.book.sure_year for w in group)
         return any(w.book.is_canon for w in group), sum(votes.values()) - oldest / 1000
 
     groups = sorted(group_copies(others), key=standing, reverse=True)
@@ -186,7 +186,7 @@ def group_copies(witnesses: Sequence[Witness]) -> list[list[Witness]]:
 
 def _source_first(group: list[Witness], standard: frozenset[str]) -> tuple[Witness, ...]:
     """The earliest book, however damaged; of several recipes in it, the one nearest the standard, and whole."""
-    by_age = sorted(group, key=lambda witness: (witness.book.year, witness.recipe.row))
+    by_age = sorted(group, key=lambda witness: (witness.book.sure_year, witness.book.year, witness.recipe.row))
     source = max(
         (witness for witness in by_age if witness.book == by_age[0].book),
         key=lambda w: (round(likeness(w.recipe.herbs, standard), 1), w.recipe.is_whole, _is_dosed(w.recipe)),

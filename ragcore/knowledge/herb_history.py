@@ -21,7 +21,8 @@ _ANSWERS = 0.3
 
 def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stage]:
     """Each book's entry; and for a period that has none, what a later herbal quotes from it."""
-    found, stages, taste = accounts(topic, snapshot, books), [], ""
+    found = [account for account in accounts(topic, snapshot, books) if not account.book.doubtful]
+    stages, taste = [], ""
     for account in found:
         entry = account.entry
         same = set(entry.taste) - set("，、性气") == set(taste) - set("，、性气")

@@ -32,7 +32,7 @@ def books_by_period(snapshot: Snapshot, books: Sequence[Book] = ()) -> dict[str,
     """Only the periods that the library has, in order."""
     found: dict[str, list[Book]] = {}
     for book in sorted(books or (stored.book for stored in snapshot.books), key=lambda book: book.year):
-        if period := period_of(book.year):
+        if period := period_of(book.sure_year):
             found.setdefault(period, []).append(book)
     return found
 

@@ -21,12 +21,13 @@ from ..answers.draft import Draft
 from ..answers.present import present
 from ..library import checked
 from ..question.intent import Intent
-from ..question.titles import choose_books
+from ..question.shelves import Limit, Shelf
 from ..question.understand import understand
 from ..reports import Json
 from .caller import Caller
 
-_GATHERS_FIRST = "\n各次调用互不相干：会先检索 question 和 searches（补充的检索词），再处理检索结果。books 限定书。"
+_GATHERS_FIRST = "\n各次调用互不相干：会先检索 question 和 searches（补充的检索词），再处理检索结果。\n"
+_GATHERS_FIRST += "books、genre、author、years 限定书。"
 
 
 def reader_tools() -> list[Tool]:
@@ -36,12 +37,22 @@ def reader_tools() -> list[Tool]:
 
 
 def ask(
-    caller: Caller, question: str, books: tuple[str, ...] = (), select: str | None = None, trace: bool = False
+    caller: Caller,
+    question: str,
+    books: tuple[str, ...] = (),
+    select: str | None = None,
+    trace: bool = False,
+    dynasty: str | None = None,
+    genre: str | None = None,
+    author: str | None = None,
+    years: str | None = None,
 ) -> Json:
     """向中医古籍提问，得到带出处、已逐字核对的原文。可以用日常的话问；想得到回答时首选它。books 限定书。
     status 为 ambiguous 时，把某个候选的 id 填入 select 再问；abstained 表示书中没有答案；emergency 须原样转告。
-    引文的 id 可以交给 lookUp 打开。trace 为真时附上每一步的记录。"""
-    for event in caller.library.stream(question, books=books, select=select):
+    引文的 id 可以交给 lookUp 打开。trace 为真时附上每一步的记录。
+    dynasty、genre（本草、方书、医案……）、author、years（1600-1700）也可限定书。"""
+    limit = Limit(dynasty=dynasty, genre=genre, author=author, years=years)
+    for event in caller.library.stream(question, books=books, select=select, **limit):
         if isinstance(event, Progress):
             caller.progress(event.message)
     assert isinstance(event, Answer)
@@ -55,10 +66,17 @@ def verify(caller: Caller, text: str) -> Json:
     return reports.verdicts_json(caller.library.verify(text))
 
 
-def list_books(caller: Caller) -> Json:
-    """列出书库里的书：书名、作者、朝代、版本、篇幅和 id。"""
+def list_books(
+    caller: Caller,
+    dynasty: str | None = None,
+    genre: str | None = None,
+    author: str | None = None,
+    years: str | None = None,
+) -> Json:
+    """列出书库里的书：书名、作者、年代、类别、版本、篇幅和 id。书多时，宜用 dynasty、genre（本草、方书、医案……）、
+    author 或 years（1600-1700）缩小范围。"""
     with caller.library.open() as snapshot:
-        return reports.books_json(snapshot.books)
+        return reports.books_json(Shelf((), dynasty, genre, author, years).listing(snapshot))
 
 
 def _alone(tool: Tool) -> Tool:
@@ -77,8 +95,11 @@ def _after_searching(tool: Tool) -> Tool:
         question: str,
         searches: Annotated[tuple[str, ...], Field(max_length=MAX_STEPS)] = (),
         books: tuple[str, ...] = (),
+        genre: str | None = None,
+        author: str | None = None,
+        years: str | None = None,
     ) -> Json:
-        with _context(caller, question, books) as context:
+        with _context(caller, question, Shelf(books, None, genre, author, years)) as context:
             for query in (context.intent.question, *searches):
                 context.progress(f"检索 {query[:40]}")
                 search_classic_chunks(context, query)
@@ -91,9 +112,9 @@ def _after_searching(tool: Tool) -> Tool:
 
 
 @contextmanager
-def _context(caller: Caller, question: str | None, names: tuple[str, ...] = ()) -> Iterator[Context]:
+def _context(caller: Caller, question: str | None, shelf: Shelf | None = None) -> Iterator[Context]:
     with caller.library.open(with_vectors=True) as snapshot:
-        books = choose_books(snapshot, names)
+        books = shelf.choose(snapshot) if shelf else ()
         intent = (
             Intent("") if question is None else understand(checked(question, limits.QUESTION_CHARS), snapshot, books)
         )

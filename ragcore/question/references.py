@@ -83,8 +83,8 @@ def _bare_titles(found: References, question: str, snapshot: Snapshot) -> None:
     found.rest = re.sub("伤寒", lambda word: _SHANGHAN if _is_numbered(word) else word[0], found.rest)
     # A short title of the user's may be an ordinary word, unless it stands by itself: 药性赋, 药性赋·寒性.
     alone = DIVIDER.split(found.rest)[0]
-    shelf = {normalize(stored.book.title): stored.book for stored in snapshot.books}
-    names = {name for name, book in shelf.items() if book.origin != "user" or len(name) > 3 or name == alone}
+    shelf = {normalize(stored.book.title): stored.book for stored in reversed(snapshot.all_books)}
+    names = {name for name, book in shelf.items() if len(name) > 3 or name == alone or _is_well_known(book)}
     names |= {title for titles in lexicon().book_names.values() for title in titles}
     titles = sorted((name for name in names if name in found.rest), key=len, reverse=True)
     if not titles and _SHANGHAN not in found.rest and not any(name in found.rest for name in lexicon().book_names):
@@ -107,6 +107,11 @@ def _bare_titles(found: References, question: str, snapshot: Snapshot) -> None:
         narrowest = [book for book in narrowest if not shared or book in shared] + ([] if shared else books)
     found.books += narrowest
     found.rest = found.rest.replace(_SHANGHAN, "伤寒")
+
+
+def _is_well_known(book: Book) -> bool:
+    """Another short title needs its 《》: 中医说 holds 医说, and 中医原理 holds 医原."""
+    return book.origin != "user" and not book.supplementary
 
 
 def _is_own_subject(title: str) -> bool:

@@ -3,17 +3,27 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
 from ..books import Book
 from ..books.model import GENRE_NAMES, UNKNOWN_YEAR
 from ..errors import UsageError
-from ..store import Snapshot
+from ..store import Snapshot, StoredBook
 from ..text import fold, key
 from .titles import books_by, books_named, no_such_book
 
 _YEAR = r"(?:(前)?(\d{1,4})年?)"
 _YEARS = re.compile(rf"{_YEAR}?(?:([-~—–至到]|\.\.){_YEAR}?)?")
 _MOST_LISTED = 20
+
+
+class Limit(TypedDict, total=False):
+    """A shelf as keyword arguments, without its titles."""
+
+    dynasty: str | None
+    genre: str | None
+    author: str | None
+    years: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +45,9 @@ class Shelf:
             if not (chosen := list(filter(passes, candidates))):
                 raise UsageError(f"所选的书里没有{wanted}")
         return tuple(dict.fromkeys(chosen))
+
+    def listing(self, snapshot: Snapshot) -> list[StoredBook]:
+        return [snapshot.stored(book) for book in self.choose(snapshot)] or snapshot.all_books
 
     def _tests(self, snapshot: Snapshot) -> Iterator[tuple[str, Callable[[Book], bool]]]:
         if self.dynasty:

@@ -153,14 +153,18 @@ class _Check:
             volume = next((f"（{heading}）" for heading in misplaced.passage.section if volume_numbers(heading)), "")
             address = misplaced.passage.address + volume * bool(credit.volume)
             return self._give("misattributed", misplaced, f"文字无误，但出处是{address}，不是{credit}。")
+        for other in self._search.exact(editions) if (editions := self._snapshot.other_editions(books)) else ():
+            if not self._places.check(other, credit).wrong:
+                edition = f"《{other.passage.book.title}》（{other.passage.book.edition}）"
+                return self._give("verified", other, f"与别本{edition}相合；书库的底本文字有所不同。")
         near, elsewhere = self._search.nearest(books, credit.clause), self._earliest()
         if elsewhere and not (near and _is_variant(near, elsewhere)):
             similar = f"{near.passage.address}有相近的文字。" if near else ""
             note = f"《{credit.book}》里没有这段文字，书库中最早见于{elsewhere.passage.address}。{similar}"
             return self._give("misattributed", elsewhere, note)
         if near:
-            editions = f"引文的写法见于{elsewhere.passage.address}，各本文字或有不同。" if elsewhere else ""
-            return self._give("altered", near, how_altered(near) + editions)
+            variant = f"引文的写法见于{elsewhere.passage.address}，各本文字或有不同。" if elsewhere else ""
+            return self._give("altered", near, how_altered(near) + variant)
         if near := self._search.nearest():
             note = f"《{credit.book}》里没有这段文字；{near.passage.address}有相近的，{how_altered(near)}"
             return self._give("altered", near, note)
@@ -168,7 +172,7 @@ class _Check:
 
     def _standing(self, match: Match, credit: Credit, unchecked: list[str]) -> Verdict:
         earliest = self._earliest() if credit.first else None
-        if earliest and earliest.passage.book.year + _SURELY_OLDER <= match.passage.book.year:
+        if earliest and earliest.passage.book.sure_year + _SURELY_OLDER <= match.passage.book.year:
             note = f"{credit}有这段文字，但不是最早的：已见于{earliest.passage.address}。"
             return self._give("misattributed", earliest, note)
         return self._give("verified", match, f"这个版本的分篇不同，{'、'.join(unchecked)}未能核对。" * bool(unchecked))
@@ -187,7 +191,7 @@ class _Check:
         )
 
     def _earliest(self) -> Match | None:
-        return min(self._found(), key=lambda m: (m.passage.front_matter, m.passage.book.year), default=None)
+        return min(self._found(), key=lambda m: (m.passage.front_matter, m.passage.book.sure_year), default=None)
 
     def _found(self) -> Iterable[Match]:
         return islice(self._search.exact(), _PLACES)

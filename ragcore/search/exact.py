@@ -31,7 +31,7 @@ def occurrences(phrase: str, snapshot: Snapshot, books: Sequence[Book], top: int
     for passage in (*_across(phrase, snapshot, books), *headed(phrase, snapshot, books)):
         counts[passage.book, passage.row] += 1
         found[passage.row] = passage
-    ranks = {stored.book.source: rank for rank, stored in enumerate(snapshot.books)}
+    ranks = {stored.book.source: rank for rank, stored in enumerate(snapshot.all_books)}
     by_book: Counter[Book] = Counter()
     for book, row in sorted(counts, key=lambda place: ranks[place[0].source]):
         by_book[book] += counts[book, row]

@@ -130,7 +130,9 @@ def _fold_repeats(hits: list[Hit]) -> list[Hit]:
             wording, wordings[:_REPEATS_SOUGHT], scorer=fuzz.ratio, score_cutoff=_SAME_WORDING
         )
         first = kept[twin[2]] if twin else hit
-        is_earlier = hit.passage.book.year < first.passage.book.year and hit.passage.damaged <= first.passage.damaged
+        is_earlier = (
+            hit.passage.book.sure_year < first.passage.book.sure_year and hit.passage.damaged <= first.passage.damaged
+        )
         if not twin or hit.passage.book is first.passage.book or (hit.named and not is_earlier):
             kept.append(hit)
             wordings.append(wording)

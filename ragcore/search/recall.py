@@ -81,9 +81,4 @@ def _gram_weights(intent: Intent, snapshot: Snapshot) -> dict[tuple[str, str], f
 def _nearest(intent: Intent, snapshot: Snapshot, limit: int) -> list[int]:
     terms = [term for topic in intent.topics for term in topic.terms[:3]]
     vector = snapshot.indexes.embedder.embed_query(" ".join([*intent.phrases, *terms]) or intent.question)
-    if not intent.books:
-        return snapshot.indexes.vectors.nearest(vector, limit)
-    # Chroma's records carry no book, which keeps them small; so it is asked for more, and they are sifted here.
-    spans = [snapshot.stored(book).rows for book in intent.books]
-    rows = snapshot.indexes.vectors.nearest(vector, limit * 10)
-    return [row for row in rows if any(row in span for span in spans)][:limit]
+    return snapshot.nearest(vector, intent.books, limit)

@@ -101,10 +101,8 @@ def check_whole(connection: sqlite3.Connection, path: Path) -> None:
 
 def is_large(connection: sqlite3.Connection) -> bool:
     """Whether reading all of the store and its indexes would take much longer than a small change to them."""
-    size: int = connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[
-        0
-    ]
-    return size > LARGE_BYTES
+    (size,) = connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
+    return bool(size > LARGE_BYTES)
 
 
 def damaged(path: Path | str, how: str = "已损坏") -> TcmError:

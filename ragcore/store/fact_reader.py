@@ -91,8 +91,8 @@ def _ask(helper: subprocess.Popen[bytes], passages: Sequence[Passage]) -> facts.
 
 
 def _serve() -> None:
-    """Until the other end of the pipe is closed."""
-    while sys.stdin.buffer.peek(1):
+    """Ends in an EOFError when the other end of the pipe is closed."""
+    while True:
         passages = [Passage(*values) for values in pickle.load(sys.stdin.buffer)]
         # As one string of bytes, the answer is taken from the pipe without waiting for the GIL at every frame.
         pickle.dump(pickle.dumps(_read(passages)), sys.stdout.buffer)

@@ -29,8 +29,9 @@ def rows(facts: Iterable[Fact]) -> Rows:
 
 
 def insert(connection: sqlite3.Connection, found: Rows) -> None:
-    for table, own in zip(("facts", "fact_terms"), found, strict=True):
-        connection.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", own)
+    bodies, terms = found
+    connection.executemany("INSERT INTO facts VALUES (?, ?, ?, ?)", bodies)
+    connection.executemany("INSERT INTO fact_terms VALUES (?, ?, ?, ?)", terms)
 
 
 def select(connection: sqlite3.Connection, kind: type[AnyFact], condition: str, *values: Any) -> Iterator[AnyFact]:

@@ -65,7 +65,7 @@ def read_books(connection: sqlite3.Connection) -> dict[int, StoredBook]:
     query = f"""SELECT first_row, last_row, characters, in_graph, {", ".join(BOOK_COLUMNS)}
         FROM books LEFT JOIN signs USING (first_row) ORDER BY doubtful, year, first_row"""
     rows, copies = connection.execute(query).fetchall(), json.loads(read_meta(connection).get("copies", "{}"))
-    books = [Book(*row[4:-_FLAGS], *map(bool, row[-_FLAGS:])) for row in rows]  # type: ignore[arg-type]
+    books = [Book(*row[4:-_FLAGS], *map(bool, row[-_FLAGS:])) for row in rows]
     hidden = witnesses(books)
     return {
         first: StoredBook(

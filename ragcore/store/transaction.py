@@ -215,11 +215,9 @@ class Transaction:
 
     def _sketch_if_missing(self, stored: StoredBook, passages: list[Passage]) -> None:
         """For a book of an earlier release. Another embedder might take hours, and is left to a rebuild."""
-        if (
-            not stored.is_sketched
-            and self._meta["embedder"] == BUILTIN
-            and self._meta.get("spelling") in (None, spelling())
-        ):
+        if stored.is_sketched or self._meta["embedder"] != BUILTIN:
+            return
+        if not Indexes(self._root, self._meta, None, self._chroma_url).are_outdated():
             sketches.insert(self._connection, stored.rows.start, embedded(passages, load_embedder(BUILTIN)), True)
 
     def _indexes(self) -> IndexWriter:

@@ -22,6 +22,9 @@ def origin(asked: Asked, earlier: Piece | None) -> Draft:
         summary += f"最早载有药味的是{_credit(source)}。"
         shown[:0] = claims("方名", [earlier], 1, 120)
     first = earlier.passage.book if earlier else source.book
+    if first.doubtful:
+        summary = f"{scope}，{asked.name}只见于{_credit(source)}这类年代或作者存疑的书，不能据以定出处。"
+        return Draft(tuple(shown), summary, tuple(caveats(asked, source)), recipes=(cited,), fit="partial")
     if credited := next((w for w in lineage.witnesses if w.recipe.credit and w.recipe.credit not in first.title), None):
         summary += f"{titles([credited.book])}注明引自《{credited.recipe.credit}》。" * (
             credited is source or not first.is_canon
@@ -31,7 +34,8 @@ def origin(asked: Asked, earlier: Piece | None) -> Draft:
 
 
 def name_only(name: str, record: Piece) -> Draft:
-    summary = f"本书库中，{name}之名最早见于{titles([record.passage.book])}，但各书中都没有读到它的药味。"
+    first = "" if record.passage.book.doubtful else "最早"
+    summary = f"本书库中，{name}之名{first}见于{titles([record.passage.book])}，但各书中都没有读到它的药味。"
     return Draft(tuple(claims("方名", [record], 1, 120)), summary, fit="partial")
 
 

@@ -98,7 +98,7 @@ def match_case(
 def _clauses(ranked: Ranked, case: Case, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
     source = ranked.best.source
     closest = closest_clauses(ranked.best.formula, case, source.findings, snapshot, books)
-    if isinstance(source, Picture) or snapshot.book_at(source.row).origin != "user":
+    if isinstance(source, Picture) or (book := snapshot.book_at(source.row)).origin != "user" or book.supplementary:
         return closest
     return chain(clauses_of([source], snapshot), closest)
 
