@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ..store.transaction import Transaction
 
 # The collection is stored in lots of about this many passages, so that a break loses only the last.
-LOT_PASSAGES = 60_000
+LOT_PASSAGES = 50_000
 
 
 class Wanted(Protocol):

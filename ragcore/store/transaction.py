@@ -32,7 +32,8 @@ _ROW_COLUMNS = dict.fromkeys(("books", "sections", "signs"), "first_row") | dict
     ("passages", "facts", "fact_terms", "aliases", "sketches"), "row"
 )
 # Every question loads Chroma's graph, so it stops growing at a little over the size of the default library.
-GRAPH_PASSAGES = 140_000
+GRAPH_PASSAGES = 80_000
+_MOST_RETIRED = 0.75
 
 
 def _quiet(message: str, done: int, total: int) -> None:
@@ -100,7 +101,7 @@ class Transaction:
             )
         if self._books.pop(stored.rows.start).in_graph:
             self._retired.append(stored.rows)
-        self._meta["retired"] = str(int(self._meta.get("retired", 0)) + len(stored.rows))
+            self._meta["retired"] = str(int(self._meta.get("retired", 0)) + len(stored.rows))
 
     def move(self, stored: StoredBook, source: str) -> None:
         """Records where a book's file is now."""
@@ -167,8 +168,8 @@ class Transaction:
     def commit(self) -> None:
         if not (self._writer or self._changed):
             return
-        # Chroma only marks a vector as deleted; among too many such, a search loses its way.
-        if int(self._meta.get("retired", 0)) > self._size():
+        # Chroma only marks a vector as deleted; among too many such, the graph loads slowly and loses its way.
+        if int(self._meta.get("retired", 0)) > _MOST_RETIRED * self._graph_size():
             self.rebuild()
         if self._writer and self._folder:
             self._writer.flush()
@@ -206,9 +207,12 @@ class Transaction:
     def _size(self) -> int:
         return sum(len(stored.rows) for stored in self.books)
 
+    def _graph_size(self) -> int:
+        return sum(len(stored.rows) for stored in self.books if stored.in_graph)
+
     def _index(self, writer: IndexWriter, stored: StoredBook, passages: list[Passage], may_join_graph: bool) -> None:
         """A server has its graph loaded already, so it is given every book."""
-        room = GRAPH_PASSAGES - sum(len(other.rows) for other in self.books if other.in_graph)
+        room = GRAPH_PASSAGES - self._graph_size()
         fits = may_join_graph and not stored.book.supplementary and len(passages) <= room
         self._update(stored.rows.start, in_graph=fits or bool(self._chroma_url))
         writer.add(stored.rows.start, passages, self._books[stored.rows.start].in_graph)
