@@ -17,6 +17,7 @@ PARTS = {
     "cold": parts.cold,
     "warm": parts.warm,
     "commands": parts.commands,
+    "kinds": parts.kinds,
     "long": parts.long_inputs,
     "install": install,
 }
@@ -44,6 +45,7 @@ def _options() -> Namespace:
     add("--libraries", nargs="*", choices=_LIBRARIES, default=list(_LIBRARIES), help="default: both")
     add("--work", type=_path, default=ROOT / "build" / "benchmark", metavar="FOLDER", help="keeps inputs and indexes")
     add("--peer", type=_path, metavar="VENV", help=f"a virtual environment with {' '.join(PEER_PACKAGES)}")
+    add("--earlier", type=_path, metavar="VENV", help="a virtual environment with an earlier release of tcm")
     add("--peer-characters", type=_count, default=1_500_000, metavar="N", help="the oldest books that reach this size")
     add("--peer-books", nargs="+", default=[], metavar="TITLE", help="these books instead")
     add("--torch", default="torch", metavar="REQUIREMENT", help="what the install part gives the peer first")

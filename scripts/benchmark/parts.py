@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from .kinds import KINDS
 from .measure import Command, RunError, Timing, each_line, run, whole
 from .results import NO_BOOKS, Results
 from .workspace import (
     DEFAULT,
+    EARLIER,
     ESSAY_CHARS,
     LARGE,
     PDF_PAGES,
@@ -74,6 +77,20 @@ def commands(space: Workspace, results: Results) -> None:
                 _interfaces(space, results, library, name)
 
 
+def kinds(space: Workspace, results: Results) -> None:
+    """Each kind of answer: cold, beside an earlier release if one is given, and warm through each interface."""
+    for kind, questions in KINDS.items():
+        for library in space.options.libraries:
+            for question in questions[: space.options.repeats]:
+                results.record(f"cold: {kind}", library, partial(whole, space.tcm(library, "ask", question)))
+                if library == DEFAULT and space.options.earlier:
+                    results.record(f"cold: {kind}", EARLIER, partial(whole, space.earlier("ask", question)))
+            for way, arguments in _ways("ask").items():
+                if way != "MCP over HTTP":
+                    command = Command(arguments, space.variables(library), questions)
+                    results.record(f"warm: {kind}, {way}", library, partial(each_line, command))
+
+
 def long_inputs(space: Workspace, results: Results) -> None:
     for _ in range(space.options.ingest_repeats):
         for library in space.options.libraries:
@@ -106,17 +123,21 @@ def _one_shots(space: Workspace, turn: int) -> Iterator[tuple[str, str, Command]
             yield "ingest, nothing changed", library, space.ingest_command(library)
 
 
-def _interfaces(space: Workspace, results: Results, library: str, name: str) -> None:
-    inputs, method, tool = _COMMANDS[name]
-    ways = {"library": [*program("library"), method]}
+def _ways(name: str) -> dict[str, list[str | Path]]:
+    _, method, tool = _COMMANDS[name]
+    ways: dict[str, list[str | Path]] = {"library": [*program("library"), method]}
     if name != "show":
         ways["batch"] = [TCM, *name.split(), "--json", "--batch", "-"]
     if tool:
         ways["MCP"] = [*program("mcp_client"), "stdio", *tool]
     if tool and name == "ask":
         ways["MCP over HTTP"] = [*program("mcp_client"), "http", *tool]
-    for way, arguments in ways.items():
-        command = Command(arguments, space.variables(library), _many(space, inputs))
+    return ways
+
+
+def _interfaces(space: Workspace, results: Results, library: str, name: str) -> None:
+    for way, arguments in _ways(name).items():
+        command = Command(arguments, space.variables(library), _many(space, _COMMANDS[name][0]))
         results.record(f"warm {name}: {way}", library, partial(each_line, command))
 
 

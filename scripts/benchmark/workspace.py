@@ -15,6 +15,7 @@ from zlib import crc32
 from .measure import ROOT, Command, RunError, Timing, run, whole
 
 SAMPLER, SHARED, DEFAULT, LARGE = "sampler", "peer's books", "40 books", "large"
+EARLIER = "40 books, earlier release"
 QUESTION_CHARS, ESSAY_CHARS, PDF_PAGES = 2_000, 100_000, 500
 TCM = Path(sys.executable).with_name("tcm")
 _PROGRAMS = Path(__file__).with_name("programs")
@@ -85,6 +86,15 @@ class Workspace:
 
     def tcm(self, library: str, *arguments: str | Path, stdin: Sequence[str] = ()) -> Command:
         return Command([TCM, *arguments], self.variables(library), stdin)
+
+    def earlier(self, *arguments: str) -> Command:
+        """An earlier release, on a store of its own making."""
+        tcm, home = self.options.earlier / "bin" / "tcm", self.folder / "earlier"
+        if not home.exists():
+            shutil.copytree(self.inputs / "downloads", home / "downloads")
+            for first in (["ingest"], ["ask", "失眠怎么治"]):
+                run(Command([tcm, *first], {"TCM_HOME": str(home)}))
+        return Command([tcm, *arguments], {"TCM_HOME": str(home)})
 
     def variables(self, library: str) -> dict[str, str]:
         """For a store that is filled and up to date."""
