@@ -1,5 +1,6 @@
 """A quotation in today's words: its renderings, or else what its facts say."""
 
+import re
 from dataclasses import dataclass
 
 from ..books import Passage
@@ -7,10 +8,12 @@ from ..extract.indications import Indication
 from ..lexicon.findings import everyday_name
 from ..lexicon.renderings import Rendering, renderings_in, without_asides
 from ..store import Snapshot
-from ..text import key, simplify
+from ..text import NUMERAL, key, simplify
 
-# A rendering of this share of a text passes for a rendering of all of it.
+# Renderings of this share of a text are shown as one.
 _NEARLY_ALL = 0.8
+# What needs no rendering: who speaks, and a clause's number.
+_FRAME = re.compile(rf".{{0,4}}[曰云]|然|方?{NUMERAL}|\d*")
 _NAMED_BY = 5
 _SHORTEST_PART = 4
 _VERDICTS = {"prescribed": "书中用", "forbidden": "书中说不可用"}
@@ -23,21 +26,22 @@ class Plain:
     text: str
     # Who wrote it, and of which words, if not of just those shown.
     label: str
-    # Where the commentators disagree.
-    dispute: str = ""
+    # A warning, another reading, or where the commentators disagree.
+    note: str = ""
     # Whether it says all that the shown words do.
     is_complete: bool = True
 
     def __str__(self) -> str:
-        return f"白话（{self.label}）：{self.text}" + (f"（注家看法不一：{self.dispute}）" if self.dispute else "")
+        return f"白话（{self.label}）：{self.text}" + (f"（{self.note}）" if self.note else "")
 
 
 def plain_of(text: str, passage: Passage | None = None) -> list[Plain]:
     """The renderings of the clauses in a text or, if it is only a part of one in `passage`, of that whole clause."""
     if found := renderings_in(text):
-        rendered = sum(_length(text[rendering.start : rendering.end]) for rendering in found)
-        if rendered >= _NEARLY_ALL * _length(text):
-            return [_joined(found)]
+        edges = [0, *(edge for one in found for edge in (one.start, one.end)), len(text)]
+        rest = [key(without_asides(text[start:end])) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        if sum(map(len, rest)) <= (1 - _NEARLY_ALL) * _length(text):
+            return [_joined(found, "" if all(map(_FRAME.fullmatch, rest)) else "有些字句未译")]
         return [_joined([one], f"仅{_opening(text[one.start :])}…一句", is_complete=False) for one in found]
     parts = [key(without_asides(part)) for part in text.split("……")]
     for one in renderings_in(passage.text) if passage and len(parts[0]) >= _SHORTEST_PART else ():
@@ -76,7 +80,7 @@ def _joined(renderings: list[Rendering], scope: str = "", is_complete: bool = Tr
     return Plain(
         "".join(rendering.text for rendering in renderings),
         "，".join(filter(None, ["模型译", scope, edition])),
-        "".join(rendering.dispute for rendering in renderings),
+        "".join(dict.fromkeys(rendering.note for rendering in renderings)),
         is_complete,
     )
 

@@ -11,21 +11,26 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ..text import fold, key, key_offsets
-from ..text.formula_names import formula_spans, name_key, name_stem
 from .entries import DATA
 
 FOLDER = DATA / "plain"
 ANCHOR = 4
 # In place of a rendering: this is no clause, and needs none.
 SKIPPED = "-"
-# What follows it says where the commentators disagree.
-DISPUTE = "※"
-NEGATIONS = "不无非未勿毋莫弗"
-_BITS = 128
-# By what share of its length, and of its fingerprint, another edition may differ.
+# What follows it is a note, which opens with its own label.
+NOTE = "※"
+# By what share of its length another edition may differ.
 _LEEWAY = 0.15
-# Below this, a text that differs at all may well be another sentence.
-_SHORTEST_INEXACT = 12
+# Editions may differ in these and in nothing else: particles, and the spellings that stand one above the other.
+_PARTICLES = "者也矣焉而则即乃其此故于夫"
+_TO_SUBSTANCE = str.maketrans(
+    fold("支趾瘅抟瘥侠荣蜷矢王苔圊默傍俯覆溺贲疼曰畜坚"),
+    fold("肢指疸搏差挟营踡失旺胎清嘿旁俛复尿奔痛为蓄硬"),
+    _PARTICLES,
+)
+_COMMA = fold("，")
+# After a comma, only these can bring in a whole clause.
+_SAYS = "曰云言谓"
 # Bounded, or a bracket that a transcription never closes would swallow the clauses after it.
 _ASIDE = re.compile(r"[（(〔][^（）()〔〕]{0,300}[）)〕]")
 
@@ -37,30 +42,20 @@ class Rendering(NamedTuple):
     work: str
     place: str
     text: str
-    dispute: str
+    note: str
     # Whether the text is word for word the one that was rendered.
     exact: bool
 
 
 class Fingerprint(NamedTuple):
     length: int
-    negations: int
-    # One bit for each character that occurs.
-    characters: int
     checksum: int
+    # The checksum of what all editions must share.
+    substance: int
 
     @classmethod
     def of(cls, words: str) -> "Fingerprint":
-        characters = sum({1 << ord(character) % _BITS for character in words})
-        return cls(len(words), sum(map(words.count, NEGATIONS)), characters, crc32(words.encode()))
-
-    def distance(self, other: "Fingerprint") -> int | None:
-        """0 for the same words, and None where the other cannot be an edition of them."""
-        differing = (self.characters ^ other.characters).bit_count()
-        alike = self.negations == other.negations and differing <= _LEEWAY * self.characters.bit_count()
-        if self == other:
-            return 0
-        return 1 + differing + abs(self.length - other.length) if alike and self.length >= _SHORTEST_INEXACT else None
+        return cls(len(words), crc32(words.encode()), crc32(words.translate(_TO_SUBSTANCE).encode()))
 
 
 def without_asides(text: str) -> str:
@@ -103,13 +98,13 @@ def renderings_in(text: str) -> list[Rendering]:
     words, offsets = key(bare), key_offsets(bare)
     fitting = []
     for start, end, row, wanted in _candidates(words, offsets):
-        distance = wanted.distance(Fingerprint.of(words[start:end]))
+        found = Fingerprint.of(words[start:end])
         first, last = offsets[start], offsets[end - 1] + 1
-        if distance == 0 or (distance and _names_agree(bare[first:last], row[3])):
-            plain, _, dispute = row[3].partition(DISPUTE)
-            rendering = Rendering(first, last, row[4], row[0], plain.strip(), dispute.strip(), distance == 0)
-            # The most text explained, less what differs.
-            fitting.append((2 * distance - wanted.length, rendering))
+        if found.substance == wanted.substance and _stands_alone(bare, first, last):
+            plain, _, note = row[3].partition(NOTE)
+            rendering = Rendering(first, last, row[4], row[0], plain.strip(), note.strip(), found == wanted)
+            # The most text explained, and then the very words.
+            fitting.append(((start - end, found != wanted), rendering))
     chosen: list[Rendering] = []
     for _, rendering in sorted(fitting):
         if all(rendering.end <= other.start or other.end <= rendering.start for other in chosen):
@@ -146,6 +141,8 @@ def _fingerprint(column: str) -> Fingerprint:
     return Fingerprint(*(int(number, 16) for number in column.split(".")))
 
 
-def _names_agree(source: str, rendering: str) -> bool:
-    """An edition that prescribes 大柴胡汤 must not be shown the rendering of one that has 小柴胡汤."""
-    return all(name_stem(source[start:end]) in name_key(rendering) for start, end in formula_spans(source))
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Words that a comma joins to others may be a clause with a symptom or a drug added."""
+    before, after = fold(text[max(start - 2, 0) : start]), fold(text[end : end + 1])
+    is_continued = before.endswith(_COMMA) and before[0] not in _SAYS
+    return not is_continued and after != _COMMA

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ragcore import Library
-from ragcore.lexicon.renderings import DISPUTE, FOLDER, SKIPPED, mark_of
+from ragcore.lexicon.renderings import FOLDER, NOTE, SKIPPED, mark_of
 
 from .checks import faults
 from .units import BY_CLAUSE, BY_SENTENCE, Unit, units_of
@@ -36,7 +36,7 @@ def add(work: str, file: Path) -> None:
         if label not in units or not rendering:
             found = ["没有这个编号，或没有译文"]
         else:
-            found = [] if rendering == SKIPPED else faults(units[label].text, rendering.partition(DISPUTE)[0])
+            found = [] if rendering == SKIPPED else faults(units[label].text, rendering.partition(NOTE)[0])
         if found:
             refused += 1
             print(label, "；".join(found), units[label].text if label in units else "")

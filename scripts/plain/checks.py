@@ -6,14 +6,14 @@ from functools import cache
 
 from ragcore.lexicon import lexicon
 from ragcore.lexicon.matcher import Terms
-from ragcore.lexicon.renderings import NEGATIONS
 from ragcore.text import fold, key
 from ragcore.text.formula_names import formula_spans, name_key, name_stem
 
+_NEGATIONS = "不无非未勿毋莫弗"
 _CHANNELS = ("太阳", "阳明", "少阳", "太阴", "少阴", "厥阴")
 # These affirm, or are words that today's Chinese says without a negation.
 _NO_NEGATION = re.compile("[莫无]不|未[有尝]不|不仁|不得已|不过|无论|须臾|[至从]未|未[上时]|丑未|非常|莫若|不更衣")
-_TODAYS_NEGATIONS = f"{NEGATIONS}没别禁忌否难"
+_TODAYS_NEGATIONS = f"{_NEGATIONS}没别禁忌否难"
 _FORBIDS = re.compile("不可|不能[再用给服]|不要|不宜|禁|忌")
 _COUNTED = re.compile("[一二三四五六七八九十百两]+(?=[日月岁年升合斗两钱分枚寸尺丈度行服壮痏刻剂])")
 # Here 一 and 两 count nothing.
@@ -32,10 +32,10 @@ def faults(source: str, rendering: str) -> list[str]:
 
 
 def _negations(source: str, rendering: str) -> Iterator[str]:
-    wanted = sum(map(_NO_NEGATION.sub("", source).count, NEGATIONS))
+    wanted = sum(map(_NO_NEGATION.sub("", source).count, _NEGATIONS))
     if (kept := sum(map(rendering.count, _TODAYS_NEGATIONS))) < wanted:
         yield f"原文有 {wanted} 处否定，译文只有 {kept} 处"
-    if (added := _FORBIDS.search(rendering)) and not any(word in source for word in f"{NEGATIONS}禁忌戒难"):
+    if (added := _FORBIDS.search(rendering)) and not any(word in source for word in f"{_NEGATIONS}禁忌戒难"):
         yield f"原文没有否定，译文却说{added[0]}"
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from ragcore.lexicon.renderings import ANCHOR, FOLDER, SKIPPED, renderings_in, without_asides
+from ragcore.knowledge.plain import plain_of
+from ragcore.lexicon.renderings import ANCHOR, FOLDER, NOTE, SKIPPED, renderings_in, without_asides
 from ragcore.text import simplify
 from scripts.plain.checks import faults
 
@@ -29,10 +30,42 @@ def test_another_edition_is_found_and_told_apart():
 
 @pytest.mark.parametrize(
     ("words", "other"),
-    [("不止", "止"), ("其人恶风", "其人不恶风"), ("加附子汤", "加葛根汤"), ("小便难，四肢微急", "大渴引饮，舌上燥裂")],
+    [
+        ("不止", "止"),
+        ("其人恶风", "其人不恶风"),
+        ("加附子汤", "加葛根汤"),
+        ("小便难，四肢微急", "大渴引饮，舌上燥裂"),
+        ("恶风", "恶寒"),
+        ("小便难", "大便难"),
+        ("太阳", "少阳"),
+        ("四肢", "两肢"),
+        ("其人", "口渴，其人"),
+        ("太阳病", "口渴，太阳病"),
+        ("主之", "主之，加大黄"),
+    ],
 )
 def test_a_clause_that_says_something_else_gets_no_rendering(words, other):
     assert renderings_in(CLAUSE.replace(words, other)) == []
+
+
+def test_particles_may_differ():
+    assert [found.place for found in renderings_in(CLAUSE.replace("屈伸者", "屈伸"))] == ["20"]
+
+
+def test_words_left_unrendered_are_owned_up_to():
+    assert [plain.label for plain in plain_of("师曰：" + CLAUSE)] == ["模型译"]
+    assert [plain.label for plain in plain_of("口渴。" + CLAUSE)] == ["模型译，有些字句未译"]
+
+
+def test_dangerous_first_aid_is_rendered_with_a_warning():
+    (plain,) = plain_of("凡中暍死，不可使得冷，得冷便死，疗之方：")
+    assert "（按：不可照做" in str(plain)
+
+
+def test_every_note_has_a_label():
+    notes = [row[4].partition(NOTE)[2].strip() for row in ROWS if NOTE in row[4]]
+    assert notes
+    assert all(note.startswith(("按：", "注家看法不一：")) for note in notes)
 
 
 def test_the_files_hold_only_the_ends_of_a_clause():
