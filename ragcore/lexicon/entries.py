@@ -64,7 +64,7 @@ def _lines(name: str) -> list[str]:
     return [line for line in (DATA / name).read_text("utf-8").splitlines() if line.strip() and line[0] != "#"]
 
 
-def _described(kind: ConceptKind, file: str) -> list[Concept]:
+def _described(kind: ConceptKind, folder: str) -> list[Concept]:
     return [
         Concept(
             kind,
@@ -77,7 +77,8 @@ def _described(kind: ConceptKind, file: str) -> list[Concept]:
             entry.get("who", ""),
             entry.get("examples", ""),
         )
-        for name, entry in read_table(file).items()
+        for file in sorted((DATA / folder).glob("*.toml"))
+        for name, entry in read_table(f"{folder}/{file.name}").items()
     ]
 
 
@@ -94,12 +95,11 @@ class Lexicon:
 
     @cached_property
     def complaints(self) -> list[Concept]:
-        files = sorted(path.name for path in (DATA / "complaints").glob("*.toml"))
-        return [concept for file in files for concept in _described("complaint", f"complaints/{file}")]
+        return _described("complaint", "complaints")
 
     @cached_property
     def doctrines(self) -> list[Concept]:
-        return _described("doctrine", "doctrine.toml")
+        return _described("doctrine", "doctrine")
 
     @cached_property
     def herbs(self) -> list[Concept]:
