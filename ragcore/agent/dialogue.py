@@ -15,14 +15,18 @@ from . import prompts
 from .context import Context
 from .offered import as_call, tools_for
 from .policy import CALLS_PER_STEP, Call
+from .registry import FACT_LABEL
 
 # The share of a request that one step's results may fill, and the most tokens that this comes to.
 _EVIDENCE_SHARE, _MOST_EVIDENCE = 0.2, 12_000
 # Each option of a multiple-choice question needs evidence of its own.
 _FOR_AN_EXAM = 1.3
+# Of a step's room: the most that facts may take, and the most that searches may where there are facts.
+_FOR_FACTS, _BESIDE_FACTS = 0.75, 0.55
 # Kept free for what is added to the last request, and the least that another step could do with.
 _RESERVE, _LEAST_ROOM = 60, 200
 _TURN_CHARS = 200
+_REPEATED = "（已列出）"
 _NUMBERED = re.compile(r"\[(\d+)\] ")
 NO_ROOM = "模型的上下文放不下问题和段落。可用 --context 调大"
 
@@ -79,26 +83,38 @@ class Dialogue:
         return self._session.endpoint.request_tokens - estimate([self._messages, self._tools]) - _RESERVE
 
     def _fitted(self, observations: Sequence[str]) -> list[str]:
-        """The beginning of each, in fair shares of the room. What has been sent before is only pointed to."""
+        """The beginning of each. The facts are served first, and then the passages that were only searched for."""
         room = min(self._context.room, self._room())
-        waiting = [text.split("\n") for text in observations]
-        kept: list[list[str]] = [[] for _ in waiting]
-        while unfinished := [index for index, lines in enumerate(waiting) if lines]:
-            index = min(unfinished, key=lambda index: sum(map(len, kept[index])))
-            line = self._unless_sent(waiting[index].pop(0))
-            if (size := estimate(line) + 1) <= room:
-                room -= size
-                kept[index].append(line)
-                self._sent += [line] * (not line.endswith("见前"))
+        kept: list[list[str]] = [[] for _ in observations]
+        waiting = [(text.split("\n"), lines) for text, lines in zip(observations, kept, strict=True)]
+        facts = [pair for pair in waiting if pair[0][0].startswith(FACT_LABEL)]
+        searches = [pair for pair in waiting if not pair[0][0].startswith(FACT_LABEL)]
+        left = room - self._deal(facts, round(room * _FOR_FACTS) if searches else room)
+        self._deal(searches, min(left, round(room * _BESIDE_FACTS)) if facts else left)
         if any(observations) and not self._sent:
             raise ModelError(NO_ROOM)
         return ["\n".join(lines) or "（放不下了）" for lines in kept]
+
+    def _deal(self, waiting: Sequence[tuple[list[str], list[str]]], room: int) -> int:
+        """Moves lines from the first list of each pair to the second, in fair shares. Returns the tokens used."""
+        used = 0
+        while unfinished := [pair for pair in waiting if pair[0]]:
+            lines, kept = min(unfinished, key=lambda pair: sum(map(len, pair[1])))
+            line = self._unless_sent(lines.pop(0))
+            if used + (size := estimate(line) + 1) <= room:
+                used += size
+                kept.append(line)
+                self._sent += [line] * (not line.endswith(_REPEATED))
+            elif len(kept) > 1:
+                # Passing over a line would leave a heading above the wrong quotation.
+                lines.clear()
+        return used
 
     def _unless_sent(self, line: str) -> str:
         numbered = _NUMBERED.match(line)
         words = line.partition(": ")[2].strip("…")
         if numbered and any(words in sent for sent in self.lines_of(int(numbered[1]))):
-            return f"[{numbered[1]}] 见前"
+            return f"[{numbered[1]}] {_REPEATED}"
         return line
 
 

@@ -14,6 +14,8 @@ _MOST, _MOST_CHARS = 40, 600
 # The best few may each take this share of the room, and the others half as much.
 _BEST_FEW, _SHARE = 3, 1 / 9
 _RANKED_FOR_AN_EXAM = 80
+# In log odds: past the first few, a passage must score this, and no more than so much below the best.
+_LEAST_SCORE, _RANGE = -3.0, 7.0
 
 
 def listing(context: Context, hits: Sequence[Hit]) -> str:
@@ -23,6 +25,8 @@ def listing(context: Context, hits: Sequence[Hit]) -> str:
     chars = min(round(context.room * _SHARE), _MOST_CHARS)
     if intent.options and hits and not any(hit.sentences for hit in hits) and len(hits) > count:
         hits = _for_options(context, hits)
+    else:
+        hits = _worth_reading(hits, _FEWEST)
     # What the layout would take out of the answer is not worth writing about.
     offered = (hit for hit in _with_replies(hits, context) if not must_not_offer(hit.passage.text, intent))
     lines = []
@@ -43,7 +47,14 @@ def _for_options(context: Context, hits: Sequence[Hit]) -> list[Hit]:
         start, end = best[place.passage.row].span if place.passage.row in best else place.span
         best[place.passage.row] = Hit(place.passage, span=(min(start, place.span[0]), max(end, place.span[1])))
     others = [passage for passage in passages if passage.row not in best][:_RANKED_FOR_AN_EXAM]
-    return [*best.values(), *rank(intent, others, context.snapshot)]
+    ranked = rank(intent, others, context.snapshot)
+    in_chapter = [hit for hit in ranked if any(hit.passage.row in section.rows for section in intent.sections)]
+    return [*best.values(), *in_chapter[:_FEWEST], *_worth_reading(ranked, _BEST_FEW)]
+
+
+def _worth_reading(hits: Sequence[Hit], fewest: int) -> list[Hit]:
+    least = max(_LEAST_SCORE, max((hit.score for hit in hits), default=0) - _RANGE)
+    return [hit for place, hit in enumerate(hits) if place < fewest or hit.score >= least]
 
 
 def _with_replies(hits: Sequence[Hit], context: Context) -> Iterator[Hit]:

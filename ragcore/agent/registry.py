@@ -18,6 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., str | Draft])
 # The arguments with which the policy that has no model calls a tool, or None if the question is not for this tool.
 Plan = Callable[[Intent], Mapping[str, Any] | None]
 _MOST_ROWS_TOLD = _MOST_ITEMS = 40
+# With its number, this is how a model knows a result that it may take into its answer whole.
+FACT_LABEL = "〔事实"
 
 
 @dataclass(frozen=True)
@@ -131,11 +133,14 @@ def observe(context: Context, result: str | Draft) -> str:
         return result.summary or "没有找到。"
     context.evidence.drafts.append(result)
     context.evidence.add((quote.passage for quote in result.quotes), named=True)
-    label = f"〔事实{len(context.evidence.drafts)}〕" * bool(context.room)
-    lines = [label + result.summary, *_table_lines(result, _MOST_ROWS_TOLD)]
+    label = f"{FACT_LABEL}{len(context.evidence.drafts)}〕" * bool(context.room)
+    lines, table = [label + result.summary], list(_table_lines(result, _MOST_ROWS_TOLD))
+    is_last = bool(result.table and result.table.last)
+    lines += table * (not is_last)
     for claim in result.claims:
         lines.append(" ".join(filter(None, (claim.heading, claim.statement, *claim.remarks))))
         lines += (_quoted(context, quote) for quote in claim.quotes)
+    lines += table * is_last
     lines += (_quoted(context, row.quote) for row in (result.table.rows if result.table else ()) if row.quote)
     return "\n".join(filter(None, lines))
 
