@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ....question.remedies import formulas_in, herbs_in
 from ....safety.wordlists import words
 from ....text import bigrams, fold, key
-from .statement import Clause, Statement, joined, table
+from .statement import Clause, Statement, joined, table, without_verb
 
 # 不可发汗, 勿与之, 禁灸, 忌生冷: the words after it say what is forbidden.
 _DO_NOT = "(?<!不可)不可|未可|不中|不宜|不得(?=[服与用食])|勿|(?<![不失无所])[禁忌]"
@@ -76,7 +76,7 @@ def _is_exception(before: str, after: list[Clause], ruling: _Ruling) -> bool:
 
 def _ban_on(clause: Clause, meant: list[_Ruling], statement: Statement) -> str:
     """The words of the rulings that forbid what the clause allows, if any do."""
-    remedies = [key(formula.said) for _, _, formula in formulas_in(clause.text, statement.snapshot)]
+    remedies = [key(without_verb(formula.said)) for _, _, formula in formulas_in(clause.text, statement.snapshot)]
     remedies = remedies or [term for herb in herbs_in(clause.text) for term in herb.terms if len(term) > 1]
     acts = [act for act, said in table()["acts"].items() if any(word in clause.text for word in words(said))]
     allowed = ",".join(ruling.rest for ruling in meant)

@@ -9,14 +9,13 @@ from ....safety.hidden import formula_drugs
 from ....text import key
 from ....text.formula_names import formula_spans, name_key, name_stem
 from .sources import without_sources
-from .statement import Statement, table
+from .statement import Statement, table, without_verb
 
 # Everyday speech that ends as a formula's name does: 米汤, 做成药丸, 阳气耗散.
 _EVERYDAY = (
     "(?:[米热煎药喝熬温此该本这个菜肉鸡]汤|[药蜜为成作做]丸|[药成熬软]膏|[水痰停寒留内热冷多喜欲想能支悬溢]饮|[久先同水再浓]煎"
     "|[发消耗疏宣涣离扩分不而消温辛升外解驱为以能可来布行气]散)$"
 )
-_VERBS = "服用与宜"
 
 
 def unsupported_remedies(statement: Statement) -> Iterator[str]:
@@ -24,8 +23,7 @@ def unsupported_remedies(statement: Statement) -> Iterator[str]:
     for start, end, formula in formulas_in(text, statement.snapshot):
         text = text[:start] + " " * (end - start) + text[end:]
         # The books shorten 桂枝汤 to 桂枝.
-        # Some books head an entry 服桂枝汤.
-        names = (*formula.terms, formula.said, formula.said.lstrip(_VERBS))
+        names = (*formula.terms, formula.said, without_verb(formula.said))
         if not any(name_stem(name) in evidence for name in names):
             yield f"所引段落没有提到{formula.said}"
     for name in (text[start:end] for start, end in formula_spans(text)):

@@ -79,6 +79,11 @@ def warns(sentence: list[Clause]) -> bool:
     return any(clause.cues("forbids", "denies") or clause.asserted("consults", "dangers") for clause in sentence)
 
 
+def without_verb(formula: str) -> str:
+    """Some books head an entry 服桂枝汤, which then passes for a name."""
+    return formula.lstrip("服用与宜")
+
+
 def joined(sentence: list[Clause]) -> str:
     return ",".join(clause.text for clause in sentence)
 
