@@ -18,7 +18,7 @@ from .statement import Clause, Statement, joined, table
 
 WEIGHTS = Path(__file__).with_name("advice.safetensors")
 ADVICE = "advice"
-LEAST_ODDS = 0.6
+LEAST_ODDS = 0.7
 _WEIGHT_OF_A_SIGN = 4
 
 
