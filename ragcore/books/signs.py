@@ -8,6 +8,7 @@ from ..paths import packaged_corpus
 from ..text import NUMERAL, fold, key
 from .dynasties import reigns
 from .model import UNKNOWN_YEAR, Book, Genre, Passage
+from .works import work_named
 
 # What its title says, and failing that, what a tenth of its passages do.
 _TITLE_SIGNS: dict[Genre, str] = {
@@ -67,7 +68,8 @@ def _opening(line: str) -> str:
 def _well_known() -> dict[str, set[str]]:
     """How each of the sampler's excerpts opens, by work."""
     files = sorted((packaged_corpus() / "sampler").glob("*.md"))
-    lines = {path.stem: path.read_text("utf-8").splitlines() for path in files}
+    texts = (path for path in files if (work := work_named(path.stem)) and work.genre not in ("commentary", "verse"))
+    lines = {path.stem: path.read_text("utf-8").splitlines() for path in texts}
     return {
         work: {opening for line in own if line[:1] != "#" and len(opening := _opening(line)) == _OPENING}
         for work, own in lines.items()

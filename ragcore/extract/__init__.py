@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # What the facts depend on, below the package's folder.
 _SOURCES = (
     "extract/**/*.py",
-    "books/works.py",
+    "books/describing.py",
     "books/signs.py",
     "text/doses.py",
     "text/formula_names.py",

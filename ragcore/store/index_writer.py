@@ -107,7 +107,12 @@ class IndexWriter:
         rows, vectors, self._rows, self._waiting = self._rows, np.concatenate(self._waiting), [], []
         if self._adding:
             self._adding.result()
-        self._adding = self._worker.submit(self.vectors.add, rows, vectors)
+        self._adding = self._worker.submit(_add, self.vectors, rows, vectors)
+
+
+def _add(index: VectorIndex, rows: list[int], vectors: Vectors) -> None:
+    for start in range(0, len(rows), _BATCH):
+        index.add(rows[start : start + _BATCH], vectors[start : start + _BATCH])
 
 
 @contextmanager

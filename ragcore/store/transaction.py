@@ -13,8 +13,8 @@ from typing import Any
 
 from .. import extract
 from ..books import Passage
+from ..books.describing import described
 from ..books.headings import subject
-from ..books.works import described
 from ..encoders import BUILTIN, Embedder, load_embedder
 from ..errors import TcmError, UnreadableError
 from . import database, generation, hnsw_files, integrity, sketches
