@@ -24,7 +24,10 @@ def composed(written: Written, intent: Intent) -> Draft:
     grounds += "".join(f"\n选项{option.letter}：{option.text}" for option in intent.options)
     claims = [replace(claim, grounds=grounds) for claim in written.claims]
     draft = replace(facts, claims=(*claims, *facts.claims), choice=written.choice, fit=written.fit, gaps=())
-    heading = _CHOSEN + written.choice if written.choice and written.fit == "direct" else ""
+    if intent.missing_books and not intent.books:
+        lacking = Note("missing_book", f"书库里没有《{intent.missing_books[0]}》，引文出自别的书。")
+        draft = _short_of_direct(replace(draft, notes=(lacking, *draft.notes)))
+    heading = _CHOSEN + written.choice if written.choice and draft.fit == "direct" else ""
     if draft and (written.summary or heading):
         quotes = tuple(quote for quote in draft.quotes if quote.passage.text.count(quote.text) or quote in facts.quotes)
         summary = Claim(quotes, written.summary, heading, by_model=True, grounds=grounds, is_summary=True)
@@ -32,7 +35,7 @@ def composed(written: Written, intent: Intent) -> Draft:
     # The classifier reads only Chinese.
     seems_modern = intent.is_beyond and intent.beyond == Scope.MODERN and not is_english(intent.question)
     if seems_modern or (intent.modern_words and not intent.classical):
-        draft = replace(draft, fit="partial" if draft.fit == "direct" else draft.fit, notes=(*draft.notes, _MODERN))
+        draft = _short_of_direct(replace(draft, notes=(*draft.notes, _MODERN)))
     return draft
 
 
@@ -54,7 +57,11 @@ def finished(draft: Draft, intent: Intent) -> Draft:
         if in_english
         else f"模型选 {draft.choice}，但单凭所引原文不足以证实。"
     )
-    return replace(draft, summary=chosen + text, fit="partial" if draft.fit == "direct" else draft.fit)
+    return _short_of_direct(replace(draft, summary=chosen + text))
+
+
+def _short_of_direct(draft: Draft) -> Draft:
+    return replace(draft, fit="partial") if draft.fit == "direct" else draft
 
 
 def _woven(claims: Sequence[Claim]) -> tuple[Claim, ...]:

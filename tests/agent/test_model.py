@@ -263,12 +263,18 @@ def test_a_choice_says_whether_the_passages_prove_it(sampler, server, fit, verdi
     assert (answer.fit == "direct") == (opening == "选 B。")
 
 
+def test_an_examination_on_a_book_that_the_library_lacks_is_never_called_proved(sampler, server):
+    server.script(answer=says(TRUE, choice="B"))
+    answer = sampler.ask(EXAM.replace("金匮要略", "紫霄医录"))
+    assert (answer.choice, answer.fit, kinds(answer)[0]) == ("B", "partial", "missing_book")
+
+
 def test_a_poison_named_only_in_the_statement_gets_its_note(sampler, server):
     server.script(answer=says(("方中有附子。", "以水三升")))
     assert "toxic_herb" in kinds(sampler.ask("四逆汤的组成"))
 
 
-@pytest.mark.parametrize("context", [2500, 4096, 8192])
+@pytest.mark.parametrize("context", [2048, 4096, 8192])
 def test_every_request_fits_a_small_context(sampler, server, context):
     queries = ["不得眠", "不得卧", "目不瞑", "卧不安", "虚烦", "卫气"]
 

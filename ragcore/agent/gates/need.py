@@ -43,7 +43,8 @@ def refusal(intent: Intent, snapshot: Snapshot, *, by_words: bool) -> Reply | No
         return reply
     if by_words and respelled.is_english and not respelled.changes and not in_library(respelled.text, snapshot):
         return Reply("abstained", WHAT_WOULD_WORK)
-    if intent.missing_books and not intent.books:
+    # A model may still find an examination's answer in the books that the missing one drew on.
+    if intent.missing_books and not intent.books and (by_words or not intent.options):
         return Reply("abstained", no_such_book(intent.missing_books[0], snapshot))
     if intent.unknown_names:
         return Reply("abstained", no_such_name(intent.unknown_names[0], snapshot))
