@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..knowledge.cases.case import Case
-from ..knowledge.cases.complaints import telling_signs
+from ..knowledge.cases.complaints import Kinds, telling_signs
 from ..knowledge.cases.matching import Match, Matching
 from ..knowledge.cases.sequels import LikeCase
 from ..lexicon.findings import everyday_name
@@ -17,7 +17,7 @@ from .summaries import explain_terms
 # How sure the matcher must be of its candidates to call them a direct answer, or an answer at all.
 _DIRECT, _PARTIAL = 0.75, 0.35
 _FEWEST_SIGNS = 3
-_MOST_LISTED, _MOST_TELLING = 4, 5
+_MOST_LISTED, _MOST_TELLING = 4, 4
 _USAGE = Note("usage", "证型和“今说”依据今天教材的用法（由模型整理），不是古籍原文。")
 _WITHHELD = Note("withheld", "另有更相近的方子含毒药或不适合这种情况，没有列出。")
 
@@ -55,12 +55,14 @@ def lay_out_sequels(taken: str, case: Case, matches: Sequence[Match]) -> Draft:
     return Draft(tuple(claims), summary, matches=tuple(_cited(case, match) for match in matches))
 
 
-def lay_out_kinds(topic: Topic, matches: Sequence[Match]) -> Draft:
+def lay_out_kinds(topic: Topic, kinds: Kinds) -> Draft:
+    matches = kinds.matches
     words, patterns = _Words(is_learned=False), [match.picture.pattern for match in matches if match.picture]
     summary = explain_terms(topic, [match.clause.passage for match in matches])
     if not patterns:
         claims = tuple(Claim((_quote(match),), heading=match.formula) for match in matches)
         return Draft(claims, f"{summary}书中按不同的表现，用{listed(match.formula for match in matches)}。")
+    likeliest = f"；所述较像第一种（{patterns[0].name}）" if kinds.is_sorted else ""
     rows = tuple(
         Row(
             {
@@ -74,7 +76,8 @@ def lay_out_kinds(topic: Topic, matches: Sequence[Match]) -> Draft:
     )
     return Draft(
         tuple(Claim((_quote(match),), heading=_title(match)) for match in matches),
-        f"{summary}治法要先分类型，常见的有下面几种；说出还有哪些表现，可以再细分。",
+        f"{summary}常见的有下面几种，各有各的方{likeliest}。说出还有哪些表现，可以再细分。",
+        matches=tuple(_cited(kinds.case, match) for match in matches if kinds.is_sorted),
         notes=(Note("usage", "表中的分型和辨认要点依据今天教材的用法（由模型整理），不是古籍原文。"),),
         table=Table({"kind": "类型", "signs": "怎样辨认", "formula": "方"}, rows),
     )

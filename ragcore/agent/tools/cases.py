@@ -79,7 +79,7 @@ def kinds_of_complaint(context: Context, complaint: str, book: str | None = None
 
     topic = topic_named(complaint, context)
     kinds = kinds_of(topic, context.intent, context.snapshot, context.books_named(book), _screen(context))
-    return lay_out_kinds(topic, kinds) if len(kinds) >= FEWEST_KINDS else Draft()
+    return lay_out_kinds(topic, kinds) if len(kinds.matches) >= FEWEST_KINDS else Draft()
 
 
 def _screen(context: Context) -> Screen:

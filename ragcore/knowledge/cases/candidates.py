@@ -34,7 +34,8 @@ class Candidate(NamedTuple):
     features: dict[str, float]
 
 
-def from_usage(case: Case) -> Iterator[Candidate]:
+def from_usage(case: Case, among: Sequence[Picture] = ()) -> Iterator[Candidate]:
+    """From the pictures that are roughly nearest, or from just these."""
     known = profiles()
     features = _of_findings(case) | {
         "characters": _shared_wording(set("".join(_PHRASE.findall(wording(case.text))))),
@@ -48,7 +49,7 @@ def from_usage(case: Case) -> Iterator[Candidate]:
         + features["characters"]
         + features["pairs"]
     )
-    nearest = np.argsort(-rough, kind="stable")[:_PICTURES_WEIGHED].tolist()
+    nearest = [*map(known.pictures.index, among)] or np.argsort(-rough, kind="stable")[:_PICTURES_WEIGHED].tolist()
     vectors = unit(builtin().encode([case.text, *(known.pictures[row].text for row in nearest)]))
     for row, meaning in zip(nearest, (vectors[1:] @ vectors[0]).tolist(), strict=True):
         picture = known.pictures[row]

@@ -1,13 +1,15 @@
 """The main kinds of one complaint, each with a formula that the books give for it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from math import log
+from typing import NamedTuple
 
 from ...books import Book
 from ...extract.indications import Indication
-from ...lexicon.findings import Findings
+from ...lexicon.findings import Findings, read_findings
 from ...lexicon.usage import Picture, pictures
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Intent, Topic
@@ -15,19 +17,27 @@ from ...search.headings import is_for_others, is_in_other_setting
 from ...store import Snapshot
 from ...text import key
 from ..formulas import known_formula
+from .candidates import from_usage
 from .case import Case
 from .citing import Clause, aboutness, clauses_of, closest_clauses, quality, rows_about, spellings
 from .matching import Match, Screen
 from .profiles import profiles
-from .ranking import usual_name
+from .ranking import rank, usual_name, weights
 
-MOST_KINDS, FEWEST_KINDS = 6, 3
+MOST_KINDS, FEWEST_KINDS = 5, 3
 _CLAUSES_TRIED = 30
 # How far a clause must be about the complaint: by naming it, or by the heading above it.
 _ON_TOPIC = 0.8
 
 
-def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[Book], screen: Screen) -> list[Match]:
+class Kinds(NamedTuple):
+    case: Case
+    matches: list[Match]
+    # Whether the question told enough for them to stand in the order of their fit.
+    is_sorted: bool
+
+
+def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[Book], screen: Screen) -> Kinds:
     """Today's patterns for which the books treat this very complaint come first."""
     search = _Search(topic, intent, snapshot, books, screen)
     table = search.table()
@@ -37,20 +47,33 @@ def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[B
         while len(found) < up_to and (match := next(matches, None)):
             found.setdefault(usual_name(match.formula), match)
 
-    add(search.on_topic(table), MOST_KINDS)
+    if search.is_described:
+        # The kind that was described leads, even if the books give its formula only under another name.
+        add(chain(search.on_topic(table[:1]), search.in_general(table[:1])), 1)
+    add(search.on_topic([picture for picture in table if picture not in _pictures(found)]), MOST_KINDS)
     add(search.of_the_books(), FEWEST_KINDS if table else MOST_KINDS - 1)
-    shown = [match.picture for match in found.values()]
     # A table that only takes this complaint in among others may hold patterns that are not its own.
-    rest = [picture for picture in table if picture not in shown and topic.name in picture.illness.complaints[:2]]
+    rest = [
+        picture for picture in table if picture not in _pictures(found) and topic.name in picture.illness.complaints[:2]
+    ]
     add(search.in_general(rest), MOST_KINDS)
-    return list(found.values())
+    return Kinds(
+        search.case, list(found.values()), search.is_described and bool(table) and table[0] in _pictures(found)
+    )
+
+
+def _pictures(found: Mapping[str, Match]) -> list[Picture | None]:
+    return [match.picture for match in found.values()]
 
 
 def telling_signs(match: Match, others: Sequence[Match], most: int) -> list[str]:
     """The signs most typical of its pattern that the others lack, in order. A pulse is left to the physician."""
     known, numbers = vocabulary(), profiles()
     theirs = [known.with_kinds(other.findings.present) for other in others if other is not match]
-    own = [name for name in match.findings.narrowest if known.findings[name].group not in ("pulse", "who")]
+    # Only an illness of one sex is told by signs that only that sex has.
+    chief = read_findings(match.picture.illness.chief).present if match.picture else ()
+    left_out = {"pulse", "who", "men and women"} - {known.findings[name].group for name in chief}
+    own = [n for n in match.findings.narrowest if known.findings[n].group not in left_out and n not in chief]
     typical = numbers.of_pattern[numbers.pictures.index(match.picture)] if match.picture else numbers.row(own)
 
     def worth(name: str) -> float:
@@ -63,7 +86,10 @@ def telling_signs(match: Match, others: Sequence[Match], most: int) -> list[str]
 class _Search:
     def __init__(self, topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[Book], screen: Screen) -> None:
         self._topic, self._intent, self._snapshot, self._books, self._screen = topic, intent, snapshot, books, screen
-        self._case = Case(f"{intent.question}，{topic.name}")
+        self.case = Case(f"{intent.question}，{topic.name}", (topic,))
+        own = vocabulary().with_kinds(read_findings(topic.name).present)
+        told = [name for name in self.case.findings.narrowest if name not in own]
+        self.is_described = any(vocabulary().findings[name].group != "who" for name in told)
 
     def table(self) -> list[Picture]:
         """The illness's patterns in the textbooks' order, but for those that the question's own words favour."""
@@ -74,7 +100,10 @@ class _Search:
             return []
         illness = min((p.illness for p in listing), key=lambda illness: illness.complaints.index(self._topic.name))
         own = [picture for picture in listing if picture.illness == illness]
-        return sorted(own, key=lambda p: 2 * len(self._case.opposed(p.findings)) - len(self._case.shared(p.findings)))
+        if not self.is_described:
+            return own
+        ranking = [ranked.best.source for ranked in rank(list(from_usage(self.case, own)), weights()["rank"])]
+        return sorted(own, key=lambda picture: ranking.index(picture) if picture in ranking else len(ranking))
 
     def on_topic(self, table: Sequence[Picture]) -> Iterator[Match]:
         for picture in table:
@@ -113,7 +142,7 @@ class _Search:
 
     def _best(self, clauses: Sequence[Clause], picture: Picture | None) -> Iterator[Clause]:
         told = key(self._intent.question) + "".join(self._topic.terms)
-        expected = vocabulary().with_kinds((picture.findings if picture else Findings()).present) | self._case.present
+        expected = vocabulary().with_kinds((picture.findings if picture else Findings()).present) | self.case.present
 
         def worth(clause: Clause) -> float:
             has = vocabulary().with_kinds(clause.findings.present)
