@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..knowledge.cases.case import Case
 from ..knowledge.cases.complaints import Kinds, telling_signs
-from ..knowledge.cases.matching import Match, Matching
+from ..knowledge.cases.matching import SURE, Match, Matching
 from ..knowledge.cases.sequels import LikeCase
 from ..lexicon.findings import everyday_name
 from ..lexicon.vocabulary import vocabulary
@@ -14,8 +14,8 @@ from .credit import listed, quoted
 from .draft import CitedMatch, Claim, Draft, Fit, Quote, Row, Table
 from .summaries import explain_terms
 
-# How sure the matcher must be of its candidates to call them a direct answer, or an answer at all.
-_DIRECT, _PARTIAL = 0.75, 0.35
+# How sure the matcher must be of its candidates to call them an answer at all.
+_PARTIAL = 0.45
 _FEWEST_SIGNS = 3
 _MOST_LISTED, _MOST_TELLING = 4, 4
 _USAGE = Note("usage", "证型和“今说”依据今天教材的用法（由模型整理），不是古籍原文。")
@@ -29,7 +29,7 @@ def lay_out_matching(matching: Matching, like: LikeCase | None, is_learned: bool
         return Draft()
     words = _Words(is_learned)
     has_enough = len(case.findings.signs) >= _FEWEST_SIGNS or len(case.findings.present) > _FEWEST_SIGNS
-    fit: Fit = "direct" if matching.confidence >= _DIRECT and has_enough else "partial"
+    fit: Fit = "direct" if matching.confidence >= SURE and has_enough else "partial"
     summary = _verdict(matching, has_enough)
     if fit != "direct" and matching.deciding:
         summary += f"若能补充有没有{words.of(matching.deciding)}，会更好分辨。"
@@ -85,7 +85,7 @@ def lay_out_kinds(topic: Topic, kinds: Kinds) -> Draft:
 
 class _Words:
     def __init__(self, is_learned: bool) -> None:
-        self._is_learned = is_learned
+        self.is_learned = is_learned
 
     def of(self, names: Iterable[str], most: int = 0) -> str:
         return listed(list(map(self._name, names))[: most or None])
@@ -93,8 +93,8 @@ class _Words:
     def _name(self, name: str) -> str:
         if name not in vocabulary().findings:
             # A denial, as `Case.opposed` writes it.
-            return name if self._is_learned else f"没有{everyday_name(name[1:])}"
-        return name if self._is_learned else everyday_name(name)
+            return name if self.is_learned else f"没有{everyday_name(name[1:])}"
+        return name if self.is_learned else everyday_name(name)
 
 
 def _verdict(matching: Matching, has_enough: bool) -> str:
@@ -130,13 +130,19 @@ def _claims(case: Case, matches: Sequence[Match], words: _Words) -> Iterator[Cla
             },
         )
         remarks = ("；".join(f"{label}：{told}" for label, told in line.items() if told) for line in lines)
-        yield Claim((_quote(match),), heading=f"{number} {_title(match)}", remarks=tuple(filter(None, remarks)))
+        yield Claim(
+            (_quote(match),),
+            heading=f"{number} {_title(match, words.is_learned)}",
+            remarks=tuple(filter(None, remarks)),
+        )
 
 
-def _title(match: Match) -> str:
+def _title(match: Match, with_partners: bool = False) -> str:
+    """A formula's partners have not been screened, so they are named only to a clinician."""
     if not match.picture:
         return match.formula
-    partners = [name for name in match.picture.first if name != match.formula and match.formula in match.picture.first]
+    given = match.picture.first if with_partners and match.formula in match.picture.first else ()
+    partners = [name for name in given if name != match.formula]
     return f"{match.formula} · {match.picture.pattern.name}" + f"（今常与{listed(partners)}合用）" * bool(partners)
 
 

@@ -59,7 +59,9 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
             return lay_out_sequels(formula, case, following)
     found = matching.match_case(case, snapshot, books, screen, without=taken or ())
     if found.misses_the_complaint and not taken:
-        return kinds_of_complaint(context, case.complaints[0].name, book)
+        kinds = kinds_of_complaint(context, case.complaints[0].name, book)
+        if kinds or found.confidence < matching.SURE:
+            return kinds
     like = sequels.like_case(found.matches[0].formula, case, snapshot, books) if found.matches else None
     return lay_out_matching(found, like, is_learned=is_study(intent))
 

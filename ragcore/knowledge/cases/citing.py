@@ -26,7 +26,7 @@ _INDICATIONS_READ, _MENTIONS_READ, _PASSAGES_BEFORE = 12, 25, 2
 _LONGEST_MENTION, _SHORTEST_QUOTE, _TELLING_QUOTE = 140, 12, 22
 _SHORTEST_STEM = 3
 # The clause that a formula was made for is worth two or three more findings in a later book.
-_CANON, _ON_THE_COMPLAINT = 9, 7
+_CANON, _ON_THE_COMPLAINT = 9, 9
 _PASSAGES_ON_A_COMPLAINT, _TERMS_SEARCHED = 500, 10
 _CROSS_REFERENCE = re.compile(r"见.{0,6}[卷门条类阵。)]|方见|方在")
 

@@ -1,7 +1,7 @@
 """The main kinds of one complaint, each with a formula that the books give for it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from math import log
@@ -25,7 +25,7 @@ from .profiles import profiles
 from .ranking import rank, usual_name, weights
 
 MOST_KINDS, FEWEST_KINDS = 5, 3
-_CLAUSES_TRIED = 30
+_CLAUSES_TRIED, _LEAST_SHARED = 30, 2
 # How far a clause must be about the complaint: by naming it, or by the heading above it.
 _ON_TOPIC = 0.8
 
@@ -47,23 +47,19 @@ def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[B
         while len(found) < up_to and (match := next(matches, None)):
             found.setdefault(usual_name(match.formula), match)
 
+    def untaken() -> list[Picture]:
+        return [picture for picture in table if all(picture is not match.picture for match in found.values())]
+
     if search.is_described:
         # The kind that was described leads, even if the books give its formula only under another name.
         add(chain(search.on_topic(table[:1]), search.in_general(table[:1])), 1)
-    add(search.on_topic([picture for picture in table if picture not in _pictures(found)]), MOST_KINDS)
+    is_sorted = bool(found)
+    add(search.on_topic(untaken()), MOST_KINDS)
     add(search.of_the_books(), FEWEST_KINDS if table else MOST_KINDS - 1)
     # A table that only takes this complaint in among others may hold patterns that are not its own.
-    rest = [
-        picture for picture in table if picture not in _pictures(found) and topic.name in picture.illness.complaints[:2]
-    ]
-    add(search.in_general(rest), MOST_KINDS)
-    return Kinds(
-        search.case, list(found.values()), search.is_described and bool(table) and table[0] in _pictures(found)
-    )
-
-
-def _pictures(found: Mapping[str, Match]) -> list[Picture | None]:
-    return [match.picture for match in found.values()]
+    if len(found) >= FEWEST_KINDS and table and topic.name in table[0].illness.complaints[:2]:
+        add(search.in_general(untaken()), MOST_KINDS)
+    return Kinds(search.case, list(found.values()), is_sorted)
 
 
 def telling_signs(match: Match, others: Sequence[Match], most: int) -> list[str]:
@@ -125,7 +121,8 @@ class _Search:
             case = Case(picture.text)
             for formula in picture.formulas:
                 clauses = closest_clauses(formula, case, picture.findings, self._snapshot, self._books)
-                if (clause := next(clauses, None)) and not self._screen(clause):
+                clause = next(clauses, None)
+                if clause and len(case.shared(clause.findings)) >= _LEAST_SHARED and not self._screen(clause):
                     yield Match(formula, clause, picture)
                     break
 

@@ -16,6 +16,8 @@ from .citing import Clause, aboutness, clauses_of, closest_clauses
 from .ranking import Ranked, confidence, rank, usual_name, weights
 
 SHOWN = 3
+# With this confidence the matches are a direct answer.
+SURE = 0.8
 _FORMULAS_TRIED = 40
 # Past this, the findings are plainly of heat or of cold, and a formula for the other is never shown.
 _PLAIN_HEAT = 3.0
@@ -51,14 +53,12 @@ class Matching:
 
     @property
     def misses_the_complaint(self) -> bool:
-        """Whether few findings only describe one complaint, for which none of the matches is given."""
+        """Whether few findings only describe one complaint, for which the books hardly give these formulas."""
         case = self.case
         if not case.complaints or len(case.findings.signs) >= _PLAINLY_A_CASE:
             return False
-        return not any(
-            (match.picture and case.is_of(match.picture)) or aboutness(match.clause, case.complaints[0])
-            for match in self.matches
-        )
+        on_it = sum(aboutness(match.clause, case.complaints[0]) > 0 for match in self.matches)
+        return on_it < (1 if self.confidence >= SURE else SHOWN)
 
 
 def match_case(
