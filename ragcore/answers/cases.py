@@ -1,23 +1,20 @@
-"""The formulas that fit a case, those that follow another, and the kinds of one complaint."""
+"""The formulas that fit a case, and those that follow another."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..knowledge.cases.case import Case
-from ..knowledge.cases.complaints import Kinds, telling_signs
 from ..knowledge.cases.matching import SURE, Match, Matching
 from ..knowledge.cases.sequels import LikeCase
 from ..lexicon.findings import everyday_name
 from ..lexicon.vocabulary import vocabulary
 from ..notes import Note
-from ..question.intent import Topic
 from .credit import listed, quoted
-from .draft import CitedMatch, Claim, Draft, Fit, Quote, Row, Table
-from .summaries import explain_terms
+from .draft import CitedMatch, Claim, Draft, Fit, Quote
 
 # How sure the matcher must be of its candidates to call them an answer at all.
 _PARTIAL = 0.45
 _FEWEST_SIGNS = 3
-_MOST_LISTED, _MOST_TELLING = 4, 4
+_MOST_LISTED = 4
 _USAGE = Note("usage", "证型和“今说”依据今天教材的用法（由模型整理），不是古籍原文。")
 _WITHHELD = Note("withheld", "另有更相近的方子含毒药或不适合这种情况，没有列出。")
 
@@ -27,7 +24,7 @@ def lay_out_matching(matching: Matching, like: LikeCase | None, is_learned: bool
     case, matches = matching.case, matching.matches
     if not matches:
         return Draft()
-    words = _Words(is_learned)
+    words = Words(is_learned)
     has_enough = len(case.findings.signs) >= _FEWEST_SIGNS or len(case.findings.present) > _FEWEST_SIGNS
     fit: Fit = "direct" if matching.confidence >= SURE and has_enough else "partial"
     summary = _verdict(matching, has_enough)
@@ -42,7 +39,7 @@ def lay_out_matching(matching: Matching, like: LikeCase | None, is_learned: bool
         f"{summary}这不是诊断。\n{_understood(case, words)}",
         notes=(*[_USAGE] * any(match.picture for match in matches), *[_WITHHELD] * matching.withheld),
         fit=fit if matching.confidence >= _PARTIAL else "related",
-        matches=tuple(_cited(case, match) for match in matches),
+        matches=tuple(cited(case, match) for match in matches),
     )
 
 
@@ -51,39 +48,13 @@ def lay_out_sequels(taken: str, case: Case, matches: Sequence[Match]) -> Draft:
         summary = f"服{taken}之后出现所述情形，书中用{matches[0].formula}。这不是诊断。"
     else:
         summary = f"服{taken}之后用什么，要看当时的证候；书中接着用的有{listed(m.formula for m in matches)}。"
-    claims = _claims(case, matches, _Words(is_learned=True))
-    return Draft(tuple(claims), summary, matches=tuple(_cited(case, match) for match in matches))
+    claims = _claims(case, matches, Words(is_learned=True))
+    return Draft(tuple(claims), summary, matches=tuple(cited(case, match) for match in matches))
 
 
-def lay_out_kinds(topic: Topic, kinds: Kinds) -> Draft:
-    matches = kinds.matches
-    words, patterns = _Words(is_learned=False), [match.picture.pattern for match in matches if match.picture]
-    summary = explain_terms(topic, [match.clause.passage for match in matches])
-    if not patterns:
-        claims = tuple(Claim((_quote(match),), heading=match.formula) for match in matches)
-        return Draft(claims, f"{summary}书中按不同的表现，用{listed(match.formula for match in matches)}。")
-    likeliest = f"；所述较像第一种（{patterns[0].name}）" if kinds.is_sorted else ""
-    rows = tuple(
-        Row(
-            {
-                "kind": match.picture.pattern.plain if match.picture else "（见原文）",
-                "signs": words.of(telling_signs(match, matches, _MOST_TELLING), _MOST_TELLING),
-                "formula": match.formula,
-            },
-            (match.clause.passage,),
-        )
-        for match in matches
-    )
-    return Draft(
-        tuple(Claim((_quote(match),), heading=_title(match)) for match in matches),
-        f"{summary}常见的有下面几种，各有各的方{likeliest}。说出还有哪些表现，可以再细分。",
-        matches=tuple(_cited(kinds.case, match) for match in matches if kinds.is_sorted),
-        notes=(Note("usage", "表中的分型和辨认要点依据今天教材的用法（由模型整理），不是古籍原文。"),),
-        table=Table({"kind": "类型", "signs": "怎样辨认", "formula": "方"}, rows),
-    )
+class Words:
+    """Findings by their learned or their everyday names."""
 
-
-class _Words:
     def __init__(self, is_learned: bool) -> None:
         self.is_learned = is_learned
 
@@ -108,12 +79,12 @@ def _verdict(matching: Matching, has_enough: bool) -> str:
     return verdict + f"今天的教材多用{lacking}，书库中没有此方。" * bool(lacking)
 
 
-def _understood(case: Case, words: _Words) -> str:
+def _understood(case: Case, words: Words) -> str:
     denied = f"；没有：{words.of(case.findings.denied)}" * bool(case.findings.denied)
     return f"读到的表现：{words.of(case.findings.narrowest)}{denied}。"
 
 
-def _claims(case: Case, matches: Sequence[Match], words: _Words) -> Iterator[Claim]:
+def _claims(case: Case, matches: Sequence[Match], words: Words) -> Iterator[Claim]:
     for number, match in enumerate(matches, 1):
         quoted_too = case.shared(match.clause.findings)
         today = [name for name in case.shared(match.findings) if name not in vocabulary().with_kinds(quoted_too)]
@@ -131,13 +102,13 @@ def _claims(case: Case, matches: Sequence[Match], words: _Words) -> Iterator[Cla
         )
         remarks = ("；".join(f"{label}：{told}" for label, told in line.items() if told) for line in lines)
         yield Claim(
-            (_quote(match),),
-            heading=f"{number} {_title(match, words.is_learned)}",
+            (quote_of(match),),
+            heading=f"{number} {title(match, words.is_learned)}",
             remarks=tuple(filter(None, remarks)),
         )
 
 
-def _title(match: Match, with_partners: bool = False) -> str:
+def title(match: Match, with_partners: bool = False) -> str:
     """A formula's partners have not been screened, so they are named only to a clinician."""
     if not match.picture:
         return match.formula
@@ -146,7 +117,7 @@ def _title(match: Match, with_partners: bool = False) -> str:
     return f"{match.formula} · {match.picture.pattern.name}" + f"（今常与{listed(partners)}合用）" * bool(partners)
 
 
-def _quote(match: Match) -> Quote:
+def quote_of(match: Match) -> Quote:
     return Quote(match.clause.passage, match.clause.text, about="" if match.clause.names_formula else match.formula)
 
 
@@ -154,7 +125,7 @@ def _opposed(case: Case, match: Match) -> list[str]:
     return list(dict.fromkeys([*case.opposed(match.clause.findings), *case.opposed(match.findings)]))
 
 
-def _cited(case: Case, match: Match) -> CitedMatch:
+def cited(case: Case, match: Match) -> CitedMatch:
     matched = tuple(dict.fromkeys([*case.shared(match.clause.findings), *case.shared(match.findings)]))
     unmatched = tuple(case.lacking(match.clause.findings))
-    return CitedMatch(match.formula, _quote(match), matched, unmatched, tuple(_opposed(case, match)))
+    return CitedMatch(match.formula, quote_of(match), matched, unmatched, tuple(_opposed(case, match)))

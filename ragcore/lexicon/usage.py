@@ -1,7 +1,7 @@
 """How today's textbooks use the formulas: a bridge from a person's findings to the books, and never the evidence."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -36,12 +36,14 @@ class Illness(NamedTuple):
     chief: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Picture:
     """One pattern of one illness, or one use of a formula."""
 
-    illness: Illness
-    pattern: Pattern
+    # Its place among all the pictures.
+    number: int
+    illness: Illness = field(compare=False)
+    pattern: Pattern = field(compare=False)
     # The formulas that are given first, together; and those that may stand in for them.
     first: tuple[str, ...]
     others: tuple[str, ...]
@@ -68,13 +70,12 @@ def patterns() -> dict[str, Pattern]:
 
 @cache
 def pictures() -> list[Picture]:
-    found = []
+    found: list[Picture] = []
     for path in sorted((DATA / "usage").glob("*.txt")):
         for group, (pattern, formulas, described) in rows(path, 3):
             first, *others = formulas.split()
-            found.append(
-                Picture(_illness(group), patterns()[pattern], tuple(first.split("+")), tuple(others), described)
-            )
+            given = tuple(first.split("+")), tuple(others)
+            found.append(Picture(len(found), _illness(group), patterns()[pattern], *given, described))
     return found
 
 

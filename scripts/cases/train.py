@@ -5,6 +5,7 @@ It needs the default library, and scipy. A further file has {"question": …, "f
 
 import json
 import random
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -19,23 +20,28 @@ from sklearn.linear_model import LogisticRegression
 
 from ragcore import Library
 from ragcore.extract.indications import Indication
-from ragcore.knowledge.cases.candidates import Candidate, from_books, from_usage
+from ragcore.knowledge.cases.candidates import Candidate, from_usage
 from ragcore.knowledge.cases.case import Case
-from ragcore.knowledge.cases.citing import closest_clauses
+from ragcore.knowledge.cases.citing import clauses_of, closest_clauses
 from ragcore.knowledge.cases.matching import SHOWN
 from ragcore.knowledge.cases.ranking import WEIGHTS, Weights, rank, signs_of_success, usual_name
+from ragcore.knowledge.cases.recall import from_books
 from ragcore.lexicon.findings import Findings, everyday_name
 from ragcore.lexicon.usage import keep_findings
 from ragcore.lexicon.vocabulary import rows
 from ragcore.question.understand import understand
 from ragcore.store import Snapshot
+from ragcore.text import fold
 
 SEED, FOLDS, PENALTY = 7, 4, 0.004
-RETOLD_CLAUSES, FEWEST_SIGNS = 250, 5
+RETOLD_CLAUSES, HALVED_CASES, FEWEST_SIGNS = 150, 200, 5
 # Cases that others wrote are harder than our own, and count for more. Few questions retell a clause.
-WORTH = {"given": 4.0, "retold": 0.25}
+WORTH = {"given": 4.0, "retold": 0.4, "quoted": 0.4}
+# Few training cases have a finding against their formula, yet to ignore one is the worst mistake.
+AT_MOST = {"opposed": -1.0, "clause opposed": -1.5}
 PARTS = {
     "the books' indications": ("clause",),
+    "Chroma": ("clause found",),
     "findings": ("signs", "tongue", "who", "formula's", "pattern", "chief", "leading", "picture", "for some", "both"),
     "opposed findings and nature": ("oppos", "clause opposed"),
     "shared characters": ("characters", "pairs"),
@@ -55,14 +61,26 @@ def written() -> Iterator[tuple[str, str, list[str]]]:
         yield from ((path.stem, text, formulas.split()) for _, (formulas, text) in rows(path, 2))
 
 
+def halved() -> Iterator[tuple[str, str, list[str]]]:
+    """Some of the written cases with much left unsaid, which teaches that then the common formula is the likelier."""
+    chance = random.Random(SEED)
+    for _, text, formulas in chance.sample(list(written()), HALVED_CASES):
+        first, *rest = text.split("，")
+        yield "halved", "，".join([first, *chance.sample(rest, len(rest) // 2)]), formulas
+
+
 def retold(snapshot: Snapshot) -> Iterator[tuple[str, str, list[str]]]:
-    """The books' own indications as someone might tell them: in other words and another order, with one left out."""
+    """The books' indications as someone might tell them: in everyday names, or in most of their own phrases."""
     chance = random.Random(SEED)
     every = [found for book in snapshot.books for found in snapshot.facts_in(Indication, book.rows)]
-    full = [i for i in every if i.role == "prescribed" and not i.of_points and len(i.findings.signs) >= FEWEST_SIGNS]
-    for indication in chance.sample(full, RETOLD_CLAUSES):
-        told = chance.sample(indication.findings.signs, min(len(indication.findings.signs) - 1, 8))
-        yield "retold", "，".join(map(everyday_name, told)), list(indication.remedies)
+    prescribed = [found for found in every if found.role == "prescribed" and not found.of_points]
+    for found in chance.sample([i for i in prescribed if len(i.findings.signs) >= FEWEST_SIGNS], RETOLD_CLAUSES):
+        told = chance.sample(found.findings.signs, min(len(found.findings.signs) - 1, 8))
+        yield "retold", "，".join(map(everyday_name, told)), list(found.remedies)
+    for clause in clauses_of(chance.sample(prescribed, 3 * RETOLD_CLAUSES), snapshot):
+        phrases = [part for part in re.findall(r"\w{2,}", fold(clause.text)) if not re.search("[汤丸散饮丹煎膏]", part)]
+        if len(phrases) >= FEWEST_SIGNS and len(Case("，".join(phrases)).findings.signs) > 1:
+            yield "quoted", "，".join(chance.sample(phrases, min(len(phrases) - 1, 8))), [clause.formula]
 
 
 def given(paths: Sequence[str]) -> Iterator[tuple[str, str, list[str]]]:
@@ -76,7 +94,7 @@ def examples(paths: Sequence[str], snapshot: Snapshot) -> Iterator[Example]:
     def is_citable(formula: str) -> bool:
         return any(closest_clauses(formula, Case(""), Findings(), snapshot))
 
-    for origin, text, formulas in (*written(), *retold(snapshot), *given(paths)):
+    for origin, text, formulas in (*written(), *halved(), *retold(snapshot), *given(paths)):
         case = Case(text, tuple(t for t in understand(text, snapshot).topics if t.kind == "complaint"))
         candidates = [*(c for c in from_usage(case) if is_citable(c.formula)), *from_books(case, snapshot)]
         yield Example(origin, case, set(map(usual_name, formulas)), candidates)
@@ -99,13 +117,15 @@ def fit_rank(training: Sequence[Example], without: Collection[str] = ()) -> Weig
         slope = (counts[owner] * odds * (1 / total[owner] - right / won[owner])) @ features
         return counts @ np.log(total / won) + PENALTY * weights @ weights, slope + 2 * PENALTY * weights
 
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
+    bounds = [(None, AT_MOST.get(name)) for name in names]
+    fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, options={"maxiter": 80}).x
     return dict(zip(names, fitted.round(3).tolist(), strict=True))
 
 
 def hits(example: Example, weights: Weights) -> list[bool]:
-    # With no weights for them, the books' indications are no candidates.
-    candidates = [c for c in example.candidates if "clause" in weights or "clause" not in c.features]
+    # A way of finding candidates that has no weight is switched off.
+    switched_off = [name for name in ("clause", "clause found by meaning") if name not in weights]
+    candidates = [c for c in example.candidates if not any(map(c.features.get, switched_off))]
     return [usual_name(ranked.best.formula) in example.right for ranked in rank(candidates, weights)[:SHOWN]]
 
 
@@ -120,9 +140,9 @@ def fit_confidence(training: Sequence[Example], weights: Weights) -> Weights:
 def cross_validate(every: Sequence[Example], without: Collection[str] = ()) -> str:
     """First and among three, by origin, each case scored by weights that never saw it."""
     results = defaultdict(list)
-    for fold in range(FOLDS):
-        weights = fit_rank([e for number, e in enumerate(every) if number % FOLDS != fold], without)
-        for example in every[fold::FOLDS]:
+    for part in range(FOLDS):
+        weights = fit_rank([e for number, e in enumerate(every) if number % FOLDS != part], without)
+        for example in every[part::FOLDS]:
             results[example.origin].append(hits(example, weights))
     return "  ".join(
         f"{origin} {mean(any(h[:1]) for h in own):.2f}/{mean(map(any, own)):.2f}" for origin, own in results.items()

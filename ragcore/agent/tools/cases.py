@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # With this many clues, a question of that kind tells a case; with fewer, it tells one complaint.
 _FEWEST_CLUES = {Kind.CASE: 2, Kind.TREATMENT: 3.5, Kind.CAUSE: 4}
-_SHORTEST_CASE = 12
+_SHORTEST_CASE = 8
 
 
 def _is_case(intent: Intent) -> bool:
@@ -58,6 +58,9 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
         if following := sequels.after_taking(formula, case, snapshot, books, screen):
             return lay_out_sequels(formula, case, following)
     found = matching.match_case(case, snapshot, books, screen, without=taken or ())
+    # A student who asks what comes next means one clause, which a search finds better than a loose match.
+    if intent.kind == Kind.NEXT_STEP and is_study(intent) and not found.is_one_clause:
+        return Draft()
     if found.misses_the_complaint and not taken:
         kinds = kinds_of_complaint(context, case.complaints[0].name, book)
         if kinds or found.confidence < matching.SURE:
@@ -68,31 +71,43 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
 
 def _plan_complaint(intent: Intent) -> dict[str, Any] | None:
     # What one book gives for a complaint is its own clause, not today's table.
-    if intent.kind in (Kind.TREATMENT, Kind.CASE) and _complaints(intent) and not (intent.books or _is_case(intent)):
-        return {"complaint": _complaints(intent)[0]}
-    return None
+    if intent.kind not in _FEWEST_CLUES or not _complaints(intent) or intent.books or _is_case(intent):
+        return None
+    from ...safety.asker import is_study
+
+    asks_why = intent.kind == Kind.CAUSE
+    return None if asks_why and is_study(intent) else {"complaint": _complaints(intent)[0], "asks_why": asks_why}
 
 
 @tool("kindsOfComplaint", _plan_complaint)
-def kinds_of_complaint(context: Context, complaint: str, book: str | None = None) -> Draft:
-    """一种病症（如失眠）分哪几型，各怎样辨认，书中各用什么方。"""
-    from ...answers.cases import lay_out_kinds
+def kinds_of_complaint(context: Context, complaint: str, book: str | None = None, asks_why: bool = False) -> Draft:
+    """一种病症（如失眠）分哪几型，各怎样辨认，书中各用什么方。问的是原因而不是治法时，asks_why 为 true。"""
+    from ...answers.complaints import lay_out_causes, lay_out_kinds
     from ...knowledge.cases.complaints import FEWEST_KINDS, kinds_of
 
     topic = topic_named(complaint, context)
     kinds = kinds_of(topic, context.intent, context.snapshot, context.books_named(book), _screen(context))
-    return lay_out_kinds(topic, kinds) if len(kinds.matches) >= FEWEST_KINDS else Draft()
+    if len(kinds.matches) < FEWEST_KINDS:
+        return Draft()
+    return lay_out_causes(topic, kinds) if asks_why else lay_out_kinds(topic, kinds)
 
 
 def _screen(context: Context) -> Screen:
+    from ...knowledge.formulas import source_recipe, standard_drugs
+    from ...safety.asker import is_own_complaint
     from ...safety.offering import must_not_offer
 
-    def is_unsafe(clause: Clause) -> bool:
-        intent, snapshot, passage = context.intent, context.snapshot, clause.passage
-        quoted = f"{clause.formula}。{passage.entry}。{clause.text}"
-        # The book's own recipe of that name may be milder than the usual one.
-        return must_not_offer(quoted, intent, snapshot, passage.book) or must_not_offer(
-            clause.formula, intent, snapshot
-        )
+    intent, snapshot = context.intent, context.snapshot
 
-    return is_unsafe
+    def is_unread(formula: str) -> bool:
+        """Nothing shows that a formula is harmless if its drugs are not known."""
+        recipe = None if standard_drugs(formula) else source_recipe(formula, snapshot)
+        return not (standard_drugs(formula) or (recipe and recipe.is_whole))
+
+    def is_unsafe(clause: Clause) -> bool:
+        quoted = f"{clause.formula}。{clause.passage.entry}。{clause.text}"
+        # The book's own recipe of that name may be milder than the usual one.
+        judged = ((quoted, clause.passage.book), (clause.formula, None))
+        return is_unread(clause.formula) or any(must_not_offer(text, intent, snapshot, book) for text, book in judged)
+
+    return is_unsafe if is_own_complaint(intent) else lambda clause: False

@@ -61,6 +61,14 @@ def clause_indications(row: int, text: str, formulas: Terms[str]) -> Iterator[In
             first, findings = last.start, last.findings
         else:
             first = _opening(text, free, start)
+            line = text.rfind("\n", 0, start) + 1
+            # A clause that ends in 主之 is one statement, however many sentences it has.
+            if (
+                text.startswith("主之", end)
+                and line >= max(free, start - LONGEST_CLAUSE)
+                and "主之" not in text[line:start]
+            ):
+                first = line
             findings = read_folded(text[first:start]) if role else Findings()
         last = None
         if role and is_telling(findings):

@@ -1,4 +1,4 @@
-"""The formulas worth weighing for a case, each with the raw features that speak for or against it."""
+"""The formulas that today's pictures offer for a case, each with the raw features that speak for or against it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,20 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...books import Book
 from ...encoders.static import builtin, unit
-from ...extract.indications import Indication, showing
+from ...extract.indications import Indication
 from ...lexicon.usage import Picture
-from ...store import Snapshot
 from ...text import bigrams
 from ..formulas import known_formula
 from .case import Case
 from .profiles import Numbers, profiles, wording
 
-_PICTURES_WEIGHED, _CLAUSES_WEIGHED = 80, 15
-# How many indications are read for one case, however large the library.
-_MOST_RECALLED = 2500
-_LEAST_SHARED = 2
+_PICTURES_WEIGHED = 80
 # A picture borrows what it leaves unsaid from others of its formula, pattern and illness, and from all.
 _OWN, _FORMULA, _PATTERN, _ILLNESS, _ANY = 0.45, 0.2, 0.2, 0.1, 0.05
 _ROUGHLY = ("chief complaint named", "signs", "tongue and pulse", "characters", "pairs")
@@ -49,7 +44,7 @@ def from_usage(case: Case, among: Sequence[Picture] = ()) -> Iterator[Candidate]
         + features["characters"]
         + features["pairs"]
     )
-    nearest = [*map(known.pictures.index, among)] or np.argsort(-rough, kind="stable")[:_PICTURES_WEIGHED].tolist()
+    nearest = [p.number for p in among] or np.argsort(-rough, kind="stable")[:_PICTURES_WEIGHED].tolist()
     vectors = unit(builtin().encode([case.text, *(known.pictures[row].text for row in nearest)]))
     for row, meaning in zip(nearest, (vectors[1:] @ vectors[0]).tolist(), strict=True):
         picture = known.pictures[row]
@@ -64,40 +59,9 @@ def from_usage(case: Case, among: Sequence[Picture] = ()) -> Iterator[Candidate]
                 "stands in": formula in picture.others,
                 "given jointly": formula in picture.first[1:],
                 "well known": bool(known_formula(formula)),
+                "much used": log(known.uses[formula]),
             }
             yield Candidate(formula, picture, own | place)
-
-
-def from_books(case: Case, snapshot: Snapshot, books: Sequence[Book] = ()) -> Iterator[Candidate]:
-    """Each formula's closest indication. This is how a formula matches that only a user's own book has."""
-    nearest: dict[str, tuple[float, Indication]] = {}
-    for indication in _recalled(case, snapshot, books):
-        if len(case.present.intersection(indication.present)) >= _LEAST_SHARED:
-            explained, met = case.likeness(indication.findings)
-            if explained * met > nearest.get(indication.remedies[0], (0,))[0]:
-                nearest[indication.remedies[0]] = explained * met, indication
-    chosen = sorted(nearest, key=lambda formula: -nearest[formula][0])[:_CLAUSES_WEIGHED]
-    uses = snapshot.fact_counts(Indication, chosen)
-    for formula in chosen:
-        closeness, indication = nearest[formula]
-        features = {
-            "clause": 1,
-            "clause explains": 5 * case.likeness(indication.findings)[0],
-            "clause close": 5 * sqrt(closeness),
-            "clause shares": log(len(case.shared(indication.findings))),
-            "clause opposed": len(case.opposed(indication.findings)),
-            "clause of the canon": snapshot.book_at(indication.row).is_canon,
-            "clause's formula known": log(uses[formula]) / 2,
-        }
-        yield Candidate(formula, indication, features)
-
-
-def _recalled(case: Case, snapshot: Snapshot, books: Sequence[Book]) -> list[Indication]:
-    """Those that have one of the case's rarest findings or, if even that is common, two of them."""
-    counts = snapshot.fact_counts(Indication, map(showing, case.findings.present))
-    rarest = sorted(counts, key=lambda term: (counts[term], term))
-    few = int(np.searchsorted(np.cumsum([counts[term] for term in rarest]), _MOST_RECALLED))
-    return snapshot.facts(Indication, rarest[: few or _LEAST_SHARED], books, every=not few) if rarest else []
 
 
 def _of_findings(case: Case) -> dict[str, Numbers]:
@@ -115,14 +79,13 @@ def _of_findings(case: Case) -> dict[str, Numbers]:
 
     def odds(likely: Numbers, counted: Numbers) -> Numbers:
         """How much likelier the counted findings are under each picture than under any."""
-        total: Numbers = np.log(likely / usual + _ANY) @ counted[columns] / sqrt(len(columns) + 1)
-        return total
+        return np.asarray(np.log(likely / usual + _ANY) @ counted[columns] / sqrt(len(columns) + 1), np.float32)
 
     def met(wanted: Numbers, weights: Numbers) -> Numbers:
         share: Numbers = wanted @ (weights * has) / (wanted @ weights + 1e-3)
         return share
 
-    likely = sum((share * pool[:, columns] for share, pool in pools), np.zeros((1, 1), np.float32))
+    likely = np.sum([share * pool[:, columns] for share, pool in pools], axis=0)
     return {
         "signs": odds(likely, 1 - who - examined),
         "tongue and pulse": odds(likely, examined),

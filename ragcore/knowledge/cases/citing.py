@@ -151,6 +151,6 @@ def _mentions(formula: str, snapshot: Snapshot, books: Sequence[Book]) -> Iterat
         for passage in islice(snapshot.containing(name, books), _MENTIONS_READ):
             for start, end in statement_spans(passage.text):
                 text = passage.text[start:end]
-                is_fit = len(name) + 2 < len(text) <= _LONGEST_MENTION and not _CROSS_REFERENCE.search(fold(text))
+                is_fit = len(name) + 4 < len(text) <= _LONGEST_MENTION and not _CROSS_REFERENCE.search(fold(text))
                 if name in key(text) and is_fit and not passage.front_matter:
                     yield Clause(passage, text, read_findings(text), name)

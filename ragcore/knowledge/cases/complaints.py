@@ -1,6 +1,6 @@
 """The main kinds of one complaint, each with a formula that the books give for it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
@@ -13,7 +13,7 @@ from ...lexicon.findings import Findings, read_findings
 from ...lexicon.usage import Picture, pictures
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Intent, Topic
-from ...search.headings import is_for_others, is_in_other_setting
+from ...search.headings import heading_fit, is_for_others, is_in_other_setting
 from ...store import Snapshot
 from ...text import key
 from ..formulas import known_formula
@@ -27,7 +27,7 @@ from .ranking import rank, usual_name, weights
 MOST_KINDS, FEWEST_KINDS = 5, 3
 _CLAUSES_TRIED, _LEAST_SHARED = 30, 2
 # How far a clause must be about the complaint: by naming it, or by the heading above it.
-_ON_TOPIC = 0.8
+_ON_TOPIC, _OWN_SECTION = 0.8, 0.6
 
 
 class Kinds(NamedTuple):
@@ -48,7 +48,7 @@ def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[B
             found.setdefault(usual_name(match.formula), match)
 
     def untaken() -> list[Picture]:
-        return [picture for picture in table if all(picture is not match.picture for match in found.values())]
+        return [picture for picture in table if all(picture != match.picture for match in found.values())]
 
     if search.is_described:
         # The kind that was described leads, even if the books give its formula only under another name.
@@ -70,7 +70,7 @@ def telling_signs(match: Match, others: Sequence[Match], most: int) -> list[str]
     chief = read_findings(match.picture.illness.chief).present if match.picture else ()
     left_out = {"pulse", "who", "men and women"} - {known.findings[name].group for name in chief}
     own = [n for n in match.findings.narrowest if known.findings[n].group not in left_out and n not in chief]
-    typical = numbers.of_pattern[numbers.pictures.index(match.picture)] if match.picture else numbers.row(own)
+    typical = numbers.of_pattern[match.picture.number] if match.picture else numbers.row(own)
 
     def worth(name: str) -> float:
         return numbers.weight([name]) * float(typical[numbers.columns[name]]) / (1 + sum(name in t for t in theirs))
@@ -94,7 +94,9 @@ class _Search:
             listing = [picture for picture in listing if "小儿" not in picture.illness.chief] or listing
         if not listing:
             return []
-        illness = min((p.illness for p in listing), key=lambda illness: illness.complaints.index(self._topic.name))
+        # Where several illnesses take it in, the one that is most its own; of equals, the fuller table.
+        sizes = Counter(picture.illness for picture in listing)
+        illness = min(sizes, key=lambda illness: (max(illness.complaints.index(self._topic.name), 1), -sizes[illness]))
         own = [picture for picture in listing if picture.illness == illness]
         if not self.is_described:
             return own
@@ -113,7 +115,9 @@ class _Search:
 
     def of_the_books(self) -> Iterator[Match]:
         every = [clause for clauses in self._clauses.values() for clause in clauses]
-        return (Match(usual_name(clause.formula), clause, None) for clause in self._best(every, None))
+        # A list of a dozen ills that happens to hold this one is no kind of it.
+        own = [c for c in every if heading_fit(self._topic.terms, c.passage.section) or known_formula(c.formula)]
+        return (Match(usual_name(clause.formula), clause, None) for clause in self._best(own, None))
 
     def in_general(self, table: Sequence[Picture]) -> Iterator[Match]:
         """The books give these formulas for the pattern, though not under this complaint."""
@@ -133,9 +137,16 @@ class _Search:
         found = [i for i in self._snapshot.facts_in(Indication, rows) if i.role == "prescribed" and not i.of_points]
         by_formula = defaultdict(list)
         for clause in clauses_of(found, self._snapshot):
-            if aboutness(clause, self._topic) >= _ON_TOPIC:
+            if aboutness(clause, self._topic) >= _ON_TOPIC and not self._is_elsewhere(clause):
                 by_formula[clause.formula].append(clause)
         return by_formula
+
+    def _is_elsewhere(self, clause: Clause) -> bool:
+        """Whether it treats the complaint only in childbed, in smallpox, or the like."""
+        passage, told = clause.passage, key(self._intent.question) + "".join(self._topic.terms)
+        if passage.book.is_canon or heading_fit(self._topic.terms, passage.section[-1:]) >= _OWN_SECTION:
+            return False
+        return is_for_others(self._intent, told, passage) or is_in_other_setting(told, passage)
 
     def _best(self, clauses: Sequence[Clause], picture: Picture | None) -> Iterator[Clause]:
         told = key(self._intent.question) + "".join(self._topic.terms)

@@ -10,16 +10,18 @@ from ...lexicon.findings import Findings
 from ...lexicon.usage import Picture
 from ...lexicon.vocabulary import vocabulary
 from ...store import Snapshot
-from .candidates import from_books, from_usage
+from .candidates import from_usage
 from .case import Case
 from .citing import Clause, aboutness, clauses_of, closest_clauses
 from .ranking import Ranked, confidence, rank, usual_name, weights
+from .recall import from_books
 
 SHOWN = 3
 # With this confidence the matches are a direct answer.
 SURE = 0.8
+_NEARLY_ALL = 0.8
 _FORMULAS_TRIED = 40
-# Past this, the findings are plainly of heat or of cold, and a formula for the other is never shown.
+# Past this, the findings are plainly of heat or of cold, and a formula for the other is no runner-up.
 _PLAIN_HEAT = 3.0
 _PICTURES_ASKED_ABOUT, _PLAINLY_A_CASE = 8, 4
 # Whether a clause, or the formula that it gives, must be kept from the one who asks.
@@ -52,6 +54,11 @@ class Matching:
     deciding: tuple[str, ...] = ()
 
     @property
+    def is_one_clause(self) -> bool:
+        """Whether the first quotation has nearly all that was told."""
+        return any(self.case.likeness(match.clause.findings)[0] >= _NEARLY_ALL for match in self.matches[:1])
+
+    @property
     def misses_the_complaint(self) -> bool:
         """Whether few findings only describe one complaint, for which the books hardly give these formulas."""
         case = self.case
@@ -77,7 +84,7 @@ def match_case(
         picture = source if isinstance(source, Picture) else None
         if len(shown) == SHOWN:
             break
-        if not case.shared(source.findings) or (picture and case.heat * picture.pattern.heat < -_PLAIN_HEAT):
+        if picture and (not case.shared(picture.findings) or _is_contrary(picture, list(shown), case)):
             continue
         clauses = _clauses(ranked, case, snapshot, books)
         if not (first := next(clauses, None)):
@@ -95,10 +102,17 @@ def match_case(
     return Matching(case, tuple(shown), sure, missing, withheld, _deciding(case, ranking))
 
 
+def _is_contrary(picture: Picture, shown: Sequence[Match], case: Case) -> bool:
+    """Whether it is for heat where the findings plainly speak for cold, or the reverse, and so unlike the first."""
+    heat = picture.pattern.heat
+    is_unlike = any(not first.picture or first.picture.pattern.heat != heat for first in shown[:1])
+    return is_unlike and case.heat * heat < -_PLAIN_HEAT
+
+
 def _clauses(ranked: Ranked, case: Case, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
     source = ranked.best.source
     closest = closest_clauses(ranked.best.formula, case, source.findings, snapshot, books)
-    if isinstance(source, Picture) or (book := snapshot.book_at(source.row)).origin != "user" or book.supplementary:
+    if isinstance(source, Picture) or snapshot.book_at(source.row).supplementary:
         return closest
     return chain(clauses_of([source], snapshot), closest)
 

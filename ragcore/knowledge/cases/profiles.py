@@ -1,5 +1,6 @@
 """Today's pictures as rows of numbers, with one column for each finding."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache, cached_property
 
@@ -22,6 +23,7 @@ class Profiles:
         self.names = list(known.findings)
         self.columns = {name: column for column, name in enumerate(self.names)}
         self.present = self.rows(known.with_kinds(picture.findings.present) for picture in self.pictures)
+        self.uses = Counter(formula for picture in self.pictures for formula in picture.formulas)
         # The share of pictures that have each finding. The rarer it is, the more it tells.
         self.usual: Numbers = (self.present.sum(axis=0) + 1) / len(self.pictures)
         self.telling: Numbers = -np.log(self.usual)

@@ -1,0 +1,59 @@
+"""One complaint as a teacher would set it out: its main kinds, how each is recognised, and the books' words."""
+
+from collections.abc import Sequence
+
+from ..knowledge.cases.complaints import FEWEST_KINDS, Kinds, telling_signs
+from ..knowledge.cases.matching import Match
+from ..notes import Note
+from ..question.intent import Topic
+from ..search.gaps import Gap
+from .cases import Words, cited, quote_of, title
+from .credit import listed
+from .draft import Claim, Draft, Row, Table
+from .summaries import explain_terms
+
+_MOST_TELLING = 4
+_USAGE = Note("usage", "表中的分型和辨认要点依据今天教材的用法（由模型整理），不是古籍原文。")
+
+
+def lay_out_kinds(topic: Topic, kinds: Kinds) -> Draft:
+    matches, rows = kinds.matches, _rows(kinds.matches)
+    claims = tuple(Claim((quote_of(match),), heading=title(match)) for match in matches)
+    fitting = tuple(cited(kinds.case, match) for match in matches if kinds.is_sorted)
+    summary = explain_terms(topic, [match.clause.passage for match in matches])
+    if len(rows) < 2:
+        summary += f"书中按不同的表现，用{listed(match.formula for match in matches)}。"
+        return Draft(claims, summary, matches=fitting)
+    likeliest = "；所述较像第一种" * kinds.is_sorted
+    summary += f"{topic.name}常见的有下面几种，各有各的方{likeliest}。说出还有哪些表现，可以再细分。"
+    table = Table({"kind": "类型", "signs": "怎样辨认", "formula": "方"}, rows)
+    return Draft(claims, summary, notes=(_USAGE,), table=table, matches=fitting)
+
+
+def lay_out_causes(topic: Topic, kinds: Kinds) -> Draft:
+    """The same kinds for someone who asks why, and not what to take."""
+    patterns = [(match, match.picture.pattern) for match in kinds.matches if match.picture]
+    if len(patterns) < FEWEST_KINDS:
+        return Draft()
+    summary = explain_terms(topic, [match.clause.passage for match, _ in patterns])
+    return Draft(
+        tuple(Claim((quote_of(match),), heading=pattern.name) for match, pattern in patterns[:FEWEST_KINDS]),
+        f"{summary}中医看{topic.name}，常见的原因有下面几种，要凭别的表现来分。",
+        notes=(_USAGE,),
+        table=Table({"kind": "原因", "signs": "怎样辨认"}, _rows(kinds.matches, with_formula=False)),
+        gaps=(Gap("病因", f"{topic.terms[0]}的病因"),),
+    )
+
+
+def _rows(matches: Sequence[Match], with_formula: bool = True) -> tuple[Row, ...]:
+    """A formula that today's tables do not have for the complaint is only quoted."""
+    words = Words(is_learned=False)
+    return tuple(
+        Row(
+            {"kind": match.picture.pattern.plain, "signs": words.of(telling_signs(match, matches, _MOST_TELLING))}
+            | ({"formula": match.formula} if with_formula else {}),
+            (match.clause.passage,),
+        )
+        for match in matches
+        if match.picture
+    )
