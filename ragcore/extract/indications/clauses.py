@@ -27,6 +27,7 @@ _DISCUSSED_BEFORE = re.compile(r"(?:[即名曰于较非如]|本方|此)$")
 _ALTERNATIVE = re.compile(r"[^者。;\n]{0,2}[,。、]?(?:或|及|并|合|兼|次|再)?[用以服与宜]?")
 _TAIL = re.compile(rf"[^。;\n]{{0,{_LONGEST_TAIL}}}[。;]|[^,。;\n]{{0,{_LONGEST_TAIL}}}")
 _PRESCRIBES = re.compile(r"主之|[宜与][^,。]{2,12}[汤丸散]")
+_NO_NAME = re.compile("^.?$|[以亦皆并当则而也先后再更仲东丹河钱氏方]")
 _STOPS = re.compile(r"[。;\n?!]+[”」』)]?|(?<!\d)\.")
 
 
@@ -88,9 +89,14 @@ def _mentions(text: str, formulas: Terms[str]) -> list[Span]:
                 start, end = start + first, end + first
                 inner = [span for span in spans if span[0] < end and span[1] > start]
                 # 桂枝去芍药加附子汤 holds 附子汤, and is another formula.
-                if not inner or (len(inner) == 1 and re.search("[加去]", text[start : inner[0][0]])):
+                if not inner or (len(inner) == 1 and _is_part_of_name(text[start : inner[0][0]])):
                     spans = [span for span in spans if span not in inner] + [(start, end)]
     return sorted(spans)
+
+
+def _is_part_of_name(words: str) -> bool:
+    """厚朴 before 麻黄汤 is; the end of the findings, or 亦以, is not."""
+    return bool(re.search("[加去]", words)) or not (_NO_NAME.search(words) or any(read_folded(words)))
 
 
 def _role(text: str, start: int, end: int, has_next: bool) -> Role | None:
