@@ -84,6 +84,10 @@ def words() -> list[str]:
     return list(_terms().meanings)
 
 
+def glossed_words() -> list[str]:
+    return list(_terms().meanings)
+
+
 def senses_of(word: str) -> list[Gloss]:
     """Every sense of a word that stands alone, the usual one first."""
     senses = sorted((_sense(*line) for line in _terms().meanings.get(key(word), ())), key=lambda s: bool(s.cues))

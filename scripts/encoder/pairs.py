@@ -9,6 +9,7 @@ from pathlib import Path
 from ragcore.books import Passage
 from ragcore.books.headings import subject
 from ragcore.lexicon import lexicon
+from ragcore.lexicon.glossary import glossed_words, senses_of
 from ragcore.text import sentences
 
 from .labelled import wordings
@@ -59,6 +60,10 @@ def lexicon_terms(passages: list[Passage], rng: random.Random) -> Iterator[Pair]
         examples = [sentence for term in concept.classical[:3] for sentence in using(term)]
         for wording in wordings(concept, rng):
             yield wording, rng.choice(examples) if examples and rng.random() < 0.5 else " ".join(concept.classical[:3])
+        if concept.gloss:
+            yield concept.gloss, " ".join(concept.classical[:3])
+    for word in glossed_words():
+        yield from ((sense.gloss, word) for sense in senses_of(word)[:1])
     for herb in lexicon().herbs:
         yield from ((herb.name, other) for other in herb.classical[1:])
     yield from lexicon().plain_words.items()
