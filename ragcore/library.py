@@ -150,7 +150,10 @@ class Library:
 
         text = checked(query, limits.QUESTION_CHARS)
         with self.open(with_vectors=True) as snapshot:
-            intent = understand(text, snapshot, Shelf(books, **limit).choose(snapshot))
+            chosen = Shelf(books, **limit).choose(snapshot)
+            # Books that are named are a hint of what is wanted. A whole shelf is only a smaller library.
+            snapshot = snapshot if books else snapshot.narrowed(chosen)
+            intent = understand(text, snapshot, chosen if books else ())
             return search(intent, passages_named(intent, snapshot), snapshot, checked_top(top), self._reranker())
 
     def occurrences(

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from rapidfuzz import fuzz
+
 from ..question.intent import Intent, Topic
 from ..safety.offering import must_not_offer
 from ..search.rank import Hit
@@ -18,6 +20,8 @@ _ROOMS, _COMPLAINT_ROOMS = (200, 140, 110, 90), (130, 110, 100, 90)
 # In log odds: how far below the best a passage may be and still be shown, and a sentence and still be quoted with it.
 _WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
 _SHORTEST_QUOTATION, _ITS_OWN_SECTION = 5, 0.7
+# How alike two wordings of one saying are, in hundredths: one character in six may differ.
+_NEARLY_THE_SAME = 83
 
 
 def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
@@ -51,17 +55,35 @@ def _near_the_best(hits: Sequence[Hit], spread: float = _WORTH_SHOWING) -> list[
 def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
     """Among the passages that hold the very words, only the date counts, and an undated book comes last."""
     exact = [hit for hit in hits if topic.terms[0] in hit.passage.key]
+    if source := _misquoted_source(topic, exact, hits):
+        page = Page()
+        for hit in (source, exact[0]):
+            page.add("", quote_of(hit, _ROOMS[0]))
+        summary = f"“{topic.said}”的写法见于{exact[0].passage.address}；更早的{source.passage.address}文字略有不同。"
+        return Draft(tuple(page.claims), summary)
     if not exact:
         page = Page()
         _add_best(page, "", _near_the_best(hits), _ROOMS[:2])
         summary = f"书中没有与所问一字不差的话，最接近的在{hits[0].passage.address}，请以原文为准。"
         return Draft(tuple(page.claims), summary)
-    first = min(exact, key=lambda hit: (hit.passage.front_matter, hit.passage.book.sure_year))
+    first = min(
+        exact, key=lambda hit: (hit.passage.front_matter, hit.passage.book.sure_year, hit.passage.book.supplementary)
+    )
     later = (*first.also_in, *(hit.passage for hit in exact if hit is not first))
     page = Page()
     page.add("", replace(quote_of(first, _ROOMS[0]), also_in=later))
     where = "见于" if intent.books or first.passage.book.doubtful else "在书库中最早见于"
     return Draft(tuple(page.claims), f"“{topic.said}”{where}{first.passage.address}。")
+
+
+def _misquoted_source(topic: Topic, exact: Sequence[Hit], hits: Sequence[Hit]) -> Hit | None:
+    """Among hundreds of books, one has misremembered a saying just as the asker has."""
+    if not exact or not all(hit.passage.book.supplementary for hit in exact):
+        return None
+    year = min(hit.passage.book.sure_year for hit in exact)
+    earlier = (hit for hit in hits if hit.passage.book.sure_year < year and not hit.passage.book.supplementary)
+    near = [hit for hit in earlier if fuzz.partial_ratio(topic.terms[0], hit.passage.key) >= _NEARLY_THE_SAME]
+    return min(near, key=lambda hit: hit.passage.book.year, default=None)
 
 
 def sides(intent: Intent, hits: Sequence[Hit], searched: Mapping[str, Sequence[Hit]]) -> Draft:

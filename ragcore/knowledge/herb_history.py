@@ -11,7 +11,7 @@ from ..store import Snapshot
 from ..text import fold
 from .history import Stage
 from .periods import period_of
-from .remedies import Account, accounts
+from .remedies import Account, all_accounts
 from .stretches import Stretch, Wanted, nearest, whole
 
 _ASKED_ROOM, _MOST_STAGES = 90, 7
@@ -21,7 +21,7 @@ _ANSWERS = 0.3
 
 def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stage]:
     """Each book's entry; and for a period that has none, what a later herbal quotes from it."""
-    found = [account for account in accounts(topic, snapshot, books) if not account.book.doubtful]
+    found = [account for account in all_accounts(topic, snapshot, books) if not account.book.doubtful]
     stages, taste = [], ""
     for account in found:
         entry = account.entry

@@ -63,6 +63,12 @@ def remedy_named(name: str, kind: str = "") -> Topic:
 
 
 def accounts(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Account]:
+    """The standard books' entries; where they have none, the supplementary ones'."""
+    found = all_accounts(topic, snapshot, books)
+    return [account for account in found if not account.book.supplementary] or found
+
+
+def all_accounts(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Account]:
     """Each book's fullest entry, oldest first."""
     found = [entry for entry in snapshot.facts(Entry, [topic.name, *topic.terms], books) if entry.kind == topic.kind]
     if topic.kind == "point":

@@ -37,6 +37,9 @@ class Named:
             return remedies
         names_only = len(sentence.stretches) == 1 and any(key(r.said) == sentence.stretches[0].text for r in remedies)
         sayings = _sayings(sentence, kind in _OF_WORDS and not names_only, self._snapshot)
+        # In a large library, some book has a formula's name with the question's next character after it.
+        names = [key(remedy.said) for remedy in remedies if remedy.kind == "formula"]
+        sayings = [s for s in sayings if not any(name in (s.terms[0], s.terms[0][:-1]) for name in names)]
         if sayings and kind in _OF_WORDS:
             return sayings
         if names_only:

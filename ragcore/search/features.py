@@ -152,7 +152,7 @@ def _fame(sentences: Sentences, promise: Floats, snapshot: Snapshot) -> Floats:
     is_canon = np.array([passage.book.is_canon for passage in sentences.passages])[sentences.owner]
     for at in np.argsort(-promise * is_canon)[: min(_MOST_LOOKED_UP, is_canon.sum())].tolist():
         if len(words := sentences.keys[at][-_FAMOUS_CHARS:]) >= _FAMOUS_CHARS - 3:
-            fame[at] = min(snapshot.words.count_holding(words), _MOST_FAMOUS)
+            fame[at] = min(snapshot.words.count_holding(words, snapshot.standard.numbers(())), _MOST_FAMOUS)
     return np.log1p(fame) / 2
 
 

@@ -21,6 +21,8 @@ Reranker = Callable[[str, Sequence[str]], Sequence[float]]
 _RERANKED, _RERANKER_RANGE = 30, 4.0
 # A preface is not the book's own teaching. Too few training questions meet one for the scorer to learn that.
 _PREFACE = 2.5
+# The supplementary books have some eight times the passages, so each is the less likely by about this, in log odds.
+_SUPPLEMENTARY = 2.0
 _TRACED, _LONGEST_TRACED = 3, 30
 _SAME_WORDING, _SHORTEST_REPEAT, _REPEATS_SOUGHT = 82, 10, 25
 
@@ -100,6 +102,8 @@ def _scored(intent: Intent, passages: Sequence[Passage], snapshot: Snapshot, nam
     values = matrix(features, scorer().names)
     is_preface = values[:, scorer().columns["front matter"]] * ("序" not in intent.question)
     scores = scorer().scores(values) - _PREFACE * is_preface
+    if not all(book.supplementary for book in intent.books or (stored.book for stored in snapshot.books)):
+        scores -= _SUPPLEMENTARY * np.array([passage.book.supplementary for passage in passages])[sentences.owner]
     totals, each = np.logaddexp.reduceat(scores, sentences.firsts).tolist(), scores.tolist()
     bounds, hits = [*sentences.firsts.tolist(), len(sentences)], []
     for passage, total, first, stop in zip(passages, totals, bounds, bounds[1:], strict=False):

@@ -1,8 +1,10 @@
 """Gathering candidates: by classical terms, by the question's own characters, and by meaning."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
-from ..books import Passage
+from ..books import Book, Passage
 from ..question.intent import Intent, Kind, Topic
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
@@ -11,12 +13,38 @@ from ..text import bigrams, key
 _HEADING_ENDINGS = ("", "论治", "候", "论", "证", "症", "总括", "门")
 # The rarest this many characters and pairs stand for a long question.
 _MOST_GRAMS = 96
+# How many each search of the supplementary books brings.
+_SUPPLEMENTARY = 12
 
 
 def recall(intent: Intent, snapshot: Snapshot, breadth: int = 1) -> list[Passage]:
+    """Hundreds of supplementary books would crowd the standard ones out of any list, so they have their own."""
+    books = intent.books or [stored.book for stored in snapshot.books]
+    standard = tuple(book for book in books if not book.supplementary)
+    if len(standard) in (0, len(books)):
+        rows = _in_full(intent, snapshot, breadth)
+    else:
+        rows = _in_full(replace(intent, books=standard if intent.books else ()), snapshot.standard, breadth)
+        rows += _supplementary(intent, [book for book in books if book.supplementary], snapshot, breadth)
+    return snapshot.passages(dict.fromkeys(rows))
+
+
+def _supplementary(intent: Intent, others: Sequence[Book], snapshot: Snapshot, breadth: int) -> list[int]:
+    # A single character is in so many passages that scoring it would take longer than all the rest.
+    pairs = {(field, gram): weight for (field, gram), weight in _gram_weights(intent, snapshot).items() if gram[1:]}
+    words, books, limit = snapshot.words, snapshot.numbers(intent.books), _SUPPLEMENTARY * breadth
+    rows = words.ranked(pairs, books, limit) + _nearest(intent, others, snapshot, limit // 2)
+    for topic in intent.topics[:2]:
+        rows += words.ranked(_topic_weights(replace(topic, terms=topic.terms[:4])), books, limit)
+        if topic.kind == "saying":
+            rows += (passage.row for passage in islice(snapshot.containing(topic.terms[0], intent.books), 3))
+    return rows
+
+
+def _in_full(intent: Intent, snapshot: Snapshot, breadth: int) -> list[int]:
     words, books = snapshot.words, snapshot.numbers(intent.books)
     # Later books repeat the canon so often that it would be crowded out of a single list.
-    canon = [] if books else snapshot.numbers([s.book for s in snapshot.books if s.book.is_canon])
+    canon = [] if intent.books else [stored.rows.start for stored in snapshot.books if stored.book.is_canon]
     rows: list[int] = []
 
     def gather(weights: dict[tuple[str, str], float], limit: int, from_canon: int) -> None:
@@ -41,8 +69,7 @@ def recall(intent: Intent, snapshot: Snapshot, breadth: int = 1) -> list[Passage
         gather(grams, 32, 24)
     else:
         gather(grams, 14, 8)
-    rows += _nearest(intent, snapshot, 16 * breadth)
-    return snapshot.passages(dict.fromkeys(rows))
+    return rows + _nearest(intent, intent.books, snapshot, 16 * breadth)
 
 
 def _openings(topic: Topic, intent: Intent, snapshot: Snapshot) -> list[int]:
@@ -78,7 +105,7 @@ def _gram_weights(intent: Intent, snapshot: Snapshot) -> dict[tuple[str, str], f
     return {(TEXT, gram): 1 / len(gram) for gram in grams}
 
 
-def _nearest(intent: Intent, snapshot: Snapshot, limit: int) -> list[int]:
+def _nearest(intent: Intent, books: Sequence[Book], snapshot: Snapshot, limit: int) -> list[int]:
     terms = [term for topic in intent.topics for term in topic.terms[:3]]
     vector = snapshot.indexes.embedder.embed_query(" ".join([*intent.phrases, *terms]) or intent.question)
-    return snapshot.nearest(vector, intent.books, limit)
+    return snapshot.nearest(vector, books, limit)

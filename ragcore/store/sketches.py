@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _BYTE_RANGE = 127
 # How many of the nearest by their signs are compared in full.
-_SHORTLIST = 1000
+_SHORTLIST = 1200
 _WORD_BYTES = 8
 
 
@@ -46,18 +46,14 @@ def _shortlist(connection: sqlite3.Connection, vector: Vectors, books: Sequence[
     """The rows whose signs differ least from the vector's. Its faintest dimensions are left out, as mere noise."""
     wanted, telling = _signs(vector[None]).T, _signs(np.abs(vector[None]) - np.quantile(np.abs(vector), 0.35)).T
     query = "SELECT first_row, bits FROM signs WHERE first_row IN (SELECT value FROM json_each(?))"
-    firsts, distances = [], []
-    for first, bits in connection.execute(query, (json.dumps(list(books)),)):
-        signs = np.frombuffer(bits, np.uint64).reshape(len(wanted), -1)
-        firsts.append(first)
-        distances.append(np.bitwise_count((signs ^ wanted) & telling).sum(axis=0, dtype=np.uint16))
-    if not firsts:
+    if not (found := connection.execute(query, (json.dumps(list(books)),)).fetchall()):
         return []
-    together = np.concatenate(distances)
-    cutoff = np.partition(together, size)[size] if len(together) > size else together.max()
-    places = np.flatnonzero(together <= cutoff)
-    places = places[np.argsort(together[places], kind="stable")[:size]]
-    starts = np.cumsum([0, *map(len, distances)])
+    firsts = [first for first, _ in found]
+    signs = [np.frombuffer(bits, np.uint64).reshape(len(wanted), -1) for _, bits in found]
+    distances = np.bitwise_count((np.concatenate(signs, axis=1) ^ wanted) & telling).sum(axis=0, dtype=np.uint16)
+    places = np.flatnonzero(distances <= np.searchsorted(np.bincount(distances).cumsum(), size))
+    places = places[np.argsort(distances[places], kind="stable")[:size]]
+    starts = np.cumsum([0, *(own.shape[1] for own in signs)])
     owners = np.searchsorted(starts, places, side="right") - 1
     rows: list[int] = (np.array(firsts)[owners] + places - starts[owners]).tolist()
     return rows

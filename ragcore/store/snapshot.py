@@ -30,6 +30,11 @@ _FLAGS = 3
 # A book of an earlier release has no sketches, so the graph is asked for this many times more, and they are sifted.
 _OVER_FETCH = 10
 PASSAGE_COLUMNS = "row, book, id, section, clause, page, entry, front_matter, damaged, text, uncorrected"
+# The entries for some terms within some runs of rows. The order of the joins makes it one seek for each pair.
+_TERMS_IN = """json_each(?) AS wanted CROSS JOIN json_each(?) AS run CROSS JOIN fact_terms ON kind = ?
+    AND term = wanted.value AND row BETWEEN json_extract(run.value, '$[0]') AND json_extract(run.value, '$[1]')"""
+# A phrase in more passages than this is looked for in a few books at a time, since the oldest may be enough.
+_COMMON, _FIRST_BOOKS = 2000, 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,13 +84,30 @@ def read_books(connection: sqlite3.Connection) -> dict[int, StoredBook]:
 class Snapshot:
     """Wherever a method takes `books`, an empty sequence means all of them but the witnesses."""
 
-    def __init__(self, connection: sqlite3.Connection, books: dict[int, StoredBook], indexes: Indexes | None) -> None:
-        self._connection, self._books, self._indexes = connection, books, indexes
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        books: dict[int, StoredBook],
+        indexes: Indexes | None,
+        only: Sequence[int] = (),
+    ) -> None:
+        self._connection, self._books, self._indexes, self._only = connection, books, indexes, list(only)
+        self._shown = set(only) or {first for first, stored in books.items() if not stored.is_witness}
+
+    def narrowed(self, books: Sequence[Book]) -> Snapshot:
+        """As if the library had these books alone."""
+        return Snapshot(self._connection, self._books, self._indexes, self.numbers(books)) if books else self
+
+    @cached_property
+    def standard(self) -> Snapshot:
+        """Without the supplementary books, unless there are no others."""
+        books = [stored.book for stored in self.books if not stored.book.supplementary]
+        return self.narrowed(books) if len(books) < len(self._shown) else self
 
     @property
     def books(self) -> list[StoredBook]:
         """One edition of each work, oldest first."""
-        return [stored for stored in self._books.values() if not stored.is_witness]
+        return [stored for first, stored in self._books.items() if first in self._shown]
 
     @property
     def all_books(self) -> list[StoredBook]:
@@ -115,7 +137,7 @@ class Snapshot:
 
     def numbers(self, books: Sequence[Book]) -> list[int]:
         """What the word index calls these books."""
-        return [self.stored(book).rows.start for book in books]
+        return [self.stored(book).rows.start for book in books] or self._only
 
     def passages(self, rows: Iterable[int]) -> list[Passage]:
         """In the order given. A row that is no longer in the library is left out."""
@@ -135,10 +157,11 @@ class Snapshot:
         from . import sketches
 
         chosen = [self.stored(book) for book in books] or self.books
-        sketched = {s.rows.start for s in chosen if s.is_sketched and (books or not s.in_graph)}
+        is_whole = sum(s.in_graph for s in chosen) >= sum(s.in_graph and not s.is_witness for s in self.all_books)
+        sketched = {s.rows.start for s in chosen if s.is_sketched and not (s.in_graph and is_whole)}
         rows = sketches.nearest(self._connection, vector, list(sketched), limit) if sketched else []
         if others := {stored.rows.start for stored in chosen} - sketched:
-            found = self.indexes.vectors.nearest(vector, limit * _OVER_FETCH if books else limit)
+            found = self.indexes.vectors.nearest(vector, limit if is_whole else limit * _OVER_FETCH)
             rows[:0] = [row for row in found if self._stored_at(row).rows.start in others][:limit]
         return rows
 
@@ -147,12 +170,9 @@ class Snapshot:
     ) -> list[AnyFact]:
         """The facts that have any of the terms, or `every` one of them; oldest book first."""
         wanted = list(dict.fromkeys(terms))
-        condition = """(row, serial) IN (
-            SELECT row, serial FROM fact_terms WHERE kind = ? AND term IN (SELECT value FROM json_each(?))
-            GROUP BY row, serial HAVING count(*) >= ?)"""
-        found = self._facts(kind, condition, kind.__name__, json.dumps(wanted), len(wanted) if every else 1)
-        chosen = set(self.numbers(books)) or {stored.rows.start for stored in self.books}
-        found = [fact for fact in found if self._stored_at(fact.row).rows.start in chosen]
+        condition = f"(row, serial) IN (SELECT row, serial FROM {_TERMS_IN} GROUP BY row, serial HAVING count(*) >= ?)"
+        values = json.dumps(wanted), self._spans(books), kind.__name__
+        found = self._facts(kind, condition, *values, len(wanted) if every else 1)
         return sorted(found, key=lambda fact: self._age_rank(fact.row))
 
     def facts_in(self, kind: type[AnyFact], rows: Iterable[int]) -> list[AnyFact]:
@@ -163,9 +183,8 @@ class Snapshot:
 
     def fact_counts(self, kind: type[Fact], terms: Iterable[str]) -> dict[str, int]:
         """How many facts have each term. One that none has is left out."""
-        query = """SELECT term, count(*) FROM fact_terms
-            WHERE kind = ? AND term IN (SELECT value FROM json_each(?)) GROUP BY term"""
-        return dict(self._connection.execute(query, (kind.__name__, json.dumps(list(terms)))))
+        values = json.dumps(list(dict.fromkeys(terms))), self._spans(()), kind.__name__
+        return dict(self._connection.execute(f"SELECT term, count(*) FROM {_TERMS_IN} GROUP BY term", values))
 
     def span(self, rows: range) -> Iterator[Passage]:
         return self._select("row >= ? AND row < ? ORDER BY row", rows.start, rows.stop)
@@ -183,7 +202,7 @@ class Snapshot:
     def entries(self, names: Iterable[str]) -> list[Passage]:
         """The passages that open an entry under any of these keys, oldest book first."""
         found = self._select("entry != '' AND entry IN (SELECT value FROM json_each(?))", json.dumps(list(names)))
-        shown = (passage for passage in found if not self.stored(passage.book).is_witness)
+        shown = (passage for passage in found if self.stored(passage.book).rows.start in self._shown)
         return sorted(shown, key=lambda passage: (passage.book.sure_year, passage.row))
 
     def known_entries(self, names: Iterable[str]) -> set[str]:
@@ -200,17 +219,17 @@ class Snapshot:
     def sections_about(self, subjects: Iterable[str]) -> list[Section]:
         """The sections whose own heading, without its numbering, is one of these keys; oldest book first."""
         found = self._sections("subject IN (SELECT value FROM json_each(?))", json.dumps(list(subjects)))
-        shown = (section for section in found if not self.stored(section.book).is_witness)
+        shown = (section for section in found if self.stored(section.book).rows.start in self._shown)
         return sorted(shown, key=lambda section: section.book.sure_year)
 
     def containing(self, phrase: str, books: Sequence[Book] = ()) -> Iterator[Passage]:
         """Every passage that holds the phrase, whatever its punctuation or script; oldest book first."""
         if not (wanted := key(phrase)) or not self._books:
             return
-        rows = self.words.holding_pairs_of(wanted, self.numbers(books))
-        rows.sort(key=self._age_rank)
-        for start in range(0, len(rows), 50):
-            yield from (passage for passage in self.passages(rows[start : start + 50]) if wanted in passage.key)
+        for numbers in self._by_age(books) if self.words.count_holding(wanted) > _COMMON else [self.numbers(books)]:
+            rows = sorted(self.words.holding_pairs_of(wanted, numbers), key=self._age_rank)
+            for start in range(0, len(rows), 50):
+                yield from (passage for passage in self.passages(rows[start : start + 50]) if wanted in passage.key)
 
     def resembling(self, text: str, books: Sequence[Book] = (), limit: int = 10) -> list[Passage]:
         """The passages that share the most, and the rarest, character pairs with the text."""
@@ -224,6 +243,22 @@ class Snapshot:
     def _book_order(self) -> tuple[list[int], list[int]]:
         ranks = {first: rank for rank, first in enumerate(self._books)}
         return sorted(ranks), [ranks[first] for first in sorted(ranks)]
+
+    def _by_age(self, books: Sequence[Book]) -> Iterator[list[int]]:
+        """Their numbers, oldest first, in ever larger lots."""
+        numbers, size = sorted(set(self.numbers(books)) or self._shown, key=self._age_rank), _FIRST_BOOKS
+        while numbers:
+            yield numbers[:size]
+            numbers, size = numbers[size:], 4 * size
+
+    def _spans(self, books: Sequence[Book]) -> str:
+        """Their rows as JSON: the first and the last of each unbroken run."""
+        runs: list[list[int]] = []
+        for first in sorted(set(self.numbers(books)) or self._shown):
+            if not runs or runs[-1][1] + 1 < first:
+                runs.append([first, first])
+            runs[-1][1] = self._books[first].rows[-1]
+        return json.dumps(runs)
 
     def _stored_at(self, row: int) -> StoredBook:
         starts, _ = self._book_order

@@ -81,11 +81,12 @@ class WordIndex:
         index = _open(folder)
         self._schema, self._searcher = index.schema, index.searcher()
         self._hidden: Sequence[range] = ()
+        self._filters: dict[tuple[int, ...], Query] = {}
 
     def hiding(self, rows: Sequence[range]) -> Self:
         """The same index, in which these rows are found only when their books are asked for."""
         view = copy(self)
-        view._hidden = rows
+        view._hidden, view._filters = rows, {}
         return view
 
     @property
@@ -114,19 +115,26 @@ class WordIndex:
     def holding_pairs_of(self, phrase: str, books: Sequence[int]) -> list[int]:
         """Every row that may hold the phrase (a key), in the order of the store."""
         query = self._all_of(TEXT, phrase)
-        count = self._count(query)
+        count = self.count_holding(phrase, books)
         return sorted(self._rows(query, books, count)) if count else []
 
-    def count_holding(self, phrase: str) -> int:
+    def count_holding(self, phrase: str, books: Sequence[int] = ()) -> int:
         """About how many passages hold the phrase (a key)."""
-        return self._count(self._all_of(TEXT, phrase))
+        return self._count(self._within(self._all_of(TEXT, phrase), books))
 
     def _all_of(self, field: str, term: str) -> Query:
         grams = [self._term(field, gram) for gram in dict.fromkeys(bigrams(term) or [term])]
         return grams[0] if len(grams) == 1 else Query.boolean_query([(Occur.Must, gram) for gram in grams])
 
-    def _term(self, field: str, value: str | int) -> Query:
-        return Query.term_query(self._schema, field, value, "freq" if field != "book" else "basic")
+    def _within(self, query: Query, books: Sequence[int]) -> Query:
+        if not books:
+            return query
+        if (chosen := tuple(books)) not in self._filters:
+            self._filters[chosen] = Query.const_score_query(Query.term_set_query(self._schema, "book", list(books)), 0)
+        return Query.boolean_query([(Occur.Must, query), (Occur.Must, self._filters[chosen])])
+
+    def _term(self, field: str, value: str) -> Query:
+        return Query.term_query(self._schema, field, value, "freq")
 
     @_reports_damage
     def _count(self, query: Query) -> int:
@@ -135,11 +143,8 @@ class WordIndex:
 
     @_reports_damage
     def _rows(self, query: Query, books: Sequence[int], limit: int) -> list[int]:
-        if books:
-            within = Query.boolean_query([(Occur.Should, self._term("book", book)) for book in books])
-            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, Query.const_score_query(within, 0))])
         if books or not self._hidden:
-            return self._best(query, limit)
+            return self._best(self._within(query, books), limit)
         # A clause that shut them out would keep tantivy from skipping the passages that cannot win.
         found: list[int] = []
         while True:

@@ -60,7 +60,7 @@ def commentators(context: Context, question: str) -> Draft:
     clause, saying = clause_named(intent, context)
     if not clause and not cues and not any(fault in key(question) for fault in (*_FAULTS.split(), "衍文")):
         clause, saying = _clause_with_term(words, formulas, later, context)
-    drafts = []
+    drafts, of_commentaries = [], not later or any(book.comments_on for book in later)
     if clause:
         # A commentator may divide a long clause, and comment on its parts.
         part = saying or "".join(stretch.key for stretch in nearest([clause], wanted, 0))
@@ -74,7 +74,7 @@ def commentators(context: Context, question: str) -> Draft:
         remarks = remarks_on_formula(formula.terms, snapshot, context.books)
         drafts.append(lay_out_remarks(formula.name, None, remarks, wanted, asked))
     # What a man says of a theme in a book that is no commentary is found by ranking its passages.
-    if asked and not formulas and not intent.clauses and all(book.comments_on for book in later[:1]):
+    if asked and not formulas and not intent.clauses and of_commentaries:
         drafts.append(_opinions(asked[0], named[1:], words, cues, context))
 
     point = Wanted(own_words(intent, formulas, names), snapshot)
@@ -84,7 +84,7 @@ def commentators(context: Context, question: str) -> Draft:
         return bool(draft), draft.fit == "direct", len(saying) > 3 or f"{saying}者" in comments, point.share(comments)
 
     best = max(drafts, key=worth, default=Draft())
-    return best if best.fit == "direct" or all(book.comments_on for book in later) else Draft()
+    return best if best.fit == "direct" or of_commentaries else Draft()
 
 
 def _clause_with_term(

@@ -74,6 +74,12 @@ def closest_clauses(
     formula: str, case: Case, usage: Findings, snapshot: Snapshot, books: Sequence[Book] = ()
 ) -> Iterator[Clause]:
     """Best first. `usage` is today's picture of it, which tells the formula that is meant from a namesake."""
+    if not books and snapshot.standard is not snapshot:
+        yield from _closest(formula, case, usage, snapshot.standard, books)
+    yield from _closest(formula, case, usage, snapshot, books)
+
+
+def _closest(formula: str, case: Case, usage: Findings, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
     weight, expected = profiles().weight, vocabulary().with_kinds(usage.present)
     on_complaint = {row for topic in case.complaints[:1] for row in rows_about(topic, snapshot, books)}
 

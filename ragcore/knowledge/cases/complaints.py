@@ -133,7 +133,7 @@ class _Search:
     @cached_property
     def _clauses(self) -> dict[str, list[Clause]]:
         """Every indication that is about the complaint, by its formula."""
-        rows = rows_about(self._topic, self._snapshot, self._books)
+        rows = rows_about(self._topic, self._snapshot.standard, self._books)
         found = [i for i in self._snapshot.facts_in(Indication, rows) if i.role == "prescribed" and not i.of_points]
         by_formula = defaultdict(list)
         for clause in clauses_of(found, self._snapshot):

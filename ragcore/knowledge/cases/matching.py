@@ -75,7 +75,7 @@ def match_case(
     if not case.findings.signs:
         return Matching(case)
     tried = set(map(usual_name, without))
-    candidates = [*from_usage(case), *from_books(case, snapshot, books)]
+    candidates = [*from_usage(case), *from_books(case, snapshot if books else snapshot.standard, books)]
     ranking = rank([c for c in candidates if usual_name(c.formula) not in tried], weights()["rank"])
     shown: dict[Match, Ranked] = {}
     lacking, withheld = list[Ranked](), False
