@@ -10,6 +10,7 @@ from ..knowledge.lookup import no_such_clause
 from ..question.intent import Kind
 from ..search.gaps import Gap
 from ..search.rank import Hit
+from . import second_look
 from .context import Context
 from .gates import usefulness
 from .gates.relevance import relevant
@@ -38,7 +39,8 @@ class ExtractivePolicy:
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
         intent, evidence = context.intent, context.evidence
         if evidence.drafts:
-            return _with_gaps_filled(merged(evidence.drafts), context)
+            draft = _with_gaps_filled(merged(evidence.drafts), context)
+            return second_look.with_best_passages(draft, intent, _found_again(context), context.snapshot)
         if intent.options:
             from ..answers.choice import compose_choice
 
@@ -81,6 +83,9 @@ def _plan(context: Context) -> Iterator[Decision]:
             yield Decision("按题中的书、篇、条取原文", (search,))
             return
         yield Decision("检索段落，逐句对照问题，再看证据够不够", (search, *_WEIGH))
+    elif second_look.is_worth_it(intent, merged(evidence.drafts)):
+        search = Call("searchClassicChunks", {"query": intent.question})
+        yield Decision("再按问题的原话检索，看有没有更切题的段落，还缺什么", (search, *_WEIGH))
     elif any(draft.gaps for draft in evidence.drafts):
         yield Decision("看还缺什么", _WEIGH[1:])
     lacking = "、".join(gap.missing for gap in evidence.gaps)
@@ -91,6 +96,10 @@ def _plan(context: Context) -> Iterator[Decision]:
     if searches:
         calls = tuple(Call("searchClassicChunks", arguments) for arguments in searches[:_MOST_SEARCHES])
         yield Decision(f"再检索{lacking}", (*calls, _WEIGH[0]))
+
+
+def _found_again(context: Context) -> list[Hit]:
+    return _found_for(Gap("", context.intent.question), context)
 
 
 def _found_for(gap: Gap, context: Context) -> list[Hit]:

@@ -10,7 +10,6 @@ from ..knowledge.commentary import Remark
 from ..knowledge.stretches import Stretch, Wanted, nearest, opening, sentences_of, size
 from ..knowledge.witnesses import COLLATION, Quotation, differences
 from ..lexicon.physicians import physician, usual_name
-from ..search.gaps import Gap
 from ..text import key, simplify
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
@@ -49,8 +48,7 @@ def lay_out_remarks(
     lacking = [name for name in asked if name not in {remark.speaker for remark in named}]
     if lacking:
         summary = f"书库中没有找到{listed(lacking)}对此的注解。{summary}"
-    gaps = tuple(Gap(f"{name}的注解", f"{name} {clause.key[:12] if clause else subject}") for name in lacking)
-    return Draft(tuple(claims), summary, fit="partial" if lacking else "direct", gaps=gaps)
+    return Draft(tuple(claims), summary, fit="partial" if lacking else "direct")
 
 
 def lay_out_opinions(speaker: str, subject: str, remarks: Sequence[Remark], wanted: Wanted) -> Draft:

@@ -1,9 +1,16 @@
-"""A closed set, whole and in order."""
+"""Texts that are quoted whole: a closed set in its order, a verse, and the definitions of terms."""
+
+from collections.abc import Mapping, Sequence
 
 from ..knowledge.sets import ClosedSet
+from ..knowledge.stretches import Stretch
 from ..search.gaps import Gap
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft
+from .excerpts import Page
+
+_MOST_VERSES, _SURELY_THE_VERSE = 3, 0.55
+_EACH_TERM, _TERMS_ROOM = 2, 480
 
 
 def lay_out_set(found: ClosedSet | None) -> Draft:
@@ -21,3 +28,33 @@ def lay_out_set(found: ClosedSet | None) -> Draft:
         summary += "书中可能还有未录的，不能确定已经齐全。"
     gaps = tuple(Gap(f"“{words}”一条", words) for words in found.missing)
     return Draft(claims, summary, fit="direct" if found.is_whole and not gaps else "partial", gaps=gaps)
+
+
+def lay_out_verse(found: Sequence[tuple[float, Stretch]]) -> Draft:
+    """`found` pairs each verse with the share of the question's words that it has."""
+    if not found:
+        return Draft()
+    share, best = found[0]
+    # A book may give a subject several verses in a row.
+    shown = [verse for _, verse in found[:_MOST_VERSES] if verse.passage.section == best.passage.section]
+    claims = tuple(Claim(quoted([verse]), heading="歌诀") for verse in shown)
+    if share < _SURELY_THE_VERSE:
+        return Draft(claims, f"没有找到正是所问的歌诀，相近的见{best.passage.address}。", fit="partial")
+    return Draft(claims, f"歌诀见{best.passage.address}。")
+
+
+def lay_out_terms(defined: Mapping[str, Sequence[Stretch]], together: Sequence[Stretch]) -> Draft:
+    """Nothing, unless the books define each term or at least set them against each other."""
+    lacking = [name for name, own in defined.items() if not own]
+    if lacking and not together:
+        return Draft()
+    page = Page(_TERMS_ROOM)
+    for name, own in defined.items():
+        for stretch in own[:_EACH_TERM]:
+            page.add(name, quoted([stretch])[0], always=stretch is own[0])
+    for stretch in together[:_EACH_TERM]:
+        page.add("书中的并论", quoted([stretch])[0])
+    told = listed(name for name in defined if name not in lacking)
+    summary = f"下面是书中对{told}的界说" if told else ""
+    summary += f"{'，以及' if told else '下面是'}并论{listed(defined)}的话。" if together else "。"
+    return Draft(tuple(page.claims), summary, gaps=tuple(Gap(f"{name}的界说", name) for name in lacking))

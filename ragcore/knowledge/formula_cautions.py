@@ -1,7 +1,7 @@
 """When a formula is forbidden: by name, in its own entry, or by the method that it stands for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from ..books import Book
@@ -56,6 +56,17 @@ def cautions(lineage: Lineage, entries: Sequence[Piece], snapshot: Snapshot, boo
     own = [*pieces(source.recipe.heading, snapshot), *of_itself(entries)]
     found += (piece for part in own for piece in part.statements() if _WARNS.search(fold(piece.text)))
     return sorted(dict.fromkeys(found), key=lambda piece: (piece.passage.book != source.book, piece.passage.book.year))
+
+
+def sets_a_condition(piece: Piece) -> bool:
+    return bool(_WARNS.search(text := fold(piece.text)) or re.search("乃可|不得|未可|不中", text))
+
+
+def each_books_first(warnings: Iterable[Piece]) -> list[Piece]:
+    """Those that name most cases first. A story of someone who took it by mistake is no rule, and comes last."""
+    ranked = sorted(warnings, key=lambda piece: -len(re.findall("不可|[忌禁勿]|不宜", piece.text)))
+    firsts = {piece.passage.book: piece for piece in reversed(ranked)}.values()
+    return sorted(ranked, key=lambda piece: (bool(re.search("误[服用投]", piece.text)), piece not in firsts))
 
 
 def warnings_about(lineage: Lineage, terms: Sequence[str], snapshot: Snapshot, books: Sequence[Book]) -> list[Piece]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ..lexicon.drugs import vocabulary
+from ..store import Snapshot
 from ..text import fold
 from ..text.doses import DOSE_SIGN
 from .formula_texts import Piece
@@ -12,10 +13,13 @@ from .formulas import Lineage, core
 _EXPLAINS = re.compile(
     "[为之][君臣佐使]|[君臣佐使]以|故[以用]|[者之]也|之[辛甘苦酸咸]|[,之]以|[辛甘苦酸咸][温寒凉热平]|[补泻散清敛润养][气血肺肝脾肾心火寒热]"
 )
-_NO_EXPLANATION = re.compile(r"[上右]\w{1,3}味|本方|【方歌】|加减法")
+_NO_EXPLANATION = re.compile(r"[上右]\w{1,3}味|本方[加去除合]|【方歌】|加减法")
+_OF_THE_WHOLE = re.compile(r"\W*(?:方论|按\W?(?:此|本)方|[此本是]方(?![专主]?治)|方中|[^,。]{0,6}(?:立|制)此[方汤])")
 _PASSES_ON = re.compile("本方[加去除合][^。]{1,40}名")
 _CHANGES = re.compile("(?<![不勿])[加去减倍除易]入?")
-_LONGEST_EXPLANATION, _MOST_EXPLANATIONS = 260, 4
+_LONGEST_EXPLANATION, _SHORTEST_ACCOUNT, _MOST_EXPLANATIONS = 220, 30, 4
+# What the account of the man who made a formula is worth, in drugs explained.
+_BY_ITS_MAKER = 3
 
 
 def drugs_named(text: str, herbs: Iterable[str]) -> set[str]:
@@ -37,7 +41,8 @@ def explanations(lineage: Lineage, entries: Sequence[Piece], herbs: Sequence[str
     def worth(piece: Piece) -> float:
         drugs = drugs_named(piece.text, herbs or lineage.herbs)
         reasons = min(len(_EXPLAINS.findall(fold(piece.text))), 2 if herbs else 6)
-        return len(drugs) + len(drugs - told) + 0.5 * reasons - 0.5 * piece.passage.damaged
+        own = _BY_ITS_MAKER * (piece.passage.book == lineage.source.book)
+        return len(drugs) + len(drugs - told) + 0.5 * reasons + own - 0.5 * piece.passage.damaged
 
     while runs and len(chosen) < _MOST_EXPLANATIONS:
         chosen.append(best := max(runs, key=worth))
@@ -59,19 +64,43 @@ def _explaining_runs(entry: Piece, lineage: Lineage, herbs: Sequence[str]) -> li
             or any(map(vocabulary().matcher.find, added))
         ):
             is_running = False
-        elif drugs_named(text, herbs or lineage.herbs):
-            if is_running and not herbs and piece.end - runs[-1].start <= _LONGEST_EXPLANATION:
-                runs[-1] = Piece(piece.passage, runs[-1].start, piece.end)
-            else:
-                runs.append(piece)
+        elif is_running and not herbs and piece.end - runs[-1].start <= _LONGEST_EXPLANATION:
+            runs[-1] = Piece(piece.passage, runs[-1].start, piece.end)
+        elif drugs_named(text, herbs or lineage.herbs) or (not herbs and _OF_THE_WHOLE.match(text)):
+            runs.append(piece)
             is_running = True
     if herbs:
-        # What is said of a drug beside one that is not in the formula is about a change to it.
-        own = {alike for witness in lineage.witnesses for herb in witness.recipe.herbs for alike in core([herb])}
-        named = [vocabulary().matcher.find(re.sub(r"\(.*", "", fold(run.text))) for run in runs]
-        runs = [run for run, terms in zip(runs, named, strict=True) if all(core([t.meaning]) <= own for t in terms)]
-    explained = [run for run in runs if _EXPLAINS.search(fold(run.text))]
-    return [run for run in explained if herbs or len(drugs_named(run.text, lineage.herbs)) > 1]
+        return [run for run in runs if _EXPLAINS.search(fold(run.text)) and _is_of_its_drugs(run, lineage)]
+    return [
+        run
+        for run in runs
+        if (_EXPLAINS.search(fold(run.text)) and len(drugs_named(run.text, lineage.herbs)) > 1)
+        or (_OF_THE_WHOLE.match(fold(run.text)) and len(run.text) > _SHORTEST_ACCOUNT)
+    ]
+
+
+def _is_of_its_drugs(run: Piece, lineage: Lineage) -> bool:
+    """What is said of a drug among others that are not in the formula is about a change to it."""
+    own = {alike for witness in lineage.witnesses for herb in witness.recipe.herbs for alike in core([herb])}
+    named = {term.meaning for term in vocabulary().matcher.find(re.sub(r"\(.*", "", fold(run.text)))}
+    return 3 * sum(not core([herb]) <= own for herb in named) < max(len(named), 1)
+
+
+def leading_up(lineage: Lineage, snapshot: Snapshot) -> list[Piece]:
+    """A book of clauses explains a formula under the clause that prescribes it, before it gives the drugs."""
+    found = []
+    for witness in (witness for witness in lineage.witnesses if not witness.book.is_canon):
+        own = snapshot.passages([witness.recipe.row])[0]
+        before = [
+            p for p in snapshot.around(own, 3, 0) if p.section[:-1] == own.section[:-1] or p.section == own.section[:-1]
+        ]
+        running = False
+        for passage in before:
+            end = witness.recipe.start if passage.row == own.row else len(passage.text)
+            at = fold(passage.text).find(f"{witness.recipe.name}主之", 0, end)
+            running |= at >= 0
+            found += [Piece(passage, max(at, 0), end)] * running
+    return found
 
 
 def of_itself(entries: Sequence[Piece]) -> list[Piece]:

@@ -47,6 +47,12 @@ def sets_named(question: str) -> list[tuple[KnownSet, int]]:
     return [best[0], *(pair for pair in best[1:2] if pair[1] > 3)] if best else []
 
 
+def group_named(text: str) -> list[str]:
+    """The members of the first group of formulas or drugs that a normalized text names."""
+    groups = (members for names, members in _rows("groups.tsv") if any(name in text for name in names.split()))
+    return next(groups, "").split()
+
+
 def history_names() -> list[str]:
     return [key(name) for names, *_ in _rows("milestones.tsv") for name in names.split()]
 

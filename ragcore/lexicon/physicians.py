@@ -1,11 +1,16 @@
 """Physicians whom the books quote, under all their names."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
 from ..text import fold
 from .entries import DATA
 from .matcher import Terms
+
+_JUDGES, _BESIDE = re.compile("[对看批评驳议]"), re.compile("[和与跟及、]")
+# Until this year a name stands for a book that is commented on, and not for a colleague.
+_CANON = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +54,13 @@ def _names() -> Terms[Physician]:
 def physicians_in(text: str) -> list[Physician]:
     """Those whom a text names, in its order, each once."""
     return list(dict.fromkeys(term.meaning for term in _names().find(fold(text))))
+
+
+def judged_in(question: str) -> Physician | None:
+    """The second of two physicians, if the question asks what the first thinks of him."""
+    text = fold(question)
+    first, second, *_ = [*_names().find(text), None, None]
+    if first and second and first.meaning.year > second.meaning.year > _CANON:
+        between = text[first.end : second.start]
+        return second.meaning if _JUDGES.search(between) and not _BESIDE.match(between) else None
+    return None

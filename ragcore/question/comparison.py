@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from rapidfuzz.distance import Prefix
 
@@ -35,14 +35,36 @@ def sides(sentence: Sentence, matches: list[Match], snapshot: Snapshot) -> list[
                 matches,
                 snapshot,
             )
-            other = _side(
-                [Word(right.text[:n], right.start) for n in sizes if n <= len(right.text)],
-                -1,
-                sentence,
-                matches,
-                snapshot,
-            )
-            return _told_apart(one, other) if one and other else []
+            other = _side(_beginnings(right), -1, sentence, matches, snapshot)
+            if one and other:
+                return _with_the_rest(_told_apart(one, other), right, parts, sentence, snapshot)
+    return _run_together(sentence, matches, snapshot)
+
+
+def _with_the_rest(
+    found: list[Topic], last: Word, parts: list[Word], sentence: Sentence, snapshot: Snapshot
+) -> list[Topic]:
+    """促脉、结脉、代脉 has a third."""
+    for part in parts[parts.index(last) + 1 :][:2]:
+        follows = part.start == last.end + 1 and sentence.text[last.end] in _JOINERS
+        if not follows or not (side := _side(_beginnings(part), -1, sentence, [], snapshot)):
+            break
+        found, last = [*found, side], part
+    return found
+
+
+def _beginnings(part: Word) -> list[Word]:
+    return [Word(part.text[:size], part.start) for size in range(min(len(part.text), _LONGEST_TERM), 0, -1)]
+
+
+def _run_together(sentence: Sentence, matches: list[Match], snapshot: Snapshot) -> list[Topic]:
+    """Two names of one length that share a character, with nothing between them: 阳黄阴黄, 急惊风慢惊风."""
+    for stretch, size in product(sentence.wide_stretches[:3], (4, 3, 2)):
+        halves = [Word(stretch.text[at : at + size], stretch.start + at) for at in (0, size)]
+        if len(halves[1].text) == size and any(a == b for a, b in zip(halves[0].text, halves[1].text, strict=True)):
+            one, other = (_side([half], 0, sentence, matches, snapshot) for half in halves)
+            if one and other:
+                return _told_apart(one, other)
     return []
 
 

@@ -33,7 +33,9 @@ def formulas_in(text: str, snapshot: Snapshot) -> Iterator[tuple[int, int, Topic
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
         name = normal[start:end]
         concepts = lexicon().remedies_by_name.get(name, [])
-        if (concepts or name in in_books) and taken.isdisjoint(range(start, end)):
+        # A book may head a passage 服桂枝汤, which is no other formula.
+        is_listed = name in in_books and not (name[0] in "服用与宜" and name[1:] in lexicon().remedies_by_name)
+        if (concepts or is_listed) and taken.isdisjoint(range(start, end)):
             taken.update(range(start, end))
             said = text[start:end]
             yield (

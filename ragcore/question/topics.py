@@ -7,7 +7,7 @@ from itertools import chain
 from ..lexicon import lexicon
 from ..store import Snapshot
 from ..text import key, key_offsets
-from . import comparison, unknown
+from . import comparison, groups, unknown
 from .intent import OF_THE_ILL, Kind, Topic
 from .references import References
 from .remedies import remedy_topic
@@ -19,7 +19,7 @@ from .wording import QUOTED, Sentence, joined
 _OF_REMEDIES_ALONE = (Kind.COMPOSITION, Kind.DIRECTIONS, Kind.VERSE, Kind.LOCATION, Kind.FORMULA_LIST, Kind.IDENTIFY)
 # In these, words of the books may be quoted without quotation marks.
 _OF_WORDS = (Kind.SOURCE, Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.REFERENCE)
-_MOST_REMEDIES = 40
+_MOST_REMEDIES, _BARE_NAME = 40, 4
 
 
 class Named:
@@ -35,6 +35,9 @@ class Named:
         sentence, remedies = self._sentence, self.remedies
         if remedies and kind in _OF_REMEDIES_ALONE:
             return remedies
+        if kind in (Kind.CAUTION, Kind.NEXT_STEP) and len("".join(sentence.classical_phrases)) > _BARE_NAME:
+            # The canon warns and advises by a family's name (呕家不可用建中汤), so no one member is meant.
+            remedies = [replace(topic, kind="term") if _is_family_name(topic) else topic for topic in remedies]
         names_only = len(sentence.stretches) == 1 and any(key(r.said) == sentence.stretches[0].text for r in remedies)
         sayings = _sayings(sentence, kind in _OF_WORDS and not names_only, self._snapshot)
         # In a large library, some book has a formula's name with the question's next character after it.
@@ -57,6 +60,9 @@ class Named:
 
     def sides(self) -> list[Topic]:
         """The things that are compared, or nothing if there are not two."""
+        if self.group:
+            others = (r for r in self.remedies if r.kind == self.group[0].kind and r.name in lexicon().remedies_by_name)
+            return list({topic.name: topic for topic in (*self.group, *others)}.values())
         alike = [remedy for remedy in self.remedies if remedy.kind == self.remedies[0].kind]
         if len(alike) > 1:
             return alike
@@ -64,6 +70,10 @@ class Named:
         if len(doctrines) == 2:
             return [doctrines[word].topic(self._sentence.question) for word in sorted(doctrines, key=lambda w: w.start)]
         return comparison.sides(self._sentence, self._matches, self._snapshot)
+
+    @cached_property
+    def group(self) -> list[Topic]:
+        return groups.members(self._sentence.text)
 
     @cached_property
     def _matches(self) -> list[Match]:
@@ -91,6 +101,11 @@ def _remedies(sentence: Sentence, of_a_herbal: bool) -> list[Topic]:
     return list({topic.name: topic for _, topic in sorted(found.items())}.values())
 
 
+def _is_family_name(topic: Topic) -> bool:
+    known, name = lexicon(), key(topic.said)
+    return name not in known.remedies_by_name and sum(f.terms[0].endswith(name) for f in known.formulas) > 1
+
+
 def _sayings(sentence: Sentence, unmarked: bool, snapshot: Snapshot) -> list[Topic]:
     quoted = [Word(match[1], match.start(1)) for match in QUOTED.finditer(sentence.text)]
     if not quoted and unmarked:
@@ -100,6 +115,11 @@ def _sayings(sentence: Sentence, unmarked: bool, snapshot: Snapshot) -> list[Top
         for run in sorted(joined(words), key=lambda run: -len(run.text))[:1]:
             bare = key(run.text)[:40]
             known = [start for start in range(len(bare) - 3) if unknown.in_library(bare[start : start + 4], snapshot)]
+            # A formula's name is in the books too, but a few words around it make no saying.
+            names = [(bare.find(word.text), len(word.text)) for word in sentence.formulas if word.text in bare]
+            apart = [start for start in known if not any(at - 2 <= start < at + size - 1 for at, size in names)]
+            if names and len(apart) < 4 and not (len(bare) > names[0][1] + 2 and unknown.in_library(bare, snapshot)):
+                continue
             # A stray character or two may be a misquotation; more is the asker's own talk.
             first, last = (known[0], known[-1] + 4) if known else (0, 0)
             first, last = first * (first > 1), last if len(bare) - last > 3 else len(bare)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ..books import Book
+from ..lexicon.landmarks import sets_named
+from ..lexicon.physicians import judged_in, usual_name
 from ..store import Snapshot
 from ..text import key, squeeze
 from . import classify, compound, unknown
@@ -30,6 +32,8 @@ _NEEDS = {
 }
 # What may be asked about a numbered clause, beyond its text.
 _OF_A_CLAUSE = (Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.REFERENCE)
+# Asked of a group (温病三宝), these are answered by setting its members side by side.
+_OF_A_GROUP = (Kind.GENERAL, Kind.MEANING, Kind.RELATIVES, Kind.CLOSED_SET, Kind.INDICATION, Kind.FORMULA_LIST)
 # A kind that was not the likeliest stands in for it only with these odds.
 _PLAUSIBLE = 0.08
 
@@ -58,6 +62,11 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         scopes[Scope.OTHER] = 0.0
         scopes[Scope.MODERN] *= bool(modern_words or unknown.unfamiliar_places(sentence, snapshot))
     is_of_the_books = references.clauses or (kind == Kind.MEANING and is_in_glossary(sentence.question, sentence.text))
+    named_books = references.books
+    if named_books and (judged := judged_in(sentence.question)):
+        # What one man says of another is in his own book, where the other is only a name.
+        named_books = [book for book in named_books if usual_name(book.author) != judged.name]
+        topics = [*topics, Topic("term", judged.name, judged.names, said=judged.name)]
     return Intent(
         question=question if respelled.is_english else sentence.question,
         respelled=respelled,
@@ -67,7 +76,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         topics=tuple(topics),
         phrases=tuple(key(stretch.text) for stretch in sentence.wide_stretches),
         classical_phrases=sentence.classical_phrases,
-        books=tuple(books or references.books or dict.fromkeys(section.book for section in references.sections[:1])),
+        books=tuple(books or named_books or dict.fromkeys(section.book for section in references.sections[:1])),
         sections=tuple(references.sections),
         clauses=references.clauses,
         who=sentence.who,
@@ -94,6 +103,9 @@ def _kind_and_topics(
         return next((kind for kind in kinds[:1] if kind in _OF_A_CLAUSE and odds[kind] > 0.5), Kind.CLAUSE), []
     if references.sections and not says_more and Kind.REFERENCE not in kinds[:1]:
         return Kind.CHAPTER, []
+    if kinds and kinds[0] in _OF_A_GROUP and named.group:
+        is_known_set = kinds[0] == Kind.CLOSED_SET and sets_named(sentence.question)
+        kinds = kinds if is_known_set else [Kind.COMPARISON]
     for kind in kinds:
         if kind != Kind.COMPARISON:
             return kind, named.topics(kind)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...question.intent import Intent, Kind, Topic
@@ -13,6 +15,7 @@ from ..context import Context
 from ..registry import Plan
 
 if TYPE_CHECKING:
+    from ...books import Book
     from ...knowledge.stretches import Stretch
 
 # What is left of a question's grammar at the ends of its phrases.
@@ -58,7 +61,10 @@ def clause_named(intent: Intent, context: Context) -> tuple[Stretch | None, str]
     from ...knowledge.lookup import numbered_passages
     from ...knowledge.witnesses import clause_with, clauses_of
 
-    for passage in numbered_passages(intent, context.snapshot)[:1]:
+    # A commentary's 第16条 is that of the book that it comments on.
+    sources = [book for book in commented_on(intent, context) if context.snapshot.clauses(book, 1, 1)]
+    numbered = [replace(c, book=sources[0]) if c.book.comments_on and sources else c for c in intent.clauses]
+    for passage in numbered_passages(replace(intent, clauses=tuple(numbered)), context.snapshot)[:1]:
         return clauses_of(passage)[0], ""
     asked, formulas = key(intent.question), formulas_named(intent, context)
     sayings = [term for topic in intent.topics if topic.kind in ("saying", "doctrine") for term in topic.terms]
@@ -68,11 +74,21 @@ def clause_named(intent: Intent, context: Context) -> tuple[Stretch | None, str]
     ]
     sayings.sort(key=lambda saying: saying not in asked)
     sayings += [f"{formula.name}主之" for formula in formulas if f"{key(formula.said)}证" in asked]
-    sources = [book for book in intent.books if book.is_canon]
-    for saying in sayings:
-        if clause := clause_with(saying, context.snapshot, sources) or clause_with(saying, context.snapshot):
-            return clause, saying
+    canon = [stored.book for stored in context.snapshot.books if stored.book.is_canon]
+    # People join sayings that the canon keeps apart (壮火食气，少火生气), and then only later books have the whole.
+    first_parts = [key(re.split("[，,；;]", topic.said)[0]) for topic in intent.topics if topic.kind == "saying"]
+    for where, wordings in ((commented_on(intent, context), sayings), (canon, sayings + first_parts), ([], sayings)):
+        for saying in wordings:
+            if len(saying) > 3 and (clause := clause_with(saying, context.snapshot, where)):
+                return clause, saying
     return None, ""
+
+
+def commented_on(intent: Intent, context: Context) -> list[Book]:
+    """The books of the canon that a question names, or that the commentaries it names are about; else the canon."""
+    works = {work for book in intent.books for work in (book.work, *book.comments_on.split())}
+    canon = [stored.book for stored in context.snapshot.books if stored.book.is_canon]
+    return [book for book in canon if book.work in works] or [book for book in canon if book.genre != "herbal"]
 
 
 def formulas_named(intent: Intent, context: Context) -> list[Topic]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...answers.draft import Draft
 from ...books import Book
-from ...lexicon.physicians import Physician, physicians_in, usual_name
+from ...lexicon.physicians import Physician, judged_in, physicians_in, usual_name
 from ...question.intent import Intent, Kind, Topic
 from ...text import key
 from ..context import Context
@@ -52,7 +52,8 @@ def commentators(context: Context, question: str) -> Draft:
     intent, snapshot = intent_of(question, context), context.snapshot
     named = [known for known in physicians_in(question) if known.year > 300]
     later = [book for book in intent.books if not book.is_canon]
-    asked = list(dict.fromkeys([*(known.name for known in named), *(usual_name(book.author) for book in later)]))
+    speaking = [known.name for known in named if known != judged_in(question)]
+    asked = list(dict.fromkeys([*speaking, *(usual_name(book.author) for book in later)]))
     names = [*_ASKING, *(name for known in named for name in known.names)]
     words = own_words(intent, without=names)
     cues = " ".join(said for asking, said in _SAID_AS.items() if asking in key(question)).split()

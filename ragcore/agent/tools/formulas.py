@@ -47,6 +47,8 @@ def _plan_info(intent: Intent) -> Mapping[str, Any] | None:
         intent.kind in (Kind.FORMULA_LIST, Kind.COUNT) and has_herbs
     ):
         asks = [Kind.COMPOSITION]
+    elif intent.kind == Kind.INDICATION and has_herbs and re.search("[加去倍减]", intent.question.replace(name, "")):
+        asks = [Kind.MODIFICATION]
     elif intent.kind == Kind.INDICATION and has_herbs and len(intent.topics) == 2:
         # What a drug is for in a formula is why it is there.
         asks = [Kind.RATIONALE]
@@ -110,7 +112,7 @@ def _plan_comparison(intent: Intent) -> Mapping[str, Any] | None:
 
 @tool("compareFormulas", plan=_plan_comparison)
 def compare_formulas(context: Context, names: list[str], book: str | None = None) -> Draft:
-    """比较两到四首方：共用的药、不同的药和用量，以及各自的主治条文。只填一个类名（承气汤）则比较这一类。"""
+    """比较两到五首方：共用的药、不同的药和用量，以及各自的主治条文。只填一个类名（承气汤）则比较这一类。"""
     from ...answers.formulas.comparison import MOST_COMPARED, comparison
     from ...knowledge.formulas import family_members
 

@@ -1,5 +1,6 @@
 """The tool that traces a disease, a doctrine, a herb or a formula through the periods."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +25,8 @@ def _subject(intent: Intent) -> dict[str, Any] | None:
         return {"subject": topics[0].said + "穴" * (topics[0].kind == "point")}
     # The first that the question names, and of 郁 and 郁证, the longer.
     names = [*history_names(), *(key(topic.said) for topic in topics)]
+    # 从内经到温病学派 only bounds the time.
+    asked = re.sub("从.{2,8}[到至].{2,6}?[对论]", "", asked)
     named = sorted((name for name in names if len(name) > 1 and name in asked), key=lambda n: (asked.index(n), -len(n)))
     subject = next(iter([*named, *(topic.name for topic in topics), *own_words(intent, without=_ASKING)]), "")
     return {"subject": subject} if subject else None

@@ -1,10 +1,10 @@
-"""The tools that quote a text whole: a case record, or a closed set."""
+"""The tools that quote a text whole: a case record, a closed set, a verse, or the definitions of terms."""
 
 import re
 from typing import Any
 
 from ...answers.draft import Draft
-from ...question.intent import Intent, Kind
+from ...question.intent import Intent, Kind, Topic
 from ...text import key
 from ..context import Context
 from ..registry import tool
@@ -15,7 +15,10 @@ _NAMES_FOR_A_CASE = ("医案", "治验", "验案", "病案", "案例", "病例",
 _A_STORY = 6
 _NAMES_FOR_A_SET = ("条文", "全部", "所有", "完整", "全文", "内容", "列出", "分别", "依次")
 _MAY_NAME_A_SET = (Kind.GENERAL, Kind.MEANING, Kind.VERSE, Kind.CHANNEL_POINTS, Kind.FORMULA_LIST)
-_MOSTLY = 0.6
+_MAY_ASK_A_VERSE = (Kind.GENERAL, Kind.CLOSED_SET, Kind.CHANNEL_POINTS, Kind.POINTS, Kind.SOURCE)
+_A_VERSE = re.compile("歌|[首病状类]诗|口诀|[下上后]一句|后面几句")
+_NAMES_FOR_A_VERSE = re.compile("[方汤头]*歌[诀括]?|口诀|顺口溜|[下上后]?[一几两]句|那首|背|唱|开头|篇")
+_MOSTLY, _MOST_TERMS = 0.6, 4
 
 
 @tool("caseRecords", question_if(Kind.CASE_RECORD))
@@ -78,3 +81,48 @@ def closed_set(context: Context, question: str) -> Draft:
         found = parallel_run(doctrine.name, doctrine.terms, snapshot, books)
     # The question may have named the wrong book; --book may not be overstepped.
     return lay_out_set(found or in_clauses or (None if context.books else known))
+
+
+def _a_verse(intent: Intent) -> dict[str, Any] | None:
+    """A formula's own verse is formulaInfo's to find, unless it stands apart from the recipe."""
+    is_asked = intent.kind == Kind.VERSE or (intent.kind in _MAY_ASK_A_VERSE and _A_VERSE.search(key(intent.question)))
+    return {"question": intent.question} if is_asked else None
+
+
+@tool("findVerse", _a_verse)
+def find_verse(context: Context, question: str) -> Draft:
+    """找脉诀、穴位歌、病证歌括等韵文。question 里写歌名、主题或其中一句，如“沉脉 主病诗”“四总穴歌”。"""
+    from ...answers.sets import lay_out_verse
+    from ...knowledge.stretches import Wanted
+    from ...knowledge.verses import find_verses
+
+    if not context.open_ended and any(claim.heading == "方歌" for d in context.evidence.drafts for claim in d.claims):
+        return Draft()
+    intent = intent_of(question, context)
+    words = [word for phrase in intent.phrases for word in _NAMES_FOR_A_VERSE.split(phrase)]
+    words += re.findall("(?:体状|相类|主病)诗", key(question))
+    return lay_out_verse(find_verses(Wanted(words, context.snapshot), context.snapshot, intent.books))
+
+
+def _terms(intent: Intent) -> dict[str, Any] | None:
+    is_asked = intent.kind == Kind.COMPARISON and not any(topic.is_remedy for topic in intent.topics)
+    return {"names": [topic.said or topic.name for topic in intent.topics]} if is_asked else None
+
+
+@tool("compareTerms", _terms)
+def compare_terms(context: Context, names: list[str], book: str | None = None) -> Draft:
+    """比较几个病名、证名或概念（寒厥、热厥）：书中各自的界说，以及并论它们的话。比较方剂、药、穴不用它。"""
+    from ...answers.sets import lay_out_terms
+    from ...knowledge.definitions import contrasts, definitions
+
+    own = {topic.said or topic.name: topic for topic in context.intent.topics}
+    sides = {name: _names_of(own[name]) if name in own else [key(name)] for name in names[:_MOST_TERMS] if key(name)}
+    books = context.books_named(book)
+    defined = {name: definitions(terms, context.snapshot, books) for name, terms in sides.items()}
+    return lay_out_terms(defined, contrasts(list(sides.values()), context.snapshot, books) if sides else [])
+
+
+def _names_of(topic: Topic) -> list[str]:
+    """A complaint's other names are other complaints to someone who tells them apart."""
+    said = key(topic.said)
+    return list(topic.terms[:2]) if topic.kind == "term" else [said, *(t for t in topic.terms[:3] if t in said != t)]

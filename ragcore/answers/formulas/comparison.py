@@ -1,20 +1,24 @@
-"""Two to four formulas side by side: their drugs, their doses, and the findings that tell them apart."""
+"""Two to five formulas side by side: their drugs, their doses, and the findings that tell them apart."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...knowledge.definitions import contrasts
+from ...knowledge.formula_texts import Piece
 from ...knowledge.formula_uses import signs_of, uses
 from ...notes import Note
 from ...search.gaps import Gap
+from ...text import key
 from ...text.doses import same_dose
-from ..draft import Claim, Draft, Row, Table
+from ...text.formula_names import name_stem
+from ..draft import Draft, Row, Table
 from .parts import Asked, claims, herbs_of, listed, recipe_claim
 
-MOST_COMPARED, _ROOM, _MOST_NAMED = 4, 400, 6
+MOST_COMPARED, _ROOM, _MOST_NAMED = 5, 520, 6
 
 
 def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequence[str]) -> Draft:
-    """`missing` are the formulas that no book gives, and `left_out` those past the fourth."""
+    """`missing` are the formulas that no book gives, and `left_out` those past the fifth."""
     snapshot, room = sides[0].snapshot, _ROOM // len(sides)
     pieces = [uses(side.lineage, snapshot) for side in sides]
     used = [claims(side.name, own, 3, room) for side, own in zip(sides, pieces, strict=True)]
@@ -24,11 +28,15 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
         for side, own in zip(sides, pieces, strict=True)
     ]
     recipes = [recipe_claim(side.lineage.soundest, snapshot, side.name, directions=False) for side in sides]
-    shown: list[Claim] = []
-    for own, own_signs, (recipe, _) in zip(used, signs, recipes, strict=True):
+    # Among three or more, a short form (紫雪, 至宝) is no chance word.
+    names = [[key(side.name), *[name_stem(side.name)] * (len(side.name) > 3 or len(sides) > 2)] for side in sides]
+    together = (Piece(found.passage, found.start, found.end) for found in contrasts(names, snapshot, sides[0].books))
+    shown = claims("书中的并论", together, 1, 0)
+    for own, own_signs in zip(used, signs, strict=True):
         apart = [sign for sign in own_signs if sum(sign in others for others in signs) == 1]
         remarks = (f"只见于此方条文的：{listed(apart, 8)}",) if apart and len(sides) > 1 else ()
-        shown += [*own[:-1], *(replace(last, remarks=remarks) for last in own[-1:]), recipe]
+        shown += [*own[:-1], *(replace(last, remarks=remarks) for last in own[-1:])]
+    shown += (replace(recipe, heading=f"{recipe.heading}的组成") for recipe, _ in recipes)
     summary = _summary(sides) if len(sides) > 1 else ""
     summary = f"书中没有找到{listed(missing)}的药味，无法比较它。" * bool(missing) + summary
     summary += f"一次最多比较 {MOST_COMPARED} 首，{listed(left_out)}未列入。" * bool(left_out)

@@ -14,9 +14,10 @@ from ...notes import Note
 from ...text import fold, key
 from ...text.formula_names import is_formula_name
 from ..draft import Claim, Draft
+from ..excerpts import repeats
 from .parts import CAUTIONS, USES, Asked, claims, listed, quote, recipe_claim, titles
 
-_COUPLET, _ENOUGH_CAUTIONS = 16, 4
+_COUPLET, _ENOUGH_CAUTIONS, _LITTLE = 16, 6, 150
 
 
 def rationale(asked: Asked, focus: Focus) -> Draft:
@@ -26,10 +27,17 @@ def rationale(asked: Asked, focus: Focus) -> Draft:
         for herb in focus.herbs
         if any(core([herb]) == core([own]) for w in lineage.witnesses for own in w.recipe.herbs)
     ]
-    of_herbs = remarks.explanations(lineage, asked.entries, herbs) if herbs else []
-    found = of_herbs or remarks.explanations(lineage, asked.entries)
-    if not (shown := claims("方解", found, 4, 720, asked.name)):
+    entries = [*asked.entries, *asked.within(remarks.leading_up(lineage, asked.snapshot))]
+    whole = remarks.explanations(lineage, entries)
+    of_herbs = remarks.explanations(lineage, entries, herbs) if herbs else []
+    of_herbs = of_herbs or [piece for piece in whole if remarks.drugs_named(piece.text, herbs)]
+    if not (shown := claims("方解", of_herbs or whole, 4, 760, asked.name)):
         return Draft()
+    if of_herbs and sum(len(claim.quotes[0].text) for claim in shown) < _LITTLE:
+        rest = [piece for piece in whole if piece not in of_herbs]
+        shown += claims(
+            "全方的配伍", sorted(rest, key=lambda p: not remarks.drugs_named(p.text, herbs)), 1, 0, asked.name
+        )
     books = titles(claim.quotes[0].passage.book for claim in shown)
     summary = f"{books}对{asked.name}" + (f"为什么用{listed(herbs)}" if of_herbs else "的配伍") + "有如下解释。"
     if absent := [herb for herb in focus.herbs if herb not in herbs]:
@@ -106,15 +114,18 @@ def caution(asked: Asked, focus: Focus) -> Draft:
     found += (p for p in cautions.warnings_about(lineage, focus.terms, snapshot, asked.books) if p not in found)
     method, general = cautions.method_cautions(lineage, snapshot)
     own = [piece for piece in found if piece.passage.book == lineage.source.book]
-    bearing = [piece for piece in focus.first([*found, *general]) if focus.fit(piece) > 0]
+    # A clause that prescribes it may also say when not to (表解者，乃可攻之), and so may its directions.
+    told = [*uses(lineage, snapshot), *pieces(lineage.source.recipe.directions, snapshot)]
+    told = [piece for piece in told if focus.answers(piece) and cautions.sets_a_condition(piece)]
+    bearing = [piece for piece in focus.first([*found, *told, *general]) if focus.fit(piece) > 0]
     is_answered = any(map(focus.answers, bearing))
-    shown = claims(CAUTIONS, [*bearing[:2], *own], 5, 330)
-    if not is_answered and len(shown) < _ENOUGH_CAUTIONS:
+    shown = claims(CAUTIONS, [*bearing[:2], *own], 6, 400)
+    if not is_answered and len(shown) < _ENOUGH_CAUTIONS - 2:
         shown += claims(f"{method}的禁例", [piece for piece in general if piece not in bearing[:2]], 10, 400)
     if len(shown) < _ENOUGH_CAUTIONS:
-        shown += claims(
-            CAUTIONS, [p for p in found if p not in (*own, *bearing[:2])], _ENOUGH_CAUTIONS - len(shown), 240
-        )
+        quoted = [claim.quotes[0] for claim in shown]
+        later = cautions.each_books_first(p for p in found if p not in own and not repeats(quote(p), quoted))
+        shown += claims(CAUTIONS, later, _ENOUGH_CAUTIONS - len(shown), 330)
     subject = f"{focus.label}能否用{asked.name}" if focus.label else f"{asked.name}的禁忌"
     unstated = Note("not_stated", f"没有找到{subject}的明文；没有找到，不等于安全。")
     if not shown:

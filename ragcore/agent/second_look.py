@@ -1,0 +1,73 @@
+"""A fact tool answers a kind of question. The search then asks whether the books answer this one more nearly."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..answers.draft import Claim, Draft, Quote
+from ..answers.excerpts import repeats
+from ..answers.passages import quote_of
+from ..answers.summaries import credit
+from ..knowledge.stretches import Wanted
+from ..question.intent import Intent, Kind
+from ..safety.offering import must_not_offer
+from ..search.rank import Hit
+from ..store import Snapshot
+from ..text import key
+from .tools.asked import own_words
+
+_OF_STUDY = (
+    *(Kind.RATIONALE, Kind.MODIFICATION, Kind.CAUTION, Kind.CLOSED_SET, Kind.HISTORY, Kind.COMMENTARY, Kind.VERSE),
+    *(Kind.CASE_RECORD, Kind.POINTS, Kind.CHANNEL_POINTS, Kind.COMPARISON, Kind.NEXT_STEP, Kind.RELATIVES),
+    *(Kind.INDICATION, Kind.VARIANTS, Kind.MEANING),
+)
+# With odds below these for its kind, a question may have gone to the wrong tool.
+_SURE_OF_THE_KIND = 0.7
+# In log odds: the least that an added passage must score, how far below the best it may be, and when it leads.
+_WORTH_ADDING, _SPREAD, _LEADS = -1.0, 3.0, 2.0
+_ROOMS, _FULL, _CLEARLY_MORE = (200, 130, 100), 700, 0.15
+_NEAREST, _ALSO = "与所问最相合的原文", "另见"
+
+
+def is_worth_it(intent: Intent, draft: Draft) -> bool:
+    """A question that says no more than its subject and its kind (麻黄汤的方歌) has had its answer."""
+    if draft.matches and intent.kind != Kind.NEXT_STEP:
+        return False
+    if intent.sureness < _SURE_OF_THE_KIND:
+        return True
+    return intent.kind in _OF_STUDY and (draft.fit != "direct" or len(intent.topics) > 1 or bool(_own_words(intent)))
+
+
+def _own_words(intent: Intent) -> list[str]:
+    subject = [topic for topic in intent.topics[:1] if topic.is_remedy or topic.kind == "doctrine"]
+    return [word for word in own_words(intent, subject) if len(word) > 1]
+
+
+def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
+    """The best passages that the draft lacks: after it, or before it if the best of all is one of them."""
+    added: list[Quote] = []
+    leads = False
+    for hit in hits[: 2 * len(_ROOMS)]:
+        if hit.score < max(_WORTH_ADDING, hits[0].score - _SPREAD) or len(added) == len(_ROOMS):
+            break
+        quote = quote_of(hit, _ROOMS[len(added)])
+        is_shown = any(hit.wording in key(shown.text) for shown in draft.quotes) or repeats(quote, added)
+        if not is_shown and not must_not_offer(f"{quote.about} {quote.text}", intent, snapshot, quote.passage.book):
+            added.append(quote)
+            leads |= hit is hits[0] and hit.score >= _LEADS and _says_more(quote, draft, intent, snapshot)
+    if not added:
+        return draft
+    first = [Claim((quote,), heading=_NEAREST) for quote in added[:leads]]
+    room = _FULL - sum(len(key(quote.text)) for quote in (*draft.quotes, *added[:leads]))
+    rest = []
+    for quote in added[leads:]:
+        if room > 0:
+            rest.append(Claim((quote,), heading=_ALSO))
+            room -= len(key(quote.text))
+    summary = f"与所问最相合的是{credit(added[0].passage.book)}的一段，列在最前。" * leads + draft.summary
+    return replace(draft, claims=(*first, *draft.claims, *rest), summary=summary)
+
+
+def _says_more(quote: Quote, draft: Draft, intent: Intent, snapshot: Snapshot) -> bool:
+    wanted = Wanted(_own_words(intent), snapshot)
+    shown = max((wanted.share(key(shown.text)) for shown in draft.quotes), default=0)
+    return not draft.choice and (draft.fit != "direct" or wanted.share(key(quote.text)) > shown + _CLEARLY_MORE)

@@ -1,0 +1,57 @@
+"""Where the books say what a term is, and where they set two terms against each other."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ..books import Book, Passage
+from ..books.formulas import is_ingredients
+from ..store import Snapshot
+from ..store.words import TEXT
+from ..text import fold
+from .stretches import Stretch, opening, sentences_of, whole
+
+# The forms in which a term is defined, the surest first.
+_NAMING = ("名曰{}", "名为{}", "{}之为病", "此为{}", "谓之{}", "者为{}", "则为{}", "此属{}")
+_DESCRIBING = ("{}者", "{}之状", "{}其脉", "{}证", "{}之作", "{}之为病")
+_MOST_READ, _ROOM, _SHORTEST = 40, 90, 10
+
+
+def definitions(terms: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stretch]:
+    """Each book's first, the oldest book's before the rest. `terms` are one thing's names."""
+    found: dict[Book, Stretch] = {}
+    for term in terms:
+        name = re.escape(term)
+        closes = "|".join(form.format(name) for form in _NAMING)
+        opens = "|".join(form.format(name + ",?") for form in _DESCRIBING)
+        defines = re.compile(rf"(?:{closes})[也病]?(?:\W|$)|^\W*(?:[夫凡一盖]|\w曰)?\W*(?:小儿)?(?:{opens})")
+        for form in (*_NAMING, *_DESCRIBING):
+            for passage in islice(snapshot.containing(form.format(term), books), _MOST_READ // 4):
+                for stretch in islice(_matching(passage, defines), 1):
+                    found.setdefault(passage.book, stretch)
+    return sorted(found.values(), key=lambda stretch: stretch.book.year)
+
+
+def _matching(passage: Passage, defines: re.Pattern[str]) -> Iterator[Stretch]:
+    sentences = [] if passage.front_matter else list(sentences_of([whole(passage)]))
+    for number, sentence in enumerate(sentences):
+        if defines.search(fold(sentence.text)) and not sentence.text.endswith("？"):
+            yield from opening(sentences[number:], _ROOM if len(sentence.key) < 2 * _SHORTEST else 0)[:1]
+
+
+def contrasts(sides: Sequence[Sequence[str]], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stretch]:
+    """Statements that name two or more of the sides, each given by its names; those that name most, first."""
+    weights = {(TEXT, term): 1 / len(term) for terms in sides for term in terms}
+    passages = snapshot.passages(snapshot.words.ranked(weights, snapshot.numbers(books), _MOST_READ))
+    # The longest first, so that 四逆汤 is not read in 当归四逆汤.
+    any_name = re.compile("|".join(sorted((re.escape(t) for terms in sides for t in terms), key=len, reverse=True)))
+    found = []
+    for sentence in sentences_of(whole(passage) for passage in passages if not passage.front_matter):
+        said = any_name.findall(fold(sentence.text))
+        named = sum(any(term in said for term in terms) for terms in sides)
+        words = len(sentence.key) - len("".join(said))
+        # Names that stand side by side are only a list.
+        is_list = re.search(f"(?:{any_name.pattern})[汤丸散]?[、 ]?(?:{any_name.pattern})", fold(sentence.text))
+        if named > 1 and _SHORTEST <= words <= _ROOM and not is_list and not is_ingredients(sentence.text):
+            found.append((-named, sentence.book.year, sentence))
+    return [sentence for *_, sentence in sorted(found, key=lambda entry: entry[:2])]

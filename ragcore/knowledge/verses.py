@@ -1,0 +1,41 @@
+"""The rhymes by which pulses, points, diseases and formulas are learnt, found by their titles or their words."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..books import Book, Passage
+from ..store import Snapshot
+from ..store.words import HEADING, TEXT
+from ..text import bigrams, fold, key
+from .stretches import Stretch, Wanted, opening
+
+_TITLES = "歌诗诀赋括"
+# Four lines or more of seven or of five characters, perhaps under a label; or a couplet of three.
+_LINE = r"(?:[\w□]、?){%d}(?:\([^()]*\))?[,。;?!\s]+"
+_RHYME = re.compile(
+    rf"(?:[〔【]\w+[〕】]\s*)?(?<![\w、])(?:(?:{_LINE % 7}){{3,}}|(?:{_LINE % 5}){{4,}})|^\w{{3}} \w{{3}} "
+)
+_SEARCHED, _ROOM, _LEAST_SHARE = 30, 260, 0.3
+
+
+def find_verses(wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[tuple[float, Stretch]]:
+    """Each with the share of the wanted words that it and its title have; the best first."""
+    grams = {gram for word in wanted.words for gram in (*word, *bigrams(word))}
+    weights = {(field, gram): boost for gram in grams for field, boost in ((TEXT, 1.0), (HEADING, 2.0))}
+    titled = weights | {(HEADING, title): 3.0 for title in _TITLES}
+    shelf = books or [stored.book for stored in snapshot.books if stored.book.genre in ("verse", "diagnosis")]
+    rows = snapshot.words.ranked(titled, snapshot.numbers(books), _SEARCHED)
+    rows += snapshot.words.ranked(weights, snapshot.numbers(shelf), _SEARCHED)
+    found = []
+    for verse in (verse for passage in snapshot.passages(dict.fromkeys(rows)) for verse in _rhymes(passage)):
+        title = key("".join(verse.passage.section[-2:]))
+        share = wanted.share(title + verse.key)
+        found.append((share + wanted.share(title + verse.key[:8]) + 0.5 * wanted.share(title), share, verse))
+    return [(share, verse) for _, share, verse in sorted(found, key=lambda entry: -entry[0]) if share >= _LEAST_SHARE]
+
+
+def _rhymes(passage: Passage) -> Iterator[Stretch]:
+    for rhyme in _RHYME.finditer(fold(passage.text) + " "):
+        # A short last line closes many a verse.
+        end = passage.text.find("\n", rhyme.end() - 1)
+        yield from opening([Stretch(passage, rhyme.start(), end if end >= 0 else len(passage.text))], _ROOM)[:1]
