@@ -10,6 +10,8 @@ SOUND = {
     "commentators": ({"question": "伤寒论第12条"}, "成无己"),
     "compareFormulas": ({"names": ["桂枝汤", "麻黄汤"]}, "芍药"),
     "compareRemedies": ({"names": ["苍术", "白术"]}, "苍术"),
+    "compareTerms": ({"names": ["寒厥", "热厥"]}, "阳气衰于下"),
+    "findVerse": ({"question": "四总穴歌"}, "肚腹三里留"),
     "countDrugs": ({"count": "partners", "subjects": ["附子"]}, "干姜"),
     "describeRemedy": ({"name": "黄连"}, "苦"),
     "explain": ({"text": "哕"}, "呃逆"),

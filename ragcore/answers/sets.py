@@ -43,8 +43,11 @@ def lay_out_verse(found: Sequence[tuple[float, Stretch]]) -> Draft:
     return Draft(claims, f"歌诀见{best.passage.address}。")
 
 
-def lay_out_terms(defined: Mapping[str, Sequence[Stretch]], together: Sequence[Stretch]) -> Draft:
-    """Nothing, unless the books define each term or at least set them against each other."""
+def lay_out_terms(defined: Mapping[str, Sequence[Stretch]], together: Sequence[Stretch], gloss: str) -> Draft:
+    """Nothing, unless the books define each term or at least set them against each other.
+
+    `gloss` is the lexicon's account of the difference, if `together` are the statements that it rests on.
+    """
     lacking = [name for name, own in defined.items() if not own]
     if lacking and not together:
         return Draft()
@@ -52,9 +55,11 @@ def lay_out_terms(defined: Mapping[str, Sequence[Stretch]], together: Sequence[S
     for name, own in defined.items():
         for stretch in own[:_EACH_TERM]:
             page.add(name, quoted([stretch])[0], always=stretch is own[0])
-    for stretch in together[:_EACH_TERM]:
-        page.add("书中的并论", quoted([stretch])[0])
+    for stretch in together if gloss else together[:_EACH_TERM]:
+        page.add("书中的辨别", quoted([stretch])[0], always=bool(gloss))
     told = listed(name for name in defined if name not in lacking)
     summary = f"下面是书中对{told}的界说" if told else ""
-    summary += f"{'，以及' if told else '下面是'}并论{listed(defined)}的话。" if together else "。"
+    summary += f"{'，以及' if told else '下面是'}并论它们的话。" if together else "。"
+    if gloss and together:
+        return Draft(tuple(page.claims), f"{gloss.rstrip('。')}。")
     return Draft(tuple(page.claims), summary, gaps=tuple(Gap(f"{name}的界说", name) for name in lacking))

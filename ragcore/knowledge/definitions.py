@@ -6,14 +6,16 @@ from itertools import islice
 
 from ..books import Book, Passage
 from ..books.formulas import is_ingredients
+from ..lexicon import lexicon
 from ..store import Snapshot
 from ..store.words import TEXT
-from ..text import fold
-from .stretches import Stretch, opening, sentences_of, whole
+from ..text import fold, key
+from .stretches import Stretch, Wanted, nearest, opening, sentences_of, whole
 
 # The forms in which a term is defined, the surest first.
 _NAMING = ("名曰{}", "名为{}", "{}之为病", "此为{}", "谓之{}", "者为{}", "则为{}", "此属{}")
 _DESCRIBING = ("{}者", "{}之状", "{}其脉", "{}证", "{}之作", "{}之为病")
+_ONLY_A_CONDITION = re.compile(r"^\w+者,?(?:[加去宜不]|可与)")
 _MOST_READ, _ROOM, _SHORTEST = 40, 90, 10
 
 
@@ -28,7 +30,9 @@ def definitions(terms: Sequence[str], snapshot: Snapshot, books: Sequence[Book] 
         for form in (*_NAMING, *_DESCRIBING):
             for passage in islice(snapshot.containing(form.format(term), books), _MOST_READ // 4):
                 for stretch in islice(_matching(passage, defines), 1):
-                    found.setdefault(passage.book, stretch)
+                    # 自汗者，去桂枝 only says what to do if there is any.
+                    if not _ONLY_A_CONDITION.search(fold(stretch.text)):
+                        found.setdefault(passage.book, stretch)
     return sorted(found.values(), key=lambda stretch: stretch.book.year)
 
 
@@ -37,6 +41,18 @@ def _matching(passage: Passage, defines: re.Pattern[str]) -> Iterator[Stretch]:
     for number, sentence in enumerate(sentences):
         if defines.search(fold(sentence.text)) and not sentence.text.endswith("？"):
             yield from opening(sentences[number:], _ROOM if len(sentence.key) < 2 * _SHORTEST else 0)[:1]
+
+
+def known_contrast(names: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> tuple[str, list[Stretch]]:
+    """Where the lexicon has the pair as a doctrine (自汗与盗汗): its plain account, and the statements it points to."""
+    stems = [key(name).rstrip("证症病脉") or name for name in names]
+    for doctrine in (doctrine for doctrine in lexicon().doctrines if "与" in doctrine.name):
+        halves = doctrine.name.removesuffix("的区别").split("与")
+        if all(any(stem in half or half in stem for stem in stems) for half in halves):
+            places = ((p, term) for term in doctrine.terms for p in islice(snapshot.containing(term, books), 1))
+            found = (nearest([whole(passage)], Wanted([term], snapshot), _ROOM) for passage, term in places)
+            return doctrine.gloss, [stretch for own in found for stretch in own]
+    return "", []
 
 
 def contrasts(sides: Sequence[Sequence[str]], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stretch]:

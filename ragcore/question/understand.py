@@ -103,7 +103,7 @@ def _kind_and_topics(
         return next((kind for kind in kinds[:1] if kind in _OF_A_CLAUSE and odds[kind] > 0.5), Kind.CLAUSE), []
     if references.sections and not says_more and Kind.REFERENCE not in kinds[:1]:
         return Kind.CHAPTER, []
-    if kinds and kinds[0] in _OF_A_GROUP and named.group:
+    if kinds and (kinds[0] in _OF_A_GROUP or odds[kinds[0]] < 0.5) and named.group:
         is_known_set = kinds[0] == Kind.CLOSED_SET and sets_named(sentence.question)
         kinds = kinds if is_known_set else [Kind.COMPARISON]
     for kind in kinds:

@@ -61,7 +61,8 @@ def test_a_composition_leads_with_the_whole_list(library):
 
 def test_a_comparison_has_both_sides(library):
     answer = library.ask("麻黄汤和桂枝汤有什么区别")
-    assert [block.text for block in answer.blocks if block.kind == "heading"] == ["麻黄汤", "桂枝汤"]
+    headings = [block.text for block in answer.blocks if block.kind == "heading"]
+    assert {"麻黄汤", "桂枝汤", "麻黄汤的组成", "桂枝汤的组成"} <= set(headings)
 
 
 def test_a_saying_is_traced_even_from_the_wrong_book(library):

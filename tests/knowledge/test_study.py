@@ -137,7 +137,7 @@ def test_comments_have_their_speakers_usual_names(own):
 
 def test_commentators_stop_at_the_next_clause_and_stand_by_date(own):
     draft = ask(own, "commentators", "伤寒论第1条各家怎么注")
-    assert [claim.heading[:3] for claim in draft.claims] == ["原文", "方有执", "某乙（"]
+    assert [claim.heading[:3] for claim in draft.claims] == ["原文", "成无己", "方有执", "某乙（"]
     assert "传写" not in text_of(draft)
 
 

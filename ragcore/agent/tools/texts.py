@@ -113,16 +113,20 @@ def _terms(intent: Intent) -> dict[str, Any] | None:
 def compare_terms(context: Context, names: list[str], book: str | None = None) -> Draft:
     """比较几个病名、证名或概念（寒厥、热厥）：书中各自的界说，以及并论它们的话。比较方剂、药、穴不用它。"""
     from ...answers.sets import lay_out_terms
-    from ...knowledge.definitions import contrasts, definitions
+    from ...knowledge.definitions import contrasts, definitions, known_contrast
 
     own = {topic.said or topic.name: topic for topic in context.intent.topics}
     sides = {name: _names_of(own[name]) if name in own else [key(name)] for name in names[:_MOST_TERMS] if key(name)}
     books = context.books_named(book)
     defined = {name: definitions(terms, context.snapshot, books) for name, terms in sides.items()}
-    return lay_out_terms(defined, contrasts(list(sides.values()), context.snapshot, books) if sides else [])
+    gloss, together = known_contrast(list(sides), context.snapshot, books)
+    together = together or (contrasts(list(sides.values()), context.snapshot, books) if sides else [])
+    return lay_out_terms(defined, together, gloss)
 
 
 def _names_of(topic: Topic) -> list[str]:
     """A complaint's other names are other complaints to someone who tells them apart."""
     said = key(topic.said)
-    return list(topic.terms[:2]) if topic.kind == "term" else [said, *(t for t in topic.terms[:3] if t in said != t)]
+    names = topic.terms[:2] if topic.kind == "term" else (said, *(term for term in topic.terms[:3] if term in said))
+    # The books say 急惊 for 急惊风.
+    return list(dict.fromkeys([*names, *(name[:-1] for name in names if len(name) == 3 and name[-1] in "风病")]))
