@@ -21,13 +21,15 @@ def lay_out_kinds(topic: Topic, kinds: Kinds) -> Draft:
     claims = tuple(Claim((quote_of(match),), heading=title(match)) for match in matches)
     fitting = tuple(cited(kinds.case, match) for match in matches if kinds.is_sorted)
     summary = explain_terms(topic, [match.clause.passage for match in matches])
+    # Where the books have few formulas for it, their account of it is searched for as well.
+    gaps = (_cause(topic),) * (len(matches) < FEWEST_KINDS)
     if len(rows) < 2:
         summary += f"书中按不同的表现，用{listed(match.formula for match in matches)}。"
-        return Draft(claims, summary, matches=fitting)
+        return Draft(claims, summary, matches=fitting, gaps=gaps)
     likeliest = "；所述较像第一种" * kinds.is_sorted
     summary += f"{topic.name}常见的有下面几种，各有各的方{likeliest}。说出还有哪些表现，可以再细分。"
     table = Table({"kind": "类型", "signs": "怎样辨认", "formula": "方"}, rows)
-    return Draft(claims, summary, notes=(_USAGE,), table=table, matches=fitting)
+    return Draft(claims, summary, notes=(_USAGE,), table=table, matches=fitting, gaps=gaps)
 
 
 def lay_out_causes(topic: Topic, kinds: Kinds) -> Draft:
@@ -41,8 +43,12 @@ def lay_out_causes(topic: Topic, kinds: Kinds) -> Draft:
         f"{summary}中医看{topic.name}，常见的原因有下面几种，要凭别的表现来分。",
         notes=(_USAGE,),
         table=Table({"kind": "原因", "signs": "怎样辨认"}, _rows(kinds.matches, with_formula=False)),
-        gaps=(Gap("病因", f"{topic.terms[0]}的病因"),),
+        gaps=(_cause(topic),),
     )
+
+
+def _cause(topic: Topic) -> Gap:
+    return Gap("病因", f"{topic.terms[0]}的病因")
 
 
 def _rows(matches: Sequence[Match], with_formula: bool = True) -> tuple[Row, ...]:

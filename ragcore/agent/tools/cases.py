@@ -87,7 +87,7 @@ def kinds_of_complaint(context: Context, complaint: str, book: str | None = None
 
     topic = topic_named(complaint, context)
     kinds = kinds_of(topic, context.intent, context.snapshot, context.books_named(book), _screen(context))
-    if len(kinds.matches) < FEWEST_KINDS:
+    if len(kinds.matches) < FEWEST_KINDS - 1:
         return Draft()
     return lay_out_causes(topic, kinds) if asks_why else lay_out_kinds(topic, kinds)
 
