@@ -11,7 +11,7 @@ from ...lexicon.channels import point_names
 from ...lexicon.findings import Findings, read_folded
 from ...lexicon.matcher import Terms
 from ...text import fold
-from ...text.formula_names import name_key
+from ...text.formula_names import FORMULA_SUFFIXES, name_key
 from ..case_records import CaseRecord
 from ..fact import Fact
 from ..recipes import Recipe
@@ -19,6 +19,7 @@ from .clauses import LONGEST_CLAUSE, clause_indications, is_telling
 from .model import Indication
 
 _SHORTEST_NAME = 3
+_MAY_PRESCRIBE = re.compile(f"主之|[加雪珠]|(?<![水蜜糊为作])[{FORMULA_SUFFIXES}]")
 _HEADING_SENTENCE = re.compile(rf"[^\n]{{1,{LONGEST_CLAUSE}}}(?:[。\n]|$)|[^\n]{{1,{LONGEST_CLAUSE}}}(?=[,(])")
 _ADDITION = re.compile(r"(?<![^。;\n])([^。;\n加]{2,24}?)(?:,?去[^。;\n加]{1,12})?,?加[^。;\n]{2,30}")
 _POINTS_GIVEN = re.compile(r"([^。\n]{2,120}?),?([^。,\n]{2,24})主之")
@@ -39,7 +40,7 @@ def read_indications(passages: Sequence[Passage], facts: Sequence[Fact]) -> Iter
         for place in recipe.directions:
             directions[place.row].append((name_key(recipe.name), place.start, place.end))
     for passage in passages:
-        if passage.front_matter:
+        if passage.front_matter or not (passage.row in headings or _MAY_PRESCRIBE.search(passage.key)):
             continue
         row, text = passage.row, fold(passage.text)
         headed = [found for heading in headings[row] for found in _in_heading(row, text, *heading)]
