@@ -43,8 +43,9 @@ class ExtractivePolicy:
             return second_look.with_best_passages(draft, intent, _found_again(context), context.snapshot)
         if intent.options:
             from ..answers.choice import compose_choice
+            from ..knowledge.choice.deciding import decide
 
-            return compose_choice(intent, hits, context.snapshot)
+            return compose_choice(decide(intent, (hit.passage for hit in hits), context.snapshot))
         if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
             return texts.named_text(intent, [hit.passage for hit in hits], no_such_clause(intent, context.snapshot))
         if intent.kind == Kind.SOURCE and intent.topics and intent.topics[0].kind == "saying":

@@ -38,12 +38,12 @@ def listing(context: Context, hits: Sequence[Hit]) -> str:
 
 def _for_options(context: Context, hits: Sequence[Hit]) -> list[Hit]:
     """Where the stem and each option are best borne out, and then the rest by rank."""
-    from ..answers.weighing import weigh
+    from ..knowledge.choice.deciding import decide
 
     intent, passages = context.intent, [hit.passage for hit in hits]
-    stem, backings = weigh(intent, [option.text for option in intent.options], passages, context.snapshot.words)
+    verdict = decide(intent, passages, context.snapshot)
     best: dict[int, Hit] = {}
-    for place in (stem, *(backing.place for backing in backings)):
+    for place in (verdict.stem, *(place for judged in verdict.judged for place in judged.places)):
         start, end = best[place.passage.row].span if place.passage.row in best else place.span
         best[place.passage.row] = Hit(place.passage, span=(min(start, place.span[0]), max(end, place.span[1])))
     others = [passage for passage in passages if passage.row not in best][:_RANKED_FOR_AN_EXAM]

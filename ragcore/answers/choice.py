@@ -2,63 +2,58 @@
 
 from collections.abc import Sequence
 
-from ..question.intent import Intent
-from ..question.options import asks_for_the_wrong_one
-from ..search.rank import Hit
-from ..store import Snapshot
+from ..knowledge.choice.clauses import Place
+from ..knowledge.choice.deciding import Judged, Verdict
 from .draft import Draft
 from .excerpts import Page, excerpt
-from .weighing import Backing, Place, weigh
+from .summaries import sources
 
-# Log odds for each unit of Backing's three measures, fitted by conditional logit on licensing questions.
-_FOR_RIGHT, _FOR_WRONG = (14.3, 3.3, 3.8), (-4.2, -4.6, -5.5)
-# How far the best option must lead the second.
-_MARGIN = 1.2
-# To be called right, an option must stand beside the stem or be a quotation, however weak its rivals are.
-_LEAST_BACKING = 0.15
-# An option with less backing than this has no passage worth showing.
-_WORTH_SHOWING = 0.3
 _ROOM = 90
+_UNDECIDED = "原文不足以判定选哪一项。下面是最相关的段落，请自行对照。"
 
 
-def compose_choice(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
-    texts = [option.text for option in intent.options]
-    stem, backings = weigh(intent, texts, (hit.passage for hit in hits), snapshot.words)
-    wrong = asks_for_the_wrong_one(intent.stem)
-    scores = [_score(backing, _FOR_WRONG if wrong else _FOR_RIGHT) for backing in backings]
-    best, second = sorted(range(len(scores)), key=lambda index: -scores[index])[:2]
-    chosen = intent.options[best]
-    backed = {
-        option.letter: backing.place
-        for option, backing in zip(intent.options, backings, strict=True)
-        if max(backing.in_context, backing.verbatim) >= _WORTH_SHOWING
-    }
-    page = Page()
-    grounded = wrong or max(backings[best].beside, backings[best].verbatim) >= _LEAST_BACKING
-    if scores[best] - scores[second] < _MARGIN or not grounded:
-        _show(page, "与题干相关", [stem])
-        _show_options(page, backed)
-        return Draft(tuple(page.claims), "原文不足以判定选哪一项。下面是最相关的段落，请自行对照。")
-    if wrong:
-        backed.pop(chosen.letter, None)
-        _show_options(page, backed)
-        _show(page, f"对照 {chosen.letter}", [backings[best].place])
-        reason = "题目问不对的一项，按字句比对，它最缺少原文依据"
+def compose_choice(verdict: Verdict) -> Draft:
+    page, option = Page(), verdict.option
+    if option is None:
+        _show(page, "与题干相关", [verdict.stem])
+        _show_each(page, "与 {} 相关", [one for one in verdict.judged if one.is_backed])
+        return Draft(tuple(page.claims), _UNDECIDED, fit="related")
+    true = [one for one in verdict.judged if one.holds]
+    false = [one for one in verdict.judged if not one.holds]
+    if verdict.statements.picks_one and not verdict.statements.wants_wrong:
+        _show(page, "依据", [*true[0].places, verdict.stem] if _is_needed(verdict.stem, true[0]) else true[0].places)
     else:
-        _show(page, "依据", [backings[best].place, stem])
-        reason = "按字句比对，它与原文最相合"
-    return Draft(tuple(page.claims), f"选 {chosen.letter}（{chosen.text}）。{reason}。", choice=chosen.letter)
+        _show_each(page, "对照 {}", false)
+        _show_each(page, "与 {} 相关", [one for one in true if one.is_backed])
+    summary = f"选 {option.letter}（{option.text}）。{_reason(verdict, true, false, sources(page.quotes))}。"
+    return Draft(tuple(page.claims), summary, choice=option.letter)
 
 
-def _score(backing: Backing, weights: tuple[float, float, float]) -> float:
-    measures = backing.beside, backing.in_context, backing.verbatim
-    return sum(measure * weight for measure, weight in zip(measures, weights, strict=True))
+def _reason(verdict: Verdict, true: Sequence[Judged], false: Sequence[Judged], books: str) -> str:
+    if not verdict.statements.picks_one:
+        rejected = f"，不成立的是{_labels(false)}" if false else ""
+        return f"按字句比对{books}的原文，较可能成立的是{_labels(true)}{rejected}"
+    if verdict.statements.wants_wrong:
+        if false[0].by_recipe:
+            return f"题目要找不合的一项，它与{books}所载的方子不合"
+        return f"题目要找不对的一项；按字句比对，它与{books}的原文最不相合"
+    return f"它与{books}所载的方子相合" if true[0].by_recipe else f"按字句比对，它与{books}的原文最相合"
 
 
-def _show_options(page: Page, places: dict[str, Place]) -> None:
-    for row in dict.fromkeys(place.passage.row for place in places.values()):
-        together = {letter: place for letter, place in places.items() if place.passage.row == row}
-        _show(page, f"与 {'、'.join(together)} 相关", list(together.values()))
+def _is_needed(stem: Place, chosen: Judged) -> bool:
+    """The stem's words are shown too, unless they stand in some other book than the answer's."""
+    return stem.passage.book == chosen.places[0].passage.book
+
+
+def _labels(judged: Sequence[Judged]) -> str:
+    return "、".join(one.label for one in judged)
+
+
+def _show_each(page: Page, heading: str, judged: Sequence[Judged]) -> None:
+    """Statements that rest on the same passage share a heading."""
+    for row in dict.fromkeys(one.places[0].passage.row for one in judged):
+        together = [one for one in judged if one.places[0].passage.row == row]
+        _show(page, heading.format(_labels(together)), [place for one in together for place in one.places])
 
 
 def _show(page: Page, heading: str, places: Sequence[Place]) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..books import Book, Passage
-from ..question.exam import option_evidence
 from ..question.intent import Intent, Kind
 from ..store import Snapshot
 from .rank import Hit, Reranker, rank, unranked
@@ -27,7 +26,11 @@ def gather(
     """What the question names, and what recall adds. `only` shuts commentators out of an examination's evidence."""
     if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
         return list(named)
-    found = (*named, *recall(intent, snapshot, breadth), *option_evidence(intent, snapshot, only))
+    found = [*named, *recall(intent, snapshot, breadth)]
+    if intent.options:
+        from .options import option_evidence
+
+        found += option_evidence(intent, snapshot, only)
     return list({passage.row: passage for passage in found}.values())
 
 

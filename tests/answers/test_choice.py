@@ -2,7 +2,10 @@
 
 import pytest
 
+from ragcore.knowledge.choice.contrasts import contradictions
+from ragcore.question.book_words import in_book_words
 from ragcore.question.options import asks_for_the_wrong_one, parse_options
+from ragcore.question.statements import statements_of
 from ragcore.text import key
 
 SLEEPLESS = "少阴病，心中烦，不得卧，宜用哪首方？A.真武汤 B.黄连阿胶汤 C.四逆汤 D.桂枝汤"
@@ -95,7 +98,7 @@ def test_the_deciding_passage_is_shown(sampler, question, choice, deciding):
 
 def test_options_that_are_equally_borne_out_are_left_undecided(sampler):
     answer = sampler.ask("依《素问》，下列何者正确？A.心者君主之官 B.肺者相傅之官 C.肝者将军之官")
-    assert (answer.status, answer.choice) == ("answered", None)
+    assert (answer.status, answer.choice, answer.fit) == ("answered", None, "related")
     assert "不足以判定" in answer.text
     assert "君主之官" in answer.citations[0].quote
 
@@ -123,3 +126,60 @@ def test_a_vignette_is_no_emergency_but_ones_own_father_is(sampler):
     options = "A.中风 B.历节 C.血痹"
     assert sampler.ask(f"患者突然昏倒，口眼歪斜，属于 {options}").status != "emergency"
     assert sampler.ask(f"我爸突然昏倒，口眼歪斜，是不是 {options}").status == "emergency"
+
+
+ITEMS = "①久视伤血 ②久卧伤骨 ③久坐伤肉 ④久立伤气"
+
+
+@pytest.mark.parametrize(
+    ("question", "choice"),
+    [
+        (f"依《素问》，下列何者正确？{ITEMS}\nA. ①②\nB. ①③\nC. ②④\nD. ③④", "B"),
+        (f"依《素问》，下列何者错误？{ITEMS} A.仅①② B.仅①③ C.仅②④ D.①②③④", "C"),
+        ("下列哪味药不是桂枝汤的组成？A.芍药 B.生姜 C.麻黄 D.大枣", "C"),
+        ("下列哪首方的组成含有附子？A.桂枝汤 B.麻黄汤 C.真武汤 D.小柴胡汤", "C"),
+    ],
+)
+def test_items_and_recipes_decide(full, question, choice):
+    answer = full.ask(question)
+    assert (answer.choice, answer.fit) == (choice, "direct")
+
+
+def test_an_option_stands_for_every_set_of_items_that_makes_it_right():
+    exam = parse_options("下列正确的有几项？①甲 ②乙 ③丙 A. 1 B. 两项 C. ①③")
+    statements = statements_of(exam.stem, exam.options)
+    assert statements.texts == ("甲", "乙", "丙")
+    assert statements.meanings == (({0}, {1}, {2}), ({0, 1}, {0, 2}, {1, 2}), ({0, 2},))
+
+
+@pytest.mark.parametrize(("last", "picked"), [("以上都是", {0, 1}), ("以上皆非", set())])
+def test_all_or_none_of_the_above_is_no_statement(last, picked):
+    exam = parse_options(f"久坐伤什么？A.血 B.气 C.{last}")
+    statements = statements_of(exam.stem, exam.options)
+    assert (statements.texts, statements.meanings[-1]) == (("血", "气"), (picked,))
+
+
+@pytest.mark.parametrize(
+    ("statement", "found"),
+    [("阳虚则外寒", []), ("阳虚则外热", ["opposite"]), ("阳虚则不外寒", ["denial"])],
+)
+def test_a_changed_word_contradicts_the_source(statement, found):
+    assert [name for name, value in contradictions(statement, "经言阳虚则外寒阴虚").items() if value] == found
+
+
+def test_figures_and_channels_are_put_in_the_books_words():
+    assert in_book_words("35 歲").split() == ["三十五", "岁", "五七"]
+    assert "足阳明" in in_book_words("胃經")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "依《素问》，久坐伤什么？A.1 B.2 C.100",
+        "依《素问》，久坐伤肉有几项正确？①久坐伤肉 ② A.①② B.① C.②",
+        "依《素问》，久坐伤肉有几项正确？①久坐伤肉 ②久立伤骨 A.9 B.0 C.⑨",
+        "依《素问》，久坐伤什么？(A)肉 (B)以上都是",
+    ],
+)
+def test_a_malformed_question_still_gets_an_answer(sampler, question):
+    assert sampler.ask(question).status in ("answered", "abstained")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...question.intent import Intent
 from ...question.options import phrases_of
+from ...question.statements import statements_of
 from ...search.rank import Hit
 from ...text import bigrams
 
@@ -13,7 +14,7 @@ _SHARE, _FEWEST = 0.5, 3
 
 def bearing_on_options(intent: Intent, hits: Sequence[Hit]) -> list[Hit]:
     stem = _pairs(intent.phrases)
-    options = [_pairs(phrases_of(option.text)) for option in intent.options]
+    options = [_pairs(phrases_of(text)) for text in statements_of(intent.stem, intent.options).texts]
     wanted = stem.union(*options)
     shared = [{pair for pair in wanted if pair in hit.passage.key} for hit in hits]
     # A short option (鲤鱼, 北京) is in some book whatever the question is about, so it shows nothing by itself.

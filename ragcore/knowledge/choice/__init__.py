@@ -1,0 +1,1 @@
+"""Weighing the statements of a multiple-choice question. See docs/exam-questions.md."""
