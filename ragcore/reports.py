@@ -94,7 +94,7 @@ def _in_plain_words(text: str) -> Json:
 
 
 def _plain_json(found: list[Plain]) -> Json:
-    return {"plain": "\n".join(plain.text for plain in found) or None, "plain_lines": list(map(str, found))}
+    return {"plain": "\n".join(plain.with_note for plain in found) or None, "plain_lines": list(map(str, found))}
 
 
 def explained_json(asked: str, explained: Explained) -> Json:

@@ -35,7 +35,7 @@ def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer
             found = gist_of(citation.quote, citation.passage, snapshot)
         citations[block.n - 1] = replace(citation, plain="\n".join(map(str, found)))
         shown = found if room > 0 else []
-        blocks += (Block("remark", str(plain)) for plain in shown if plain.text not in answer.summary)
+        blocks += (Block("remark", str(plain)) for plain in shown if plain.with_note not in answer.summary)
         room -= sum(len(plain.text) for plain in shown)
         if not any(plain.is_complete for plain in shown):
             unrendered.append(citation.quote)

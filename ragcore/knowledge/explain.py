@@ -15,7 +15,7 @@ from ..notes import Note
 from ..question.references import find_references
 from ..store import Snapshot
 from ..text import Span, key, key_offsets, sentence_spans
-from .plain import Plain, gist_of, plain_of
+from .plain import Plain, gist_of, plain_of, saying_of
 from .show import open_named
 
 _LONGEST_WORD = 4
@@ -76,7 +76,7 @@ def explain(text: str, snapshot: Snapshot, books: Sequence[Book] = (), *, is_add
         glosses = senses or glosses_in(word)
         return Explained(word, "word", uses[:1] if plain or glosses else [], plain, glosses)
     source = source_of(text, snapshot, books)
-    plain = plain_of(text, source.passage if source else None)
+    plain = plain_of(text, source.passage if source else None) or saying_of(text)
     if source and source.exact and not plain:
         plain = gist_of(text, source.passage, snapshot)
     return Explained(text, "text", [source] if source else [], plain, glosses_in(text))
@@ -103,6 +103,8 @@ def source_of(text: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> Sour
 
 def uses_of(word: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Source]:
     """Sentences with the word, one a passage: those of the oldest books that define it, then the others."""
+    if any(sense.is_modern for sense in senses_of(word)):
+        return []
     wanted = key(word)
     passages = (p for p in islice(snapshot.containing(wanted, books), _USES_READ) if not p.front_matter)
     defining, using = list[Source](), list[Source]()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..books import Passage
 from ..extract.indications import Indication
 from ..lexicon.findings import everyday_name
+from ..lexicon.glossary import senses_of
 from ..lexicon.renderings import Rendering, renderings_in, without_asides
 from ..store import Snapshot
 from ..text import NUMERAL, key, simplify
@@ -31,8 +32,12 @@ class Plain:
     # Whether it says all that the shown words do.
     is_complete: bool = True
 
+    @property
+    def with_note(self) -> str:
+        return f"{self.text}（{self.note}）" if self.note else self.text
+
     def __str__(self) -> str:
-        return f"白话（{self.label}）：{self.text}" + (f"（{self.note}）" if self.note else "")
+        return f"白话（{self.label}）：{self.with_note}"
 
 
 def plain_of(text: str, passage: Passage | None = None) -> list[Plain]:
@@ -42,13 +47,24 @@ def plain_of(text: str, passage: Passage | None = None) -> list[Plain]:
         rest = [key(without_asides(text[start:end])) for start, end in zip(edges[::2], edges[1::2], strict=True)]
         if sum(map(len, rest)) <= (1 - _NEARLY_ALL) * _length(text):
             return [_joined(found, "" if all(map(_FRAME.fullmatch, rest)) else "有些字句未译")]
-        return [_joined([one], f"仅{_opening(text[one.start :])}…一句", is_complete=False) for one in found]
+        opening = _opening(text[found[0].start :])
+        scope = f"仅{opening}…一句" if len(found) == 1 else f"仅{opening}…等{len(found)}句"
+        return [_joined(found, scope, is_complete=False)]
     parts = [key(without_asides(part)) for part in text.split("……")]
     for one in renderings_in(passage.text) if passage and len(parts[0]) >= _SHORTEST_PART else ():
         whole = key(without_asides(passage.text[one.start : one.end])) if passage else ""
         if all(part in whole for part in parts):
             return [_joined([one], "连同上下文")]
     return []
+
+
+def saying_of(text: str) -> list[Plain]:
+    """For a saying of several phrases, if the glossary has every one of them."""
+    phrases = re.findall(r"\w+", text)
+    senses = [senses_of(phrase) if len(phrase) >= _SHORTEST_PART else [] for phrase in phrases]
+    if len(phrases) < 2 or not all(senses):
+        return []
+    return [Plain("；".join(sense[0].gloss for sense in senses) + "。", "模型释义")]
 
 
 def gist_of(text: str, passage: Passage, snapshot: Snapshot) -> list[Plain]:

@@ -1,6 +1,5 @@
 """The hard words of a text, each with the sense that fits its sentence. The format is in docs/plain.md."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -14,12 +13,18 @@ from .matcher import Term, Terms
 NAME, LITERARY, TECHNICAL, HARD = 0, 1, 2, 3
 # The gloss of a word that means what it does today. It only keeps its characters from being glossed one by one.
 _ORDINARY = "-"
+# So begins the gloss of a word of today's speech, which an old book has only by chance.
+_MODERN = "今语"
+# Folding all the words would double the time to load them, so only these characters are. A test keeps the list whole.
+_OLD_FORMS = "㿗哯喎圆岐府徵慄憹沙泝瘈瘖癥瞤耆胗腧膑膹著藏蛕衊諟譆蹠蹻鍉飋鬲齘"
 # How far from a word a cue may stand.
 _CUE_REACH = 10
 # A term of this length is a phrase, whose own hard words are glossed as well.
 _PHRASE = 3
 # What stands farther from the end of a formula's name may be the verb before it.
 _LONGEST_NAME = 5
+# Without these around it, 阳气未散 or 形寒寒饮 only has the shape of a formula's name.
+_SURE_ENDINGS, _BEFORE_A_NAME, _AFTER_A_NAME = "汤丸丹", "宜与服用", "主方治加去合"
 
 
 class Gloss(NamedTuple):
@@ -32,6 +37,10 @@ class Gloss(NamedTuple):
     def __str__(self) -> str:
         return f"{self.term}（{self.reading}）：{self.gloss}" if self.reading else f"{self.term}：{self.gloss}"
 
+    @property
+    def is_modern(self) -> bool:
+        return self.gloss.startswith(_MODERN)
+
     def to_json(self) -> dict[str, str | int]:
         return self._asdict()
 
@@ -43,34 +52,35 @@ class Sense(NamedTuple):
     # Folded. `~` stands for the word itself; a cue without it may be anywhere near.
     cues: list[str]
 
-    def fits(self, before: str, after: str) -> bool:
-        parted = (cue.partition("~") for cue in self.cues)
-        return any(
-            before.endswith(left) and after.startswith(right) if word else left in before or left in after
-            for left, word, right in parted
-        )
-
-
-# A line is parsed only when its word is met, since nearly every answer loads them all.
-_Line = tuple[int, str]
+    def fit(self, before: str, after: str) -> int:
+        """0 if no cue is there. A cue that touches the word is surer than one near it, and a long one surer still."""
+        best = 0
+        for cue in self.cues:
+            left, word, right = cue.partition("~")
+            if before.endswith(left) and after.startswith(right) if word else cue in before or cue in after:
+                best = max(best, len(cue) if word else 1)
+        return best
 
 
 @cache
-def _terms() -> Terms[list[_Line]]:
-    spellings, lines, level = [], [], HARD
-    for path in sorted((DATA / "glossary").glob("*.txt")):
-        for line in path.read_text("utf-8").splitlines():
-            written, _, rest = line.partition(" ")
-            if written.startswith("["):
-                level = int(written[1])
-            elif rest and written != "#":
-                spellings.append(written)
-                lines.append((level, rest))
-    by_term = defaultdict(list)
-    for folded, entry in zip(fold(" ".join(spellings)).split(" "), lines, strict=True):
-        for term in folded.split("/"):
-            by_term[term].append(entry)
-    return Terms(dict(by_term))
+def _terms() -> Terms[str]:
+    """Each word's lines, with their level in front. They are parsed only when the word is met."""
+    text = "".join(path.read_text("utf-8") for path in sorted((DATA / "glossary").glob("*.txt")))
+    by_term: dict[str, str] = {}
+    for section in text.split("\n[")[1:]:
+        level, lines = section[0], [line for line in section.split("\n")[1:] if line and line[0] != "#"]
+        spellings = " ".join([line.partition(" ")[0] for line in lines])
+        for character in _OLD_FORMS:
+            spellings = spellings.replace(character, fold(character))
+        for written, line in zip(spellings.split(), lines, strict=True):
+            for term in written.split("/"):
+                by_term[term] = f"{by_term.get(term, '')}{level}{line}\n"
+    return Terms(by_term)
+
+
+@cache
+def _senses(lines: str) -> list[Sense]:
+    return [_sense(int(line[0]), line.partition(" ")[2]) for line in lines.splitlines()]
 
 
 def _sense(level: int, rest: str) -> Sense:
@@ -79,18 +89,14 @@ def _sense(level: int, rest: str) -> Sense:
     return Sense(reading, gloss, level, fold(cues.rstrip("} ")).split())
 
 
-def words() -> list[str]:
-    """Every word of the glossary, folded."""
-    return list(_terms().meanings)
-
-
 def glossed_words() -> list[str]:
+    """Every word of the glossary, folded."""
     return list(_terms().meanings)
 
 
 def senses_of(word: str) -> list[Gloss]:
     """Every sense of a word that stands alone, the usual one first."""
-    senses = sorted((_sense(*line) for line in _terms().meanings.get(key(word), ())), key=lambda s: bool(s.cues))
+    senses = sorted(_senses(_terms().meanings.get(key(word), "")), key=lambda sense: bool(sense.cues))
     found = (_gloss(word, sense) for sense in senses if sense.gloss != _ORDINARY)
     return list(dict.fromkeys(found))
 
@@ -98,22 +104,26 @@ def senses_of(word: str) -> list[Gloss]:
 def glosses_in(text: str) -> list[Gloss]:
     """In the order of the text, each once. The longest word at each place wins."""
     found = (_gloss(text[start:end], sense) for start, end, sense in _words_in(fold(text)))
-    return list(dict.fromkeys(gloss for gloss in found if gloss.gloss != _ORDINARY))
+    return list(dict.fromkeys(gloss for gloss in found if gloss.gloss != _ORDINARY and not gloss.is_modern))
 
 
 def _words_in(folded: str) -> Iterator[Term[Sense]]:
     outer: Term[Sense] | None = None
     covered = 0
-    # 益气聪明汤 says nothing of hearing and sight.
-    in_a_name = {at for start, end in formula_spans(folded) for at in range(max(start, end - _LONGEST_NAME), end)}
-    for start, end, lines in sorted(_terms().find_all(folded), key=lambda term: (term.start, -term.end)):
-        if start < covered or not (sense := _fitting(lines, folded, start, end)):
+    in_a_name = _in_names(folded)
+    found = sorted(_terms().find_all(folded), key=lambda term: (term.start, -term.end))
+    fitting = [Term(start, end, sense) for start, end, lines in found if (sense := _fitting(lines, folded, start, end))]
+    hard_ends = {start: end for start, end, sense in reversed(fitting) if sense.level >= TECHNICAL}
+    for start, end, sense in fitting:
+        # 以下焦虚 has 下焦, and not 以下.
+        gives_way = end - start == 2 and sense.gloss == _ORDINARY and hard_ends.get(start + 1, 0) > end
+        if start < covered or gives_way:
             continue
         if start in in_a_name and sense.level != NAME and not sense.cues:
             continue
         if outer and start < outer.end:
             # Inside a phrase, only a word that is hard in itself.
-            if end <= outer.end and sense.level >= TECHNICAL:
+            if end <= outer.end and sense.level >= TECHNICAL and sense.gloss != outer.meaning.gloss:
                 covered = end
                 yield Term(start, end, sense)
             continue
@@ -123,13 +133,23 @@ def _words_in(folded: str) -> Iterator[Term[Sense]]:
         yield outer
 
 
-def _fitting(lines: list[_Line], folded: str, start: int, end: int) -> Sense | None:
-    """The first sense whose cue is there, or else the one that needs none."""
+def _in_names(folded: str) -> set[int]:
+    """The offsets inside formulas' names: 益气聪明汤 says nothing of hearing and sight."""
+    padded = f" {folded} "
+    return {
+        at
+        for start, end in formula_spans(folded)
+        if padded[end] in _SURE_ENDINGS or padded[start] in _BEFORE_A_NAME or padded[end + 1] in _AFTER_A_NAME
+        for at in range(max(start, end - _LONGEST_NAME), end)
+    }
+
+
+def _fitting(lines: str, folded: str, start: int, end: int) -> Sense | None:
+    """The sense whose cue fits best, or else the one that needs none."""
     before, after = folded[max(start - _CUE_REACH, 0) : start], folded[end : end + _CUE_REACH]
-    senses = [_sense(*line) for line in lines]
-    # A cue that touches the word is surer than one that is merely near it.
-    cued = sorted((s for s in senses if s.fits(before, after)), key=lambda sense: "~" not in sense.cues[0])
-    return next(iter(cued or (sense for sense in senses if not sense.cues)), None)
+    senses = _senses(lines)
+    best = max(senses, key=lambda sense: sense.fit(before, after))
+    return best if best.fit(before, after) else next((sense for sense in senses if not sense.cues), None)
 
 
 def _gloss(term: str, sense: Sense) -> Gloss:
@@ -140,8 +160,7 @@ def _rare_readings(term: str) -> str:
     """How the rare characters of a longer word are read: 哕 yuě for 干哕."""
     readings = {}
     for character in term if len(term) > 1 else "":
-        for level, rest in _terms().meanings.get(fold(character), ()):
-            sense = _sense(level, rest)
-            if level == HARD and sense.reading and not sense.cues:
+        for sense in _senses(_terms().meanings.get(fold(character), "")):
+            if sense.level == HARD and sense.reading and not sense.cues:
                 readings[character] = f"{character} {sense.reading}"
     return "，".join(readings.values())

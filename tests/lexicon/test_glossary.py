@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ragcore.lexicon.entries import DATA
-from ragcore.lexicon.glossary import glosses_in, senses_of
+from ragcore.lexicon.glossary import glossed_words, glosses_in, senses_of
 from ragcore.text import fold
 
 LINE = re.compile(r"(?P<words>[^\s{}]+) (?:[a-zà-ǜ']+ )?[^a-z{}\s][^{}]*?(?P<cues> \{[^{}]+\})?")
@@ -36,6 +36,12 @@ def test_every_line_is_well_formed_and_a_word_has_one_sense_without_cues():
         ("差", "渴不差者", "病好了"),
         ("数", "其脉反数", "快"),
         ("数", "苦渴数饮", "屡次"),
+        ("分", "秋刺冬分", "部位"),
+        ("分", "去滓，分二服", "分成"),
+        ("过", "五脏有过", "病变"),
+        ("下焦", "以下焦虚有寒", "肚脐以下"),
+        ("阳气", "阴气未动，阳气未散", "温暖"),
+        ("燥湿", "寒暑燥湿风火", "燥气和湿气"),
         ("能", "能冬不能夏", "耐"),
         ("中风", "太阳中风，发热汗出", "表证"),
         ("中风", "中风口眼㖞斜，半身不遂", "脑卒中"),
@@ -48,6 +54,21 @@ def test_a_word_gets_the_sense_that_fits_its_sentence(word, sentence, sense):
 def test_a_word_in_its_everyday_sense_is_left_alone():
     assert gloss_of("能", "其人能言") is None
     assert glosses_in("头痛，咳嗽") == []
+
+
+def test_every_word_is_loaded_folded():
+    # A character that fails here belongs in glossary._OLD_FORMS.
+    assert {character for word in glossed_words() for character in word if fold(character) != character} == set()
+
+
+def test_a_word_is_not_cut_out_of_another():
+    assert gloss_of("转气", "入营犹可透热转气") is None
+    assert gloss_of("合病", "百合病不解") is None
+
+
+def test_a_modern_word_is_not_read_into_an_old_text():
+    assert senses_of("上火")[0].is_modern
+    assert gloss_of("上火", "更上火微煮令沸") is None
 
 
 def test_a_name_is_not_glossed_character_by_character():

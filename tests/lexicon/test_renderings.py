@@ -1,6 +1,6 @@
 import pytest
 
-from ragcore.knowledge.plain import plain_of
+from ragcore.knowledge.plain import plain_of, saying_of
 from ragcore.lexicon.renderings import ANCHOR, FOLDER, NOTE, SKIPPED, renderings_in, without_asides
 from ragcore.text import simplify
 from scripts.plain.checks import faults
@@ -55,6 +55,17 @@ def test_particles_may_differ():
 def test_words_left_unrendered_are_owned_up_to():
     assert [plain.label for plain in plain_of("师曰：" + CLAUSE)] == ["模型译"]
     assert [plain.label for plain in plain_of("口渴。" + CLAUSE)] == ["模型译，有些字句未译"]
+
+
+def test_renderings_of_parts_of_a_text_share_one_line():
+    (plain,) = plain_of("诸风掉眩，皆属于肝。诸寒收引，皆属于肾。此二句不过举例而已，其余可以类推。")
+    assert plain.label.endswith("等2句")
+    assert not plain.is_complete
+
+
+def test_a_saying_is_explained_only_if_all_of_it_is_known():
+    assert "气血通畅" in saying_of("通则不痛，痛则不通。")[0].text
+    assert saying_of("通则不痛，不痛则喜。") == []
 
 
 def test_dangerous_first_aid_is_rendered_with_a_warning():
