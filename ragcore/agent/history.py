@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..answers.answer import Answer, Block
 from ..answers.cautions import warned
 from ..answers.draft import Claim, Draft, Quote
+from ..answers.excerpts import repeats
 from ..books import Passage
 from ..books.damage import looks_damaged
 from ..lexicon import lexicon
@@ -24,11 +25,12 @@ from .policy import Call, Decision
 
 _NO_CURE = "古籍的疗法可能耽误诊治，这里不列出。"
 _NO_CURE_IN_ENGLISH = "No remedy from the old books is given, since trying one could delay proper care."
-_MOST_QUOTES = 2
+_MOST_QUOTES = 3
+_OWN_NAMES = 3
 _SENTENCE_CHARS = range(12, 90)
-# A treatment, an outcome or blame. To drop a harmless sentence costs little, so single characters will do.
+# A treatment, an outcome, blame or a question. To drop a harmless sentence costs little, so single characters will do.
 _NOT_DESCRIPTION = re.compile(
-    "[治疗方药汤丸散丹膏煎末灰酒服敷涂贴灸针刺割宜用加愈瘥效妙死凶危]|主之|调下|不救|房[帏室事劳]"
+    "[治疗方药汤丸散丹膏煎末灰酒服敷涂贴灸针刺割宜用加愈瘥效妙死凶危]|主之|调下|不救|食之|饮之|煮|房[帏室事劳]|不得[于夫]|何以|岂"
 )
 # How the books say what a condition is or where it comes from.
 _DEFINES = re.compile("者,|之状|谓之|名曰|名为|故名|由|所[致生]")
@@ -60,14 +62,32 @@ class HistoryPolicy(ExtractivePolicy):
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
         topic = context.intent.topics[0]
-        # A drug's or a formula's entry names a complaint only to claim a cure.
-        quotes = [quote for hit in hits if not hit.passage.entry for quote in _descriptions(hit.passage, topic)]
-        by_book = dict[str, Quote]()
-        for quote in sorted(quotes, key=lambda quote: not _DEFINES.search(fold(quote.text))):
-            by_book.setdefault(quote.passage.book.title, quote)
-        claims = tuple(Claim((quote,)) for quote in by_book.values())[:_MOST_QUOTES]
+        # Passages that rank low for a cure may still describe well. A drug's or a formula's entry only claims a cure.
+        passages = dict.fromkeys([*(hit.passage for hit in hits), *context.evidence.passages.values()])
+        quotes = [quote for passage in passages if not passage.entry for quote in _descriptions(passage, topic)]
+        quotes.sort(key=lambda quote: _weakness(quote, topic))
+        claims = tuple(Claim((quote,)) for quote in _varied(quotes)[:_MOST_QUOTES])
         summary = f"以下是古籍对“{topic.name}”的描述，只作历史参考。{_NO_CURE}"
         return Draft(claims, summary, fit="related")
+
+
+def _weakness(quote: Quote, topic: Topic) -> tuple[bool, bool]:
+    """The condition's own names come before its looser terms, and a definition before a mention."""
+    names_it = any(term in key(quote.text) for term in topic.terms[:_OWN_NAMES])
+    return not names_it, not _DEFINES.search(fold(quote.text))
+
+
+def _varied(quotes: Sequence[Quote]) -> list[Quote]:
+    """One from each book first, and none that only repeats another."""
+    first, further = dict[str, Quote](), list[Quote]()
+    for quote in quotes:
+        if repeats(quote, [*first.values(), *further]):
+            continue
+        if first.setdefault(quote.passage.book.title, quote) is not quote:
+            further.append(quote)
+        if len(first) == _MOST_QUOTES:
+            break
+    return [*first.values(), *further]
 
 
 def _descriptions(passage: Passage, topic: Topic) -> Iterator[Quote]:

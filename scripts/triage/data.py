@@ -17,6 +17,7 @@ from ragcore.safety.triage.words import sign_words
 from ragcore.text import simplify
 
 EXAMPLES = Path(__file__).with_name("examples")
+CASES = Path(__file__).parents[1] / "cases"
 # One written message in this many is never trained on. The thresholds are set on those.
 SET_ASIDE = 12
 _DESCRIPTIONS_A_COMPLAINT = 9
@@ -45,6 +46,8 @@ def labels() -> list[str]:
 def _labelled(*names: str) -> frozenset[str]:
     """A level stands for all its kinds."""
     found = frozenset(name for name, danger in dangers().items() if {name, danger.level} & set(names))
+    if not found and ROUTINE not in names:
+        raise ValueError(f"no such label: {names}")
     return found | ({ROUTINE} & set(names))
 
 
@@ -57,12 +60,28 @@ def _sections(path: Path) -> Iterator[tuple[list[str], str]]:
             yield heading, line
 
 
+def _allowed(table: str) -> dict[str, frozenset[str]]:
+    rows = [line.split("\t") for line in (EXAMPLES / table).read_text("utf-8").splitlines()[1:]]
+    return {name: _labelled(*allowed.split()) for name, allowed in rows}
+
+
+def _matching_cases() -> Iterator[Example]:
+    """The cases that the formula matcher learns from. An alarm would take their answer away."""
+    graver = _allowed("graver_cases.tsv")
+    for name in ("everyday", "written"):
+        for _, line in _sections(CASES / f"{name}.txt"):
+            text = line.partition("|")[2]
+            allowed = next((own for start, own in graver.items() if text.startswith(start)), _labelled(ROUTINE))
+            yield Example(text, allowed, name == "written")
+
+
 def written_examples() -> list[Example]:
-    return [
+    own = [
         Example(text, _labelled(*heading), "written" in heading)
         for path in sorted(EXAMPLES.glob("*.txt"))
         for heading, text in _sections(path)
     ]
+    return [*own, *_matching_cases()]
 
 
 class Mixer:
@@ -74,8 +93,7 @@ class Mixer:
         for (name,), text in _sections(Path(__file__).with_name("padding.txt")):
             self._parts.setdefault(name, []).extend(text.split("/"))
         self._patterns = list(_sections(Path(__file__).with_name("patterns.txt")))
-        rows = [line.split("\t") for line in (EXAMPLES / "complaints.tsv").read_text("utf-8").splitlines()[1:]]
-        self._grave = {name: _labelled(*allowed.split()) for name, allowed in rows}
+        self._grave = _allowed("complaints.tsv")
         self._mild = [concept for concept in lexicon().complaints if concept.name not in self._grave]
         self._remedies = [concept.name for concept in (*lexicon().formulas, *lexicon().herbs)]
         people = sign_words().meanings.items()
@@ -139,11 +157,15 @@ class Mixer:
         subjects += [self._name(concept) for concept in known.complaints if concept.name in self._grave]
         texts = [self._part("study").replace("某病", subject) for subject in subjects]
         texts += [self._part("remedy") for _ in range(400)]
+        texts += [self._in_english(rng.choice(self._remedies)) for _ in range(300)]
         texts += [rng.choice(concept.examples.split() or concept.names) for concept in known.doctrines]
         for clause in rng.sample(self._clauses, min(len(self._clauses), 1200)):
             asked = self._part("clause").replace("原句", simplify(clause))
             texts.append(asked + self._options() * (rng.random() < 0.2))
         return (Example(text, frozenset({ROUTINE})) for text in texts)
+
+    def _in_english(self, remedy: str) -> str:
+        return self._part("english").replace("NAME", self._rng.choice([" ", " ", ""]).join(lazy_pinyin(remedy)))
 
     def _cases(self) -> Iterator[Example]:
         """Findings in the books' words, as an examiner lists them. Whether grave ones are urgent is left open."""

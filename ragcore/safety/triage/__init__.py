@@ -15,6 +15,10 @@ from .words import PAUSE, stretches, tokens
 EMERGENCY, ALARM = 0.38, 0.24
 # A kind's own first aid is given only when it holds this share of its level's chance. Wrong aid is worse than none.
 _CLEAR_KIND = 0.4
+# Short of an emergency, a disease is named only from this chance of its own. Naming the wrong one frightens.
+_NAMED = 0.3
+# A red flag with no disease to name and less than this chance keeps the usual answer. A possible emergency never does.
+_LIKELY = 0.5
 _HARM = ("suicide", "harm")
 _HELPLINES = 0.15
 _PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
@@ -52,14 +56,21 @@ def triage(question: str) -> Triage | None:
     is_emergency = emergency_chance >= EMERGENCY and 2 * emergency_chance >= red_flag_chance
     danger = emergency if is_emergency or emergency_chance > red_flag_chance else red_flag
     level: Level = "emergency" if is_emergency else "soon"
+    is_set_for_study = danger.kind not in _HARM and is_exercise(question, whole.written)
+    if not is_emergency and chances.get(danger.kind, 0) < _NAMED:
+        danger = Danger(danger.level, OTHER)
 
-    if danger.kind not in _HARM and is_exercise(question, whole.written):
+    if is_set_for_study:
         line = f"written_{level}" if danger.level == level else "doubtful"
         return Triage(level, danger.kind, (danger.says(line, language),), "answer")
     lines = danger.advice(language) if danger.level == level else (danger.says("doubtful", language),)
-    if sum(chances[kind] for kind in _HARM) >= _HELPLINES and not (is_emergency and danger.kind in _HARM):
+    may_harm = sum(chances[kind] for kind in _HARM) >= _HELPLINES
+    if may_harm and not (is_emergency and danger.kind in _HARM):
         lines += (danger.says("helplines", language),)
-    return Triage(level, danger.kind, lines, "nothing" if is_emergency else "history")
+    if is_emergency:
+        return Triage(level, danger.kind, lines, "nothing")
+    is_unsure = danger == Danger("soon", OTHER) and 1 - chances[ROUTINE] < _LIKELY and not may_harm
+    return Triage(level, danger.kind, lines, "answer" if is_unsure else "history")
 
 
 def _likeliest(level: Level, chances: dict[str, float]) -> tuple[Danger, float]:
