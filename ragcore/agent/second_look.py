@@ -32,6 +32,9 @@ def is_worth_it(intent: Intent, draft: Draft) -> bool:
     """A question that says no more than its subject and its kind (麻黄汤的方歌) has had its answer."""
     if draft.matches and intent.kind != Kind.NEXT_STEP:
         return False
+    if intent.kind == Kind.MEANING and draft.is_final and not draft.claims:
+        # The word was explained and no book uses it so: a passage would have it only by chance.
+        return False
     if intent.sureness < _SURE_OF_THE_KIND:
         return True
     return intent.kind in _OF_STUDY and (draft.fit != "direct" or len(intent.topics) > 1 or bool(_own_words(intent)))
