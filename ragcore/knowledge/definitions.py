@@ -21,6 +21,8 @@ _MOST_READ, _ROOM, _SHORTEST = 40, 90, 10
 
 def definitions(terms: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stretch]:
     """Each book's first, the oldest book's before the rest. `terms` are one thing's names."""
+    if not books and snapshot.standard is not snapshot and (standard := definitions(terms, snapshot.standard)):
+        return standard
     found: dict[Book, Stretch] = {}
     for term in terms:
         name = re.escape(term)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from ..books import Book, Passage
 from ..extract.recipes import Recipe, named
@@ -76,10 +77,15 @@ class Lineage:
 
 def core(herbs: Iterable[str]) -> frozenset[str]:
     """The drugs by which recipes are compared."""
+    alike = frozenset[str]().union(*map(_stands_for, herbs))
+    return chief if len(chief := alike - SEASONING) > 1 else alike
+
+
+@cache
+def _stands_for(herb: str) -> frozenset[str]:
     # One of the drugs may be a whole formula: 茵陈蒿末十分，五苓散五分.
-    drugs = (drug for herb in herbs for drug in (herb[-1] in FORMULA_SUFFIXES and standard_drugs(herb)) or [herb])
-    alike = frozenset(_ALIKE.get(drug, drug) for drug in drugs)
-    return alike - SEASONING if len(alike - SEASONING) > 1 else alike
+    drugs = (herb[-1] in FORMULA_SUFFIXES and standard_drugs(herb)) or [herb]
+    return frozenset(_ALIKE.get(drug, drug) for drug in drugs)
 
 
 def alike(herb: str) -> list[str]:
@@ -94,9 +100,13 @@ def likeness(one: Iterable[str], other: Iterable[str]) -> float:
 
 def is_copy(one: Recipe, other: Recipe) -> bool:
     """A copy may add a drug or two, or have lost part of its list."""
-    mine, theirs = core(one.herbs), core(other.herbs)
-    fewer, more = sorted([len(mine), len(theirs)])
-    return len(mine & theirs) >= max(0.7 * fewer, (0.55 if one.is_whole and other.is_whole else 0.3) * more)
+    return are_copies(core(one.herbs), core(other.herbs), one.is_whole and other.is_whole)
+
+
+def are_copies(mine: frozenset[str], theirs: frozenset[str], are_whole: bool) -> bool:
+    """Of two recipes' `core` drugs."""
+    shared, sizes = len(mine & theirs), (len(mine), len(theirs))
+    return shared >= 0.7 * min(sizes) and shared >= (0.55 if are_whole else 0.3) * max(sizes)
 
 
 def known_formula(name: str) -> Concept | None:
@@ -130,11 +140,12 @@ def lineages(name: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[
     others = [w for w in witnesses if not _is_usual(w.recipe, standard)]
     found = [Lineage(_source_first(usual, standard), core(standard))] if usual else []
 
-    def standing(group: list[Witness]) -> tuple[bool, float]:
+    def standing(group: list[Witness]) -> tuple[bool, bool, float]:
         # Another name (地黄丸) is often a different formula's own, so the name asked for counts for more.
         votes = {w.book: 1 if named(w.recipe.name) == names[0] else _ALIAS_VOTE for w in group}
         oldest = min(w.book.sure_year for w in group)
-        return any(w.book.is_canon for w in group), sum(votes.values()) - oldest / 1000
+        is_standard = not all(w.book.supplementary for w in group)
+        return any(w.book.is_canon for w in group), is_standard, sum(votes.values()) - oldest / 1000
 
     groups = sorted(group_copies(others), key=standing, reverse=True)
     return found + [Lineage(_source_first(group, standard)) for group in groups]

@@ -14,14 +14,14 @@ from .periods import period_of
 from .remedies import Account, all_accounts
 from .stretches import Stretch, Wanted, nearest, whole
 
-_ASKED_ROOM, _MOST_STAGES = 90, 7
+_ASKED_ROOM, _MOST_STAGES, _A_PERIOD = 90, 7, 2
 # A sentence with less of the question's own words than this does not answer it.
 _ANSWERS = 0.3
 
 
 def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stage]:
     """Each book's entry; and for a period that has none, what a later herbal quotes from it."""
-    found = [account for account in all_accounts(topic, snapshot, books) if not account.book.doubtful]
+    found = _landmarks(all_accounts(topic, snapshot, books))
     stages, taste = [], ""
     for account in found:
         entry = account.entry
@@ -47,6 +47,16 @@ def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequenc
             covered.add(period_of(stage.year))
             stages.append(stage)
     return sorted(stages, key=lambda stage: stage.year)
+
+
+def _landmarks(found: Sequence[Account]) -> list[Account]:
+    """The standard books' entries, and the earliest other herbals of each period until it has a few."""
+    dated = [account for account in found if not account.book.doubtful]
+    chosen = [account for account in dated if not account.book.supplementary]
+    for account in sorted(dated, key=lambda account: account.book.genre != "herbal"):
+        fellows = sum(period_of(other.book.year) == period_of(account.book.year) for other in chosen)
+        chosen += [account] * (account.book.supplementary and fellows < _A_PERIOD)
+    return sorted(chosen, key=lambda account: account.book.year)
 
 
 def _quoted_in(account: Account, wanted: Wanted) -> list[Stage]:

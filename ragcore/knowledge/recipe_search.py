@@ -2,13 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from math import ceil
 
 from ..books import Book
 from ..extract.recipes import Recipe, containing, named
 from ..store import Snapshot
-from .formulas import Lineage, Witness, alike, core, is_copy, is_dependable, known_formula, likeness, lineages
+from .formulas import (
+    Lineage,
+    Witness,
+    alike,
+    are_copies,
+    core,
+    is_dependable,
+    known_formula,
+    likeness,
+    lineages,
+)
 
 _AKIN, _NEAR, _WELL_KNOWN = 0.6, 0.4, 0.07
+_MOST_DRUGS = 0.76
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +40,13 @@ def usual_formula_name(name: str) -> str:
 
 def distinct(recipes: Iterable[Recipe], snapshot: Snapshot) -> list[Witness]:
     """Each formula once, in the first of these recipes that gives it. Nameless ones must have just the same drugs."""
-    kept: dict[object, list[Recipe]] = {}
-    found = []
+    kept: dict[object, list[tuple[frozenset[str], bool]]] = {}
+    found, usual_name = [], cache(usual_formula_name)
     for recipe in recipes:
-        namesakes = kept.setdefault(usual_formula_name(recipe.name) if recipe.name else recipe.herbs, [])
-        if not any(is_copy(recipe, other) for other in namesakes):
-            namesakes.append(recipe)
+        herbs, is_whole = recipe.herbs, recipe.is_whole
+        namesakes, mine = kept.setdefault(usual_name(recipe.name) if recipe.name else herbs, []), core(herbs)
+        if not any(are_copies(mine, theirs, is_whole and whole) for theirs, whole in namesakes):
+            namesakes.append((mine, is_whole))
             found.append(Witness(recipe, snapshot.book_at(recipe.row)))
     return found
 
@@ -103,6 +117,13 @@ def nearest(herbs: Sequence[str], snapshot: Snapshot, books: Sequence[Book], mos
 
 def _sharing(herbs: frozenset[str], snapshot: Snapshot, books: Sequence[Book]) -> list[Recipe]:
     """A recipe with half of these drugs has one of their rarer half, so only those need be looked up."""
+    if not books and snapshot.standard is not snapshot:
+        # Among the supplementary books' myriad, only one with most of the drugs is worth reading.
+        terms = (containing(name) for herb in herbs for name in alike(herb))
+        close = snapshot.facts(Recipe, terms, least=ceil(_MOST_DRUGS * len(herbs)))
+        others = [recipe for recipe in close if snapshot.book_at(recipe.row).supplementary]
+        found = [*_sharing(herbs, snapshot.standard, books), *others]
+        return sorted(found, key=lambda recipe: snapshot.book_at(recipe.row).sure_year)
     counts = snapshot.fact_counts(Recipe, map(containing, herbs))
     by_rarity = sorted(sorted(herbs), key=lambda herb: counts.get(containing(herb), 0))
     rarer = by_rarity[: len(herbs) // 2 + 1]

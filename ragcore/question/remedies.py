@@ -10,7 +10,7 @@ from ..text import key
 from ..text.formula_names import FORMULA_SUFFIXES
 from .intent import Topic
 
-_SUFFIX = re.compile(f"[{FORMULA_SUFFIXES}]")
+_SUFFIX = re.compile(f"饮子|[{FORMULA_SUFFIXES}]")
 _LONGEST_FORMULA, _LONGEST_HERB = 15, 5
 
 
@@ -22,10 +22,11 @@ def formulas_in(text: str, snapshot: Snapshot) -> Iterator[tuple[int, int, Topic
     """Where the lexicon's or the books' own formulas are named, each by the longest name that fits."""
     normal = normalize(text)
     spans = [
-        (start, match.end())
+        (start, end)
         for match in _SUFFIX.finditer(normal)
-        for start in range(max(match.end() - _LONGEST_FORMULA, 0), match.end() - 2)
-        if normal[start : match.end()].isalpha()
+        for end in dict.fromkeys([match.start() + 1, match.end()])
+        for start in range(max(end - _LONGEST_FORMULA, 0), end - 2)
+        if normal[start:end].isalpha()
     ]
     names = {normal[start:end] for start, end in spans}
     in_books = {*snapshot.known_entries(names), *snapshot.fact_counts(Recipe, names)} if spans else set()

@@ -86,7 +86,7 @@ def no_such_name(name: str, snapshot: Snapshot, others: Iterable[str] = ()) -> s
         *(c.name for c in (*known.formulas, *known.herbs)),
         *others,
     ]
-    similar = nearest(name, usual) or nearest(name, snapshot.entry_names())
+    similar = nearest(name, usual) or nearest(name, snapshot.standard.entry_names())
     similar = [other for other in similar if key(other) != key(name)]
     return f"书库中没有“{name}”。" + (f"名称相近的有：{'、'.join(similar)}。" if similar else "")
 

@@ -42,19 +42,19 @@ def headed(phrase: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[
     """The first passage under each heading that holds the phrase, with the heading in front of its text."""
     headings: dict[int, str] = {}
     wanted = key(phrase)
-    for stored in snapshot.books if wanted else ():
-        seen: set[tuple[str, ...]] = set()
-        for section in snapshot.sections(stored.book) if not books or stored.book in books else ():
-            # A heading also stands over every section inside it, and counts once.
-            for depth in range(len(section.path), 0, -1):
-                if (path := section.path[:depth]) in seen:
-                    break
-                seen.add(path)
-                if wanted in key(path[-1]):
-                    headings.setdefault(section.rows.start, path[-1])
+    seen: set[tuple[str, tuple[str, ...]]] = set()
+    for section in snapshot.sections_headed(wanted, books) if wanted else ():
+        # A heading also stands over every section inside it, and counts once.
+        for depth in range(len(section.path), 0, -1):
+            if (place := (section.book.source, section.path[:depth])) in seen:
+                break
+            seen.add(place)
+            if wanted in key(heading := section.path[depth - 1]):
+                headings.setdefault(section.rows.start, heading)
     found = ((headings[passage.row], passage) for passage in snapshot.passages(headings))
     # A formula's name is often both a heading and the first line under it.
-    return [_with_text(p, f"{heading}\n{p.text}") for heading, p in found if not p.key.startswith(key(heading))]
+    own = [_with_text(p, f"{heading}\n{p.text}") for heading, p in found if not p.key.startswith(key(heading))]
+    return sorted(own, key=lambda passage: passage.book.sure_year)
 
 
 def _across(phrase: str, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Passage]:

@@ -17,6 +17,7 @@ from .embedded import EmbeddedVectors
 from .words import WordIndex
 
 if TYPE_CHECKING:
+    from .sketches import Sketches
     from .vectors import VectorIndex
 
 
@@ -87,6 +88,12 @@ class Indexes:
     @cached_property
     def words(self) -> WordIndex:
         return WordIndex(self._checked(generation.WORDS))
+
+    @cached_property
+    def sketches(self) -> Sketches:
+        from .sketches import Sketches
+
+        return Sketches()
 
     @cached_property
     def embedder(self) -> Embedder:

@@ -15,6 +15,7 @@ from ..books import Book, Passage
 from ..books.editions import witnesses
 from ..errors import TcmError
 from ..text import key
+from ..text.script import key_of_lines
 from .database import SECTION_SEPARATOR, read_meta
 from .indexes import Indexes
 from .words import WordIndex
@@ -30,9 +31,10 @@ _FLAGS = 3
 # A book of an earlier release has no sketches, so the graph is asked for this many times more, and they are sifted.
 _OVER_FETCH = 10
 PASSAGE_COLUMNS = "row, book, id, section, clause, page, entry, front_matter, damaged, text, uncorrected"
+_IN_RUN = "row BETWEEN json_extract(run.value, '$[0]') AND json_extract(run.value, '$[1]')"
 # The entries for some terms within some runs of rows. The order of the joins makes it one seek for each pair.
-_TERMS_IN = """json_each(?) AS wanted CROSS JOIN json_each(?) AS run CROSS JOIN fact_terms ON kind = ?
-    AND term = wanted.value AND row BETWEEN json_extract(run.value, '$[0]') AND json_extract(run.value, '$[1]')"""
+_TERMS_IN = f"""json_each(?) AS wanted CROSS JOIN json_each(?) AS run
+    CROSS JOIN fact_terms ON kind = ? AND term = wanted.value AND {_IN_RUN}"""
 # A phrase in more passages than this is looked for in a few books at a time, since the oldest may be enough.
 _COMMON, _FIRST_BOOKS = 2000, 8
 
@@ -154,25 +156,29 @@ class Snapshot:
 
     def nearest(self, vector: Vectors, books: Sequence[Book], limit: int) -> list[int]:
         """The rows nearest in meaning: up to `limit` from Chroma's graph, and as many from the books outside it."""
-        from . import sketches
-
         chosen = [self.stored(book) for book in books] or self.books
         is_whole = sum(s.in_graph for s in chosen) >= sum(s.in_graph and not s.is_witness for s in self.all_books)
         sketched = {s.rows.start for s in chosen if s.is_sketched and not (s.in_graph and is_whole)}
-        rows = sketches.nearest(self._connection, vector, list(sketched), limit) if sketched else []
+        rows = self.indexes.sketches.nearest(self._connection, vector, sorted(sketched), limit) if sketched else []
         if others := {stored.rows.start for stored in chosen} - sketched:
             found = self.indexes.vectors.nearest(vector, limit if is_whole else limit * _OVER_FETCH)
             rows[:0] = [row for row in found if self._stored_at(row).rows.start in others][:limit]
         return rows
 
     def facts(
-        self, kind: type[AnyFact], terms: Iterable[str], books: Sequence[Book] = (), *, every: bool = False
+        self,
+        kind: type[AnyFact],
+        terms: Iterable[str],
+        books: Sequence[Book] = (),
+        *,
+        every: bool = False,
+        least: int = 1,
     ) -> list[AnyFact]:
-        """The facts that have any of the terms, or `every` one of them; oldest book first."""
+        """The facts that have at `least` so many of the terms, or `every` one of them; oldest book first."""
         wanted = list(dict.fromkeys(terms))
         condition = f"(row, serial) IN (SELECT row, serial FROM {_TERMS_IN} GROUP BY row, serial HAVING count(*) >= ?)"
         values = json.dumps(wanted), self._spans(books), kind.__name__
-        found = self._facts(kind, condition, *values, len(wanted) if every else 1)
+        found = self._facts(kind, condition, *values, len(wanted) if every else least)
         return sorted(found, key=lambda fact: self._age_rank(fact.row))
 
     def facts_in(self, kind: type[AnyFact], rows: Iterable[int]) -> list[AnyFact]:
@@ -210,11 +216,22 @@ class Snapshot:
         return {name for (name,) in self._connection.execute(query, (json.dumps(list(names)),))}
 
     def entry_names(self) -> list[str]:
-        return [name for (name,) in self._connection.execute("SELECT DISTINCT entry FROM passages WHERE entry != ''")]
+        query = f"SELECT DISTINCT entry FROM json_each(?) AS run CROSS JOIN passages ON {_IN_RUN} WHERE entry != ''"
+        return [name for (name,) in self._connection.execute(query, (self._spans(()),))]
 
     def sections(self, book: Book) -> list[Section]:
         rows = self.stored(book).rows
         return self._sections("first_row >= ? AND first_row < ?", rows.start, rows.stop)
+
+    def sections_headed(self, phrase: str, books: Sequence[Book] = ()) -> list[Section]:
+        """The sections with the phrase (a key) somewhere in the headings above them, in the order of the store."""
+        query = f"""SELECT group_concat(row), group_concat(section, char(10)) FROM json_each(?) AS run
+            CROSS JOIN (SELECT first_row AS row, section FROM sections) ON {_IN_RUN}"""
+        rows, paths = self._connection.execute(query, (self._spans(books),)).fetchone()
+        # A large library has a hundred thousand, so they are folded all at once.
+        lines = key_of_lines(paths).split("\n") if rows else []
+        found = [int(row) for row, line in zip((rows or "").split(","), lines, strict=False) if phrase in line]
+        return self._sections("first_row IN (SELECT value FROM json_each(?))", json.dumps(found))
 
     def sections_about(self, subjects: Iterable[str]) -> list[Section]:
         """The sections whose own heading, without its numbering, is one of these keys; oldest book first."""

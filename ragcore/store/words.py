@@ -1,5 +1,6 @@
 """BM25 over characters and character pairs, in tantivy."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import wraps
@@ -80,13 +81,14 @@ class WordIndex:
     def __init__(self, folder: Path) -> None:
         index = _open(folder)
         self._schema, self._searcher = index.schema, index.searcher()
-        self._hidden: Sequence[range] = ()
+        # The first row of each hidden run and the row after it, in order.
+        self._hidden: list[int] = []
         self._filters: dict[tuple[int, ...], Query] = {}
 
     def hiding(self, rows: Sequence[range]) -> Self:
         """The same index, in which these rows are found only when their books are asked for."""
         view = copy(self)
-        view._hidden, view._filters = rows, {}
+        view._hidden, view._filters = sorted(edge for run in rows for edge in (run.start, run.stop)), {}
         return view
 
     @property
@@ -149,7 +151,7 @@ class WordIndex:
         found: list[int] = []
         while True:
             found = self._best(query, wanted := 2 * (len(found) or limit))
-            rows = [row for row in found if not any(row in hidden for hidden in self._hidden)]
+            rows = [row for row in found if not bisect(self._hidden, row) % 2]
             if len(rows) >= limit or len(found) < wanted:
                 return rows[:limit]
 

@@ -75,6 +75,11 @@ def key(text: str) -> str:
     return text.translate(_KEYED)
 
 
+def key_of_lines(text: str) -> str:
+    """The key of each line, still on a line of its own."""
+    return text.translate({code: _KEYED[code] for code in map(ord, set(text))} | {ord("\n"): "\n"})
+
+
 def key_offsets(text: str) -> list[int]:
     """Where each character of `key(text)` stands in `text`."""
     return [index for index, character in enumerate(text) if _KEYED[ord(character)]]

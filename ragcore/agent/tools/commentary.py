@@ -118,7 +118,10 @@ def _opinions(
     themes = themes or [known for word in words for known in _longest_known(word, context)] or cues
     if not themes:
         return Draft()
-    remarks = remarks_by(speaker, themes, context.snapshot, context.books)
+    # Where his own commentary is a standard book, what later compilers copy from it adds nothing.
+    is_standard = any(not book.supplementary and usual_name(book.author) == speaker for book in context.intent.books)
+    snapshot = context.snapshot.standard if is_standard else context.snapshot
+    remarks = remarks_by(speaker, themes, snapshot, context.books)
     subject = others[0].name if others else f"“{themes[0]}”"
     return lay_out_opinions(speaker, subject, remarks, Wanted([*themes, *cues], context.snapshot))
 

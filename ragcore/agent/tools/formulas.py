@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...answers.draft import Draft
@@ -22,6 +23,7 @@ _ASPECTS = (
     *(Kind.COMPOSITION, Kind.DIRECTIONS, Kind.INDICATION, Kind.SOURCE),
     *(Kind.CAUTION, Kind.RATIONALE, Kind.MODIFICATION, Kind.VERSE),
 )
+_REMARKS = ("caution", "rationale", "modification", "verse")
 _WHAT_IT_BECOMES = re.compile("[加去倍减].*(?:[是叫成为名]了?(?:什么|啥|哪[个首张一]|何)[方汤名]|叫什么)")
 
 
@@ -84,7 +86,16 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
         "modification": remarks.modification,
         "verse": remarks.verse,
     }
-    return joined({aspect: layouts[aspect](asked, focus) for aspect in asks or ["composition"]})
+
+    def answer(aspect: str) -> Draft:
+        """The standard books' remarks; where they fall short, those of all the books."""
+        if aspect in _REMARKS and not books and (standard := context.snapshot.standard) is not context.snapshot:
+            draft = layouts[aspect](replace(asked, snapshot=standard), focus)
+            if draft and draft.fit == "direct":
+                return draft
+        return layouts[aspect](asked, focus)
+
+    return joined({aspect: answer(aspect) for aspect in asks or ["composition"]})
 
 
 def asked_formula(context: Context, name: str, books: Sequence[Book]) -> Asked | None:
