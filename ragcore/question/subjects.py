@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from heapq import nlargest
 from math import log
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ..encoders.static import builtin, unit
 from ..lexicon import Concept, Wording, lexicon
 from ..text import bigrams, key
-from .intent import Kind, Topic
+from .intent import OF_THE_ILL, Kind, Topic
 from .segment import Word, segment
 from .wording import Sentence, empty_words, joined
 
@@ -77,8 +78,9 @@ def match_subjects(sentence: Sentence) -> list[Match]:
         if strengths:
             matches.setdefault(concept, Match(concept, {})).signs["cue"] = strengths[0] + 0.3 * sum(strengths[1:3])
     likeness = concept_likeness(text)
-    for concept in sorted(known.complaints, key=likeness.__getitem__, reverse=True)[:_SHORTLIST]:
-        matches.setdefault(concept, Match(concept, {}))
+    for concepts, most in ((known.complaints, _SHORTLIST), (known.doctrines, _SHORTLIST // 4)):
+        for concept in nlargest(most, concepts, key=likeness.__getitem__):
+            matches.setdefault(concept, Match(concept, {}))
     found = [
         match for match in matches.values() if match.concept.who not in _GROUPS or match.concept.who in sentence.who
     ]
@@ -98,12 +100,14 @@ def likeliest(matches: list[Match], kind: Kind, beside_remedy: bool) -> list[Mat
     """The subject, and at most one more that the question also asks about."""
 
     def weight(match: Match) -> float:
-        # A doctrine has no examples to overlap with, and is seldom what a request for treatment is about.
+        # A doctrine has few examples to overlap with, and is seldom what a request for treatment is about.
         return match.score + (0.2 if kind == Kind.TREATMENT else 1.0) * (match.concept.kind == "doctrine")
 
     def is_credible(match: Match) -> bool:
-        if match.word or (match.concept.kind == "doctrine" and not beside_remedy):
+        if match.word:
             return True
+        if match.concept.kind == "doctrine" and not beside_remedy:
+            return "cue" in match.signs or (kind not in OF_THE_ILL and match.signs["likeness"] >= SURE)
         if kind == Kind.TREATMENT and "cue" in match.signs and not beside_remedy:
             # A request for a cure shows that some complaint is meant, however much chatter dilutes it.
             return match.score >= ENOUGH - 0.6
