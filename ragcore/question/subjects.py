@@ -70,7 +70,7 @@ def match_subjects(sentence: Sentence) -> list[Match]:
     ]
     text = " ".join(stretch.text for stretch in joined(words))
     matches = _named(sentence, words)
-    if len(matches) == 1 and _is_all_that_is_said(*matches.values(), sentence):
+    if len(matches) == 1 and _is_all_that_is_said(next(iter(matches.values())), sentence):
         return list(matches.values())
     wording = Wording(text)
     for concept in (c for c in (*known.complaints, *known.doctrines) if wording.has(c.cue_openers)):
