@@ -28,6 +28,7 @@ _ALTERNATIVE = re.compile(r"[^者。;\n]{0,2}[,。、]?(?:或|及|并|合|兼|�
 _TAIL = re.compile(rf"[^。;\n]{{0,{_LONGEST_TAIL}}}[。;]|[^,。;\n]{{0,{_LONGEST_TAIL}}}")
 _PRESCRIBES = re.compile(r"主之|[宜与][^,。]{2,12}[汤丸散]")
 _NO_NAME = re.compile("^.?$|[以亦皆并当则而也先后再更仲东丹河钱氏方]")
+_PILLS_COUNTED = re.compile("服?[一二三四五六七八九十百]*[十百][一二三四五六七八九]?丸")
 _STOPS = re.compile(r"[。;\n?!]+[”」』)]?|(?<!\d)\.")
 
 
@@ -91,7 +92,7 @@ def _mentions(text: str, formulas: Terms[str]) -> list[Span]:
                 # 桂枝去芍药加附子汤 holds 附子汤, and is another formula.
                 if not inner or (len(inner) == 1 and _is_part_of_name(text[start : inner[0][0]])):
                     spans = [span for span in spans if span not in inner] + [(start, end)]
-    return sorted(spans)
+    return sorted(span for span in spans if not _PILLS_COUNTED.fullmatch(text, *span))
 
 
 def _is_part_of_name(words: str) -> bool:
