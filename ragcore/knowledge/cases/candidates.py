@@ -10,6 +10,7 @@ import numpy as np
 from ...encoders.static import builtin, unit
 from ...extract.indications import Indication
 from ...lexicon.usage import Picture
+from ...lexicon.vocabulary import vocabulary
 from ...text import bigrams
 from ..formulas import known_formula
 from .case import Case
@@ -52,6 +53,7 @@ def from_usage(case: Case, among: Sequence[Picture] = ()) -> Iterator[Candidate]
             "meaning": 5 * meaning,
             "opposed": len(case.opposed(picture.findings)),
             "opposite nature": log1p(max(-case.heat * picture.pattern.heat, 0)),
+            "leading sign untold": case.present.isdisjoint(vocabulary().with_kinds(picture.findings.signs[:1])),
             "of an illness": bool(picture.illness.chief),
         }
         for formula in picture.formulas:

@@ -46,7 +46,7 @@ class Case:
 
     def shared(self, other: Findings) -> list[str]:
         """Its own findings that the other has too, or else a broader kind of them: 盗汗 gives 汗出."""
-        both = self.present & vocabulary().with_kinds(other.present)
+        both = self.present & vocabulary().with_kinds(other.present) - {"女性", "男性"}
         ordered = [*self.findings.present, *sorted(both)]
         return Findings(tuple(name for name in dict.fromkeys(ordered) if name in both)).narrowest
 

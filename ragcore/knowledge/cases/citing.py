@@ -82,6 +82,8 @@ def closest_clauses(
 def _closest(formula: str, case: Case, usage: Findings, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
     weight, expected = profiles().weight, vocabulary().with_kinds(usage.present)
     on_complaint = {row for topic in case.complaints[:1] for row in rows_about(topic, snapshot, books)}
+    # The more else is told, the less it matters that a clause names the chief complaint.
+    naming = _ON_THE_COMPLAINT / max(len(case.findings.signs) / 3, 1)
 
     def closeness(findings: Findings) -> float:
         has = vocabulary().with_kinds(findings.present)
@@ -91,13 +93,13 @@ def _closest(formula: str, case: Case, usage: Findings, snapshot: Snapshot, book
 
     def standing(indication: Indication) -> float:
         age = _CANON * snapshot.book_at(indication.row).is_canon
-        return closeness(indication.findings) + age + _ON_THE_COMPLAINT * (indication.row in on_complaint)
+        return closeness(indication.findings) + age + naming * (indication.row in on_complaint)
 
     def worth(clause: Clause) -> float:
         heading = vocabulary().with_kinds(read_findings("，".join(clause.passage.section[-2:])).present)
         under = weight(heading & case.present - set(clause.findings.present))
         about = max((aboutness(clause, topic) for topic in case.complaints[:1]), default=0)
-        return closeness(clause.findings) + 0.6 * under + quality(clause) + _ON_THE_COMPLAINT * about
+        return closeness(clause.findings) + 0.6 * under + quality(clause) + naming * about
 
     nearest = sorted(prescribing(formula, snapshot, books), key=standing, reverse=True)[:_INDICATIONS_READ]
     yield from _best_first(clauses_of(nearest, snapshot), worth)
@@ -137,7 +139,7 @@ def _best_first(clauses: Iterable[Clause], worth: Callable[[Clause], float]) -> 
 
 
 def _beside_recipe(formula: str, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:
-    """Where no indication was read: what its source says of it, how that section opens, or else the recipe itself."""
+    """Where no indication was read: what its source says of it, what that section tells, or else the recipe itself."""
     for lineage in lineages(formula, snapshot, books)[:1]:
         recipe = lineage.source.recipe
         pieces = [*uses(lineage, snapshot), *recipe_pieces(recipe, snapshot, directions=False)[-1:]]
@@ -145,9 +147,9 @@ def _beside_recipe(formula: str, snapshot: Snapshot, books: Sequence[Book]) -> I
         # 傅青主女科 tells the illness, argues at length, and only then says 方用某汤.
         *before, own = snapshot.around(snapshot.passages([recipe.row])[0], _PASSAGES_BEFORE, 0)
         for passage in before:
-            start, end = statement_spans(passage.text)[0]
             if passage.section in (own.section, own.section[:-1]) and not formula_name(passage.entry):
-                told.append((passage, passage.text[start:end]))
+                statements = (passage.text[start:end] for start, end in statement_spans(passage.text))
+                told += ((passage, text) for text in statements if len(text) <= _LONGEST_MENTION)
         yield from (Clause(passage, text, read_findings(text), formula) for passage, text in told)
 
 
