@@ -84,8 +84,7 @@ def _of_findings(case: Case) -> dict[str, Numbers]:
         return np.asarray(np.log(likely / usual + _ANY) @ counted[columns] / sqrt(len(columns) + 1), np.float32)
 
     def met(wanted: Numbers, weights: Numbers) -> Numbers:
-        share: Numbers = wanted @ (weights * has) / (wanted @ weights + 1e-3)
-        return share
+        return np.asarray(wanted @ (weights * has) / (wanted @ weights + 1e-3), np.float32)
 
     likely = np.sum([share * pool[:, columns] for share, pool in pools], axis=0)
     return {
