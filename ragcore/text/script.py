@@ -9,6 +9,7 @@ from opencc import OpenCC
 
 # OpenCC's simplifications that few fonts can draw.
 _COMMON_FORMS = str.maketrans({"𫈟": "陈"})
+_LAST_COMMON_CHARACTER = "\uffff"
 LOST_CHARACTER = "□"
 # What else stands where a character could not be typed, besides private-use codes.
 _PLACEHOLDERS = "\ufffd〓"
@@ -97,7 +98,11 @@ def bigrams(text: str) -> list[str]:
 def simplify(text: str) -> str:
     """Simplified characters for display. Unlike `fold`, it keeps variants and reads context (乾坤)."""
     converted: str = _converter().convert(text)
-    return converted.translate(_COMMON_FORMS)
+    converted = converted.translate(_COMMON_FORMS)
+    if len(converted) != len(text) or max(converted, default="") <= _LAST_COMMON_CHARACTER:
+        return converted
+    # Few fonts can draw the simplified forms of rare characters, such as that of 膹.
+    return "".join(new if new <= _LAST_COMMON_CHARACTER else old for old, new in zip(text, converted, strict=True))
 
 
 def is_traditional(text: str) -> bool:
