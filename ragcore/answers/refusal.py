@@ -10,8 +10,8 @@ _MOST_NAMED = 4
 
 
 def nothing_found(intent: Intent, snapshot: Snapshot) -> str:
-    titles = dict.fromkeys(f"《{book.title}》" for book in intent.books)
-    where = "".join(titles) if 0 < len(titles) <= _MOST_NAMED else "所选的书" if titles else "书库"
+    named = dict.fromkeys(f"《{book.title}》" for book in intent.books)
+    where = "".join(named) if 0 < len(named) <= _MOST_NAMED else "所选的书" if named else "书库"
     if intent.kind == Kind.CLAUSE and intent.clauses:
         return no_such_clause(intent, snapshot)
     if not intent.topics or intent.topics[0].kind == "doctrine":

@@ -3,6 +3,7 @@
 The helper is a plain subprocess: `multiprocessing` would either fork among threads or import the caller's script again.
 """
 
+import gc
 import os
 import pickle
 import sqlite3
@@ -92,6 +93,8 @@ def _ask(helper: subprocess.Popen[bytes], passages: Sequence[Passage]) -> facts.
 
 def _serve() -> None:
     """Ends in an EOFError when the other end of the pipe is closed."""
+    # Facts hold no cycles, and looking for some among them takes a fifth of the time.
+    gc.set_threshold(500_000)
     while True:
         passages = [Passage(*values) for values in pickle.load(sys.stdin.buffer)]
         # As one string of bytes, the answer is taken from the pipe without waiting for the GIL at every frame.

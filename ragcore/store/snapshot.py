@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from zlib import crc32
 
 from ..books import Book, Passage
-from ..books.editions import witnesses
 from ..errors import TcmError
 from ..text import key
 from ..text.script import key_of_lines
-from .database import SECTION_SEPARATOR, read_meta
+from .database import SECTION_SEPARATOR
 from .indexes import Indexes
+from .stored import Selection, StoredBook
 from .words import WordIndex
 
 if TYPE_CHECKING:
@@ -25,9 +23,6 @@ if TYPE_CHECKING:
     from ..extract.fact import Fact
     from .facts import AnyFact
 
-BOOK_COLUMNS = [field.name for field in fields(Book)]
-# Its last fields are true or false.
-_FLAGS = 3
 # A book of an earlier release has no sketches, so the graph is asked for this many times more, and they are sifted.
 _OVER_FETCH = 10
 PASSAGE_COLUMNS = "row, book, id, section, clause, page, entry, front_matter, damaged, text, uncorrected"
@@ -36,27 +31,7 @@ _IN_RUN = "row BETWEEN json_extract(run.value, '$[0]') AND json_extract(run.valu
 _TERMS_IN = f"""json_each(?) AS wanted CROSS JOIN json_each(?) AS run
     CROSS JOIN fact_terms ON kind = ? AND term = wanted.value AND {_IN_RUN}"""
 # A phrase in more passages than this is looked for in a few books at a time, since the oldest may be enough.
-_COMMON, _FIRST_BOOKS = 2000, 8
-
-
-@dataclass(frozen=True, slots=True)
-class StoredBook:
-    book: Book
-    # A book's rows are consecutive and never reused, so the first one also identifies it in the indexes.
-    rows: range
-    characters: int
-    # Other files that were found to hold the very same bytes.
-    copies: tuple[str, ...] = ()
-    # A better edition stands for it, so it is searched only by name.
-    is_witness: bool = False
-    # Where its vectors are: in Chroma's graph, among the sketches, or both.
-    in_graph: bool = True
-    is_sketched: bool = True
-
-    @property
-    def id(self) -> str:
-        """Tells two editions of one title apart."""
-        return f"{crc32(self.book.source.encode()):08x}"
+_COMMON = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,22 +40,6 @@ class Section:
     path: tuple[str, ...]
     subject: str
     rows: range
-
-
-def read_books(connection: sqlite3.Connection) -> dict[int, StoredBook]:
-    """By first row, the oldest book first, and those of doubtful date after the others."""
-    query = f"""SELECT first_row, last_row, characters, in_graph, {", ".join(BOOK_COLUMNS)}
-        FROM books LEFT JOIN signs USING (first_row) ORDER BY doubtful, year, first_row"""
-    rows, copies = connection.execute(query).fetchall(), json.loads(read_meta(connection).get("copies", "{}"))
-    books = [Book(*row[4:-_FLAGS], *map(bool, row[-_FLAGS:])) for row in rows]
-    hidden = witnesses(books)
-    return {
-        first: StoredBook(
-            book, range(first, last + 1), characters, tuple(copies.get(str(first), ())),
-            is_witness=book.source in hidden, in_graph=in_graph != 0, is_sketched=in_graph is not None,
-        )
-        for book, (first, last, characters, in_graph, *_) in zip(books, rows, strict=True)
-    }  # fmt: skip
 
 
 class Snapshot:
@@ -93,8 +52,8 @@ class Snapshot:
         indexes: Indexes | None,
         only: Sequence[int] = (),
     ) -> None:
-        self._connection, self._books, self._indexes, self._only = connection, books, indexes, list(only)
-        self._shown = set(only) or {first for first, stored in books.items() if not stored.is_witness}
+        self._connection, self._books, self._indexes = connection, books, indexes
+        self._selection = Selection(books, only)
 
     def narrowed(self, books: Sequence[Book]) -> Snapshot:
         """As if the library had these books alone."""
@@ -104,12 +63,12 @@ class Snapshot:
     def standard(self) -> Snapshot:
         """Without the supplementary books, unless there are no others."""
         books = [stored.book for stored in self.books if not stored.book.supplementary]
-        return self.narrowed(books) if len(books) < len(self._shown) else self
+        return self.narrowed(books) if len(books) < len(self._selection.shown) else self
 
     @property
     def books(self) -> list[StoredBook]:
         """One edition of each work, oldest first."""
-        return [stored for first, stored in self._books.items() if first in self._shown]
+        return [stored for first, stored in self._books.items() if first in self._selection.shown]
 
     @property
     def all_books(self) -> list[StoredBook]:
@@ -135,11 +94,11 @@ class Snapshot:
         return self.indexes.words.hiding([stored.rows for stored in self._books.values() if stored.is_witness])
 
     def stored(self, book: Book) -> StoredBook:
-        return self._by_source[book.source]
+        return self._selection.stored(book)
 
     def numbers(self, books: Sequence[Book]) -> list[int]:
         """What the word index calls these books."""
-        return [self.stored(book).rows.start for book in books] or self._only
+        return self._selection.numbers(books)
 
     def passages(self, rows: Iterable[int]) -> list[Passage]:
         """In the order given. A row that is no longer in the library is left out."""
@@ -152,7 +111,7 @@ class Snapshot:
         return next(self._select("id = ?", passage_id), None) or next(aliased, None)
 
     def book_at(self, row: int) -> Book:
-        return self._stored_at(row).book
+        return self._selection.at(row).book
 
     def nearest(self, vector: Vectors, books: Sequence[Book], limit: int) -> list[int]:
         """The rows nearest in meaning: up to `limit` from Chroma's graph, and as many from the books outside it."""
@@ -162,7 +121,7 @@ class Snapshot:
         rows = self.indexes.sketches.nearest(self._connection, vector, sorted(sketched), limit) if sketched else []
         if others := {stored.rows.start for stored in chosen} - sketched:
             found = self.indexes.vectors.nearest(vector, limit if is_whole else limit * _OVER_FETCH)
-            rows[:0] = [row for row in found if self._stored_at(row).rows.start in others][:limit]
+            rows[:0] = [row for row in found if self._selection.at(row).rows.start in others][:limit]
         return rows
 
     def facts(
@@ -177,9 +136,9 @@ class Snapshot:
         """The facts that have at `least` so many of the terms, or `every` one of them; oldest book first."""
         wanted = list(dict.fromkeys(terms))
         condition = f"(row, serial) IN (SELECT row, serial FROM {_TERMS_IN} GROUP BY row, serial HAVING count(*) >= ?)"
-        values = json.dumps(wanted), self._spans(books), kind.__name__
+        values = json.dumps(wanted), self._selection.runs(books), kind.__name__
         found = self._facts(kind, condition, *values, len(wanted) if every else least)
-        return sorted(found, key=lambda fact: self._age_rank(fact.row))
+        return sorted(found, key=lambda fact: self._selection.age_rank(fact.row))
 
     def facts_in(self, kind: type[AnyFact], rows: Iterable[int]) -> list[AnyFact]:
         """The facts that these passages state, in the order of the store. A range may be a whole book's."""
@@ -189,7 +148,7 @@ class Snapshot:
 
     def fact_counts(self, kind: type[Fact], terms: Iterable[str]) -> dict[str, int]:
         """How many facts have each term. One that none has is left out."""
-        values = json.dumps(list(dict.fromkeys(terms))), self._spans(()), kind.__name__
+        values = json.dumps(list(dict.fromkeys(terms))), self._selection.runs(), kind.__name__
         return dict(self._connection.execute(f"SELECT term, count(*) FROM {_TERMS_IN} GROUP BY term", values))
 
     def span(self, rows: range) -> Iterator[Passage]:
@@ -208,7 +167,7 @@ class Snapshot:
     def entries(self, names: Iterable[str]) -> list[Passage]:
         """The passages that open an entry under any of these keys, oldest book first."""
         found = self._select("entry != '' AND entry IN (SELECT value FROM json_each(?))", json.dumps(list(names)))
-        shown = (passage for passage in found if self.stored(passage.book).rows.start in self._shown)
+        shown = (passage for passage in found if self.stored(passage.book).rows.start in self._selection.shown)
         return sorted(shown, key=lambda passage: (passage.book.sure_year, passage.row))
 
     def known_entries(self, names: Iterable[str]) -> set[str]:
@@ -217,7 +176,7 @@ class Snapshot:
 
     def entry_names(self) -> list[str]:
         query = f"SELECT DISTINCT entry FROM json_each(?) AS run CROSS JOIN passages ON {_IN_RUN} WHERE entry != ''"
-        return [name for (name,) in self._connection.execute(query, (self._spans(()),))]
+        return [name for (name,) in self._connection.execute(query, (self._selection.runs(),))]
 
     def sections(self, book: Book) -> list[Section]:
         rows = self.stored(book).rows
@@ -227,7 +186,7 @@ class Snapshot:
         """The sections with the phrase (a key) somewhere in the headings above them, in the order of the store."""
         query = f"""SELECT group_concat(row), group_concat(section, char(10)) FROM json_each(?) AS run
             CROSS JOIN (SELECT first_row AS row, section FROM sections) ON {_IN_RUN}"""
-        rows, paths = self._connection.execute(query, (self._spans(books),)).fetchone()
+        rows, paths = self._connection.execute(query, (self._selection.runs(books),)).fetchone()
         # A large library has a hundred thousand, so they are folded all at once.
         lines = key_of_lines(paths).split("\n") if rows else []
         found = [int(row) for row, line in zip((rows or "").split(","), lines, strict=False) if phrase in line]
@@ -236,54 +195,22 @@ class Snapshot:
     def sections_about(self, subjects: Iterable[str]) -> list[Section]:
         """The sections whose own heading, without its numbering, is one of these keys; oldest book first."""
         found = self._sections("subject IN (SELECT value FROM json_each(?))", json.dumps(list(subjects)))
-        shown = (section for section in found if self.stored(section.book).rows.start in self._shown)
+        shown = (section for section in found if self.stored(section.book).rows.start in self._selection.shown)
         return sorted(shown, key=lambda section: section.book.sure_year)
 
     def containing(self, phrase: str, books: Sequence[Book] = ()) -> Iterator[Passage]:
         """Every passage that holds the phrase, whatever its punctuation or script; oldest book first."""
         if not (wanted := key(phrase)) or not self._books:
             return
-        for numbers in self._by_age(books) if self.words.count_holding(wanted) > _COMMON else [self.numbers(books)]:
-            rows = sorted(self.words.holding_pairs_of(wanted, numbers), key=self._age_rank)
+        is_common = self.words.count_holding(wanted) > _COMMON
+        for numbers in self._selection.by_age(books) if is_common else [self.numbers(books)]:
+            rows = sorted(self.words.holding_pairs_of(wanted, numbers), key=self._selection.age_rank)
             for start in range(0, len(rows), 50):
                 yield from (passage for passage in self.passages(rows[start : start + 50]) if wanted in passage.key)
 
     def resembling(self, text: str, books: Sequence[Book] = (), limit: int = 10) -> list[Passage]:
         """The passages that share the most, and the rarest, character pairs with the text."""
         return self.passages(self.words.resembling(text, self.numbers(books), limit)) if self._books else []
-
-    @cached_property
-    def _by_source(self) -> dict[str, StoredBook]:
-        return {stored.book.source: stored for stored in self._books.values()}
-
-    @cached_property
-    def _book_order(self) -> tuple[list[int], list[int]]:
-        ranks = {first: rank for rank, first in enumerate(self._books)}
-        return sorted(ranks), [ranks[first] for first in sorted(ranks)]
-
-    def _by_age(self, books: Sequence[Book]) -> Iterator[list[int]]:
-        """Their numbers, oldest first, in ever larger lots."""
-        numbers, size = sorted(set(self.numbers(books)) or self._shown, key=self._age_rank), _FIRST_BOOKS
-        while numbers:
-            yield numbers[:size]
-            numbers, size = numbers[size:], 4 * size
-
-    def _spans(self, books: Sequence[Book]) -> str:
-        """Their rows as JSON: the first and the last of each unbroken run."""
-        runs: list[list[int]] = []
-        for first in sorted(set(self.numbers(books)) or self._shown):
-            if not runs or runs[-1][1] + 1 < first:
-                runs.append([first, first])
-            runs[-1][1] = self._books[first].rows[-1]
-        return json.dumps(runs)
-
-    def _stored_at(self, row: int) -> StoredBook:
-        starts, _ = self._book_order
-        return self._books[starts[bisect(starts, row) - 1]]
-
-    def _age_rank(self, row: int) -> int:
-        starts, ranks = self._book_order
-        return ranks[bisect(starts, row) - 1]
 
     def _facts(self, kind: type[AnyFact], condition: str, *values: Any) -> list[AnyFact]:
         from .facts import select

@@ -18,7 +18,8 @@ from ..errors import TcmError
 from . import database
 from .database import read_meta
 from .indexes import Indexes, spelling
-from .snapshot import Snapshot, StoredBook, read_books
+from .snapshot import Snapshot
+from .stored import StoredBook, read_books
 
 if TYPE_CHECKING:
     from .transaction import Transaction

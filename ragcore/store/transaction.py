@@ -6,31 +6,27 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import astuple, replace
-from itertools import groupby
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .. import extract
 from ..books import Passage
 from ..books.describing import described
-from ..books.headings import subject
 from ..encoders import BUILTIN, Embedder, load_embedder
 from ..errors import TcmError, UnreadableError
-from . import database, generation, hnsw_files, integrity, sketches
+from . import database, generation, hnsw_files, integrity, sketches, tables
 from .aliases import successors
-from .database import SECTION_SEPARATOR, read_meta
+from .database import read_meta
 from .fact_reader import FactReader
 from .index_writer import IndexWriter, embedded
 from .indexes import Indexes, spelling
-from .snapshot import BOOK_COLUMNS, PASSAGE_COLUMNS, Snapshot, StoredBook, read_books
+from .snapshot import Snapshot
+from .stored import StoredBook, read_books
 
 Progress = Callable[[str, int, int], None]
 
 
-_ROW_COLUMNS = dict.fromkeys(("books", "sections", "signs"), "first_row") | dict.fromkeys(
-    ("passages", "facts", "fact_terms", "aliases", "sketches"), "row"
-)
 # Every question loads Chroma's graph, so it stops growing at a little over the size of the default library.
 GRAPH_PASSAGES = 80_000
 _MOST_RETIRED = 0.75
@@ -85,7 +81,7 @@ class Transaction:
         self._books[first] = stored
         passages = [passage.placed(book, row) for row, passage in enumerate(passages, first)]
         self._facts.add(passages)
-        self._insert(stored, passages)
+        tables.insert(self._connection, stored, passages)
         self._connection.executemany("REPLACE INTO aliases VALUES (?, ?)", successors(former, passages))
         self._index(writer, stored, passages, may_join_graph=not is_late)
         self.added += len(passages)
@@ -95,10 +91,7 @@ class Transaction:
         # The facts of a book that has only just come must not arrive after it has gone.
         if stored.rows.start >= self._first_new_row:
             self._facts.finish()
-        for table, column in _ROW_COLUMNS.items():
-            self._connection.execute(
-                f"DELETE FROM {table} WHERE {column} >= ? AND {column} < ?", (stored.rows.start, stored.rows.stop)
-            )
+        tables.delete(self._connection, stored)
         if self._books.pop(stored.rows.start).in_graph:
             self._retired.append(stored.rows)
             self._meta["retired"] = str(int(self._meta.get("retired", 0)) + len(stored.rows))
@@ -112,7 +105,7 @@ class Transaction:
 
     def set_fingerprint(self, stored: StoredBook, fingerprint: str) -> None:
         self._update(stored.rows.start, book=replace(stored.book, fingerprint=fingerprint))
-        self._write_book(self._books[stored.rows.start])
+        tables.write_book(self._connection, self._books[stored.rows.start])
 
     def add_copy(self, stored: StoredBook, source: str) -> None:
         self._forget_copy(source)
@@ -130,7 +123,7 @@ class Transaction:
             passages = self.passages(stored)
             book = described(stored.book, passages)
             self._update(first, book=book)
-            self._write_book(self._books[first])
+            tables.write_book(self._connection, self._books[first])
             self._facts.add([passage.placed(book, passage.row) for passage in passages])
             self._sketch_if_missing(stored, passages)
         self._facts.finish()
@@ -260,34 +253,6 @@ class Transaction:
         query = "SELECT id, row FROM aliases WHERE row >= ? AND row < ?"
         aliases = self._connection.execute(query, (stored.rows.start, stored.rows.stop))
         return {id_: by_row[row] for id_, row in aliases} | {passage.id: passage for passage in by_row.values()}
-
-    def _write_book(self, stored: StoredBook) -> None:
-        columns = ["first_row", "last_row", "characters", *BOOK_COLUMNS]
-        self._connection.execute(
-            f"REPLACE INTO books ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
-            (stored.rows.start, stored.rows[-1], stored.characters, *astuple(stored.book)),
-        )
-
-    def _insert(self, stored: StoredBook, passages: list[Passage]) -> None:
-        first = stored.rows.start
-        self._write_book(stored)
-        join = SECTION_SEPARATOR.join
-        self._connection.executemany(
-            f"INSERT INTO passages ({PASSAGE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (row, first, p.id, join(p.section), p.clause, p.page, p.entry, p.front_matter, p.damaged, p.text,
-                 p.uncorrected)
-                for row, p in enumerate(passages, first)
-            ),
-        )  # fmt: skip
-        start = first
-        for section, members in groupby(passage.section for passage in passages):
-            stop = start + len(list(members))
-            self._connection.execute(
-                "INSERT INTO sections VALUES (?, ?, ?, ?, ?)",
-                (start, stop - 1, first, join(section), subject(section[-1]) if section else ""),
-            )
-            start = stop
 
     def _remove_retired_vectors(self, writer: IndexWriter) -> None:
         for rows in self._retired:
