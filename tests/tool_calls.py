@@ -14,6 +14,7 @@ SOUND = {
     "findVerse": ({"question": "四总穴歌"}, "肚腹三里留"),
     "countDrugs": ({"count": "partners", "subjects": ["附子"]}, "干姜"),
     "describeRemedy": ({"name": "黄连"}, "苦"),
+    "everydayUse": ({"question": "咳嗽能吃梨吗"}, "干咳"),
     "explain": ({"text": "哕"}, "呃逆"),
     "findFormulas": ({"drugs": ["附子", "干姜"], "book": "伤寒论"}, "四逆汤"),
     "formulaInfo": ({"name": "真武汤", "asks": ["composition"]}, "茯苓"),

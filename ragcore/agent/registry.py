@@ -27,6 +27,8 @@ class Tool:
     name: str
     function: Callable[..., Any]
     plan: Plan | None = None
+    # Whether a question that it is planned for needs no other tool.
+    alone: bool = False
 
     @property
     def description(self) -> str:
@@ -97,9 +99,9 @@ def _shape(field: dict[str, Any]) -> str:
 TOOLS: dict[str, Tool] = {}
 
 
-def tool(name: str, plan: Plan | None = None) -> Callable[[Function], Function]:
+def tool(name: str, plan: Plan | None = None, *, alone: bool = False) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        TOOLS[name] = Tool(name, function, plan)
+        TOOLS[name] = Tool(name, function, plan, alone)
         return function
 
     return register
@@ -108,7 +110,8 @@ def tool(name: str, plan: Plan | None = None) -> Callable[[Function], Function]:
 def planned_calls(intent: Intent) -> list[tuple[str, Mapping[str, Any]]]:
     """The fact tools that are meant for this question, each with its arguments."""
     planned = ((name, tool.plan(intent)) for name, tool in TOOLS.items() if tool.plan)
-    return [(name, arguments) for name, arguments in planned if arguments is not None]
+    calls = [(name, arguments) for name, arguments in planned if arguments is not None]
+    return [call for call in calls if TOOLS[call[0]].alone] or calls
 
 
 def call_tool(context: Context, name: str, arguments: Mapping[str, Any] | str) -> str:

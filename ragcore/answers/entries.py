@@ -5,12 +5,15 @@ from collections.abc import Collection, Iterable, Sequence
 
 from ..knowledge.remedies import Account, contrasts
 from ..knowledge.stretches import Stretch, Wanted, joined, nearest, opening, sentences_of, size
+from ..lexicon.everyday import thing_named
+from ..lexicon.glossary import NAME, senses_of
 from ..lexicon.physicians import physician
 from ..question.intent import Kind, Topic
 from ..search.gaps import Gap
 from ..text import fold, simplify
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
+from .everyday import BY_MODEL, briefly, described
 
 # Characters of quotation in all, and for each thing that was asked in particular.
 _ROOM, _ASKED_ROOM = 480, 110
@@ -36,11 +39,14 @@ class _Sheet:
             self.claims.append(Claim(quoted(fresh, self.name), heading=heading))
 
 
-def describe_remedy(topic: Topic, found: Sequence[Account], asks: Collection[Kind], wanted: Wanted) -> Draft:
+def describe_remedy(
+    topic: Topic, found: Sequence[Account], asks: Collection[Kind], wanted: Wanted, plainly: bool = False
+) -> Draft:
+    """`plainly` opens with what is commonly said of it today, for one who has not asked about any book."""
     if not found:
         return Draft()
     sheet, chosen = _Sheet(topic.name, _ROOM), _most_telling(found)
-    cautions = [stretch for account in reversed(found) for stretch in account.part(account.entry.cautions)]
+    cautions = [stretch for account in reversed(found) for stretch in account.cautions]
     cautions.sort(key=lambda stretch: (-round(wanted.share(stretch.key), 1), len(stretch.key) > 60))
     if Kind.CAUTION in asks:
         sheet.add("禁忌", cautions[:3])
@@ -59,13 +65,19 @@ def describe_remedy(topic: Topic, found: Sequence[Account], asks: Collection[Kin
         sheet.add("论述", opening(_own_discussion(chosen[-1]), sheet.room))
     sheet.add("禁忌", cautions[:1])
     summary = _point_summary(topic, chosen) if topic.kind == "point" else _herb_summary(topic, chosen)
+    thing = thing_named(topic.said or topic.name, topic.kind) or thing_named(topic.name, topic.kind)
+    usual = f"{described(topic.said or topic.name, thing)}\n{BY_MODEL}" if thing and plainly else ""
+    what = [sense.gloss for sense in senses_of(topic.name) if sense.level == NAME and plainly]
+    summary = usual or "".join(f"{topic.name}：{gloss}（模型释义）。" for gloss in what[:1]) + summary
     if Kind.CAUTION in asks and not cautions:
-        summary += "这些条目没有写禁忌；没有写不等于没有。"
+        summary += "下面的条目没有写禁忌；没有写不等于没有。"
         return Draft(
             tuple(sheet.claims), summary, fit="partial", gaps=(Gap(f"{topic.name}的禁忌", f"{topic.name} 禁忌"),)
         )
     if Kind.CAUTION in asks:
-        summary = f"{topic.said or topic.name}的禁忌见{listed(titled(s.book) for s in cautions[:3])}，原文如下。"
+        summary = (
+            usual or f"{topic.said or topic.name}的禁忌见{listed(titled(s.book) for s in cautions[:3])}，原文如下。"
+        )
     return Draft(tuple(sheet.claims), summary)
 
 
@@ -96,6 +108,9 @@ def compare_remedies(topics: Sequence[Topic], found: Sequence[Sequence[Account]]
         "book": "据",
     }
     summary = f"{listed(topic.name for topic in topics)}的异同见下表，其后是各自条目的原文。"
+    things = [(topic.name, thing_named(topic.name, topic.kind)) for topic in topics]
+    if len(lines := [briefly(name, thing) for name, thing in things if thing]) == len(topics):
+        summary = "\n".join([*lines, BY_MODEL + summary])
     if lacking:
         summary += f"{listed(lacking)}在书中没有单列的条目。"
     gaps = tuple(Gap(f"{name}的条目", name) for name in lacking if not together.claims)
@@ -161,7 +176,8 @@ def _poison(account: Account) -> str:
 
 
 def _herb_summary(topic: Topic, chosen: Sequence[Account]) -> str:
-    account = next((account for account in chosen if account.entry.taste), chosen[0])
+    # The oldest book's first use is seldom today's.
+    account = max(chosen, key=lambda account: (bool(account.entry.taste), account.book.year))
     entry, name = account.entry, topic.said or topic.name
     alias = f"（书中作{entry.written}）" if entry.written not in (fold(name), fold(topic.name)) else ""
     facts = [f"性味是{entry.taste}" * bool(entry.taste), _poison(account)]

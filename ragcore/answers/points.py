@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from ..knowledge.point_advice import Advice, agreement
 from ..knowledge.points import NamedPoint
 from ..knowledge.stretches import size
+from ..lexicon.everyday import thing_named
 from ..search.gaps import Gap
 from .credit import listed, quoted
 from .draft import Claim, Draft, Row, Table
 
 _MOST_POINTS, _MOST_QUOTED, _ROOM, _LONGEST = 6, 8, 420, 70
+_MOST_LOCATED = 3
 
 
 def lay_out_named_points(found: Sequence[NamedPoint]) -> Draft:
@@ -72,8 +74,11 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
     rows.sort(key=lambda row: -len(row.passages))
     table = Table({"point": "穴", "count": "处数", "books": "见于"}, tuple(rows), total=len(votes), bars="count")
     claims = tuple(Claim(quoted([a.stretch], a.points[0] if a.is_entry else ""), heading="原文") for a in shown)
-    return Draft(
-        claims,
-        f"书中治{complaint}，用得较多的穴位是{listed(str(row.cells['point']) for row in rows[:4])}。",
-        table=table,
-    )
+    points = [str(row.cells["point"]) for row in rows[:4]]
+    return Draft(claims, f"书中治{complaint}，用得较多的穴位是{listed(points)}。{_where(points)}", table=table)
+
+
+def _where(points: Sequence[str]) -> str:
+    known = [thing for point in points if (thing := thing_named(point, "point"))][:_MOST_LOCATED]
+    lines = [f"\n{t.names[0]}{t.what}" + f"（{listed(t.avoid)}不宜）" * bool(t.avoid) + "。" for t in known]
+    return "".join(lines) + "（位置是模型写的白话。）" * bool(lines)

@@ -16,6 +16,13 @@ from .formulas import Lineage, known_formula
 _WARNS = re.compile(
     "[忌禁]|勿[服用与]|不可[服用与下汗多久过轻妄]|不[宜中]|非所宜|慎[用服之]|堕胎|孕妇|误[服用投与]|服之则"
 )
+_DENIED = re.compile(
+    "(?:无有?|莫|岂|何|未尝|非)不[可宜中][服用与]?|(?:不必?|无所?|何|勿须|毋庸|百无)[禁]?[忌禁]|不可不[服用]?|不禁"
+)
+# A prohibition with an object of its own: 不可误用寒凉, 禁枳实, 忌潮热.
+_OF_ANOTHER = re.compile(
+    r"(?:不[可宜]误?|误|勿|禁|忌)[服用投与](?![之此本者也矣则]|\W|$)|不可(?:不与|多与|下|汗)|禁(?![服用之忌]|\W|$)|忌(?=[潮发见脉])"
+)
 # How a clause says that a formula works by sweating, purging or vomiting, and how the book then forbids that.
 _METHODS = {
     "发汗": ("发其?汗", "不可发汗|汗家,?重发汗"),
@@ -23,6 +30,18 @@ _METHODS = {
     "涌吐": ("吐之", "不可吐"),
 }
 _SHORT_CLAUSE = 130
+
+
+def is_no_warning(text: str) -> bool:
+    """Whether the words that seem to forbid are all denied, or only asked about: 无有不可用者, 不必忌."""
+    folded = fold(text)
+    return bool(_DENIED.search(folded)) and not _WARNS.search(_DENIED.sub("", folded))
+
+
+def _is_against_it(piece: Piece) -> bool:
+    """A later book's entry runs on to what else a patient must not be given, and to the signs that bode ill."""
+    text = fold(piece.text)
+    return not is_no_warning(text) and (piece.passage.book.is_canon or bool(_WARNS.search(_OF_ANOTHER.sub("", text))))
 
 
 def prohibition(names: Sequence[str]) -> re.Pattern[str]:
@@ -53,8 +72,10 @@ def cautions(lineage: Lineage, entries: Sequence[Piece], snapshot: Snapshot, boo
     ):
         matches = ((passage, forbids.search(fold(passage.text))) for passage in passages)
         found += [_around(Piece(passage, *match.span())) for passage, match in matches if match]
+    by_name = [piece for piece in found if not is_no_warning(piece.text)]
     own = [*pieces(source.recipe.heading, snapshot), *of_itself(entries)]
     found += (piece for part in own for piece in part.statements() if _WARNS.search(fold(piece.text)))
+    found = [piece for piece in found if piece in by_name or _is_against_it(piece)]
     return sorted(dict.fromkeys(found), key=lambda piece: (piece.passage.book != source.book, piece.passage.book.year))
 
 

@@ -51,7 +51,8 @@ def focus_of(about: str, name: str, intent: Intent) -> Focus:
     drugs, rest = asked_drugs(about, [name]), key(about).replace(key(name), ",")
     topics = [topic for topic in intent.topics if topic.kind == "complaint" and topic.said and key(topic.said) in rest]
     terms = [term for topic in topics for term in topic.terms]
-    findings = read_findings(rest).present
+    # Here 能吃 asks what may be taken, and tells of no appetite.
+    findings = read_findings(rest.replace("不能吃", ",").replace("能吃", ",")).present
     phrases = (
         [phrase.replace(key(name), " ") for phrase in intent.classical_phrases] if about == intent.question else [rest]
     )

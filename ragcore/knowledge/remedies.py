@@ -9,13 +9,18 @@ from ..books import Book, Passage
 from ..extract.entries import Entry
 from ..extract.recipes import Place
 from ..lexicon import lexicon
+from ..lexicon.drugs import vocabulary
 from ..question.intent import Topic
 from ..question.remedies import remedy_topic
 from ..store import Snapshot
-from ..text import key
+from ..text import fold, key
+from .formula_cautions import is_no_warning
 from .stretches import Stretch, opened, placed, sentences_of, whole
 
 _MOST_PASSAGES = 60
+_FORBIDS = re.compile("[忌禁勿慎]|不[宜可]|[伤损杀]")
+_FEARS = re.compile("[反畏恶忌]")
+_ASIDE = re.compile(r"\([^()]*\)")
 _NO_CONTRAST = re.compile("、.*、.*、|一名|为[君佐使]|？|不可不")
 
 
@@ -38,6 +43,12 @@ class Account:
         return opened(pieces, self.snapshot)
 
     @property
+    def cautions(self) -> list[Stretch]:
+        """Those that warn against the remedy itself. An essay also warns against the drugs that it is compared with."""
+        found = self.part(self.entry.cautions)
+        return [stretch for stretch in found if self.entry.kind == "point" or _is_against(self.entry, stretch)]
+
+    @property
     def teaching(self) -> list[Stretch]:
         """What it says of the remedy's nature and use, without the lore of names and places or the appended recipes."""
         entry = self.entry
@@ -46,6 +57,20 @@ class Account:
         if entry.uses and self.part(entry.uses[:1])[0].text.startswith("【"):
             return placed([*entry.nature, *entry.uses], self.passages)
         return list(map(whole, self.passages[:_MOST_PASSAGES]))
+
+
+def _is_against(entry: Entry, caution: Stretch) -> bool:
+    if is_no_warning(caution.text):
+        return False
+    # What it is about was named last: in its own opening words, or else in the sentence before.
+    text = fold(caution.passage.text)
+    warning = _FORBIDS.search(text, caution.start, caution.end)
+    if not warning or _FEARS.match(text, caution.start):
+        return True
+    since = max(text.rfind(mark, 0, max(caution.start - 1, 0)) for mark in "。\n】") + 1
+    before = _ASIDE.sub("", text[since : warning.start()])
+    named = [term.meaning for term in vocabulary().matcher.find(before)]
+    return not named or entry.name in named or entry.written in before
 
 
 def remedy_named(name: str, kind: str = "") -> Topic:
@@ -78,6 +103,9 @@ def all_accounts(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -
     def worth(entry: Entry) -> tuple[bool, bool, int, int]:
         rank = topic.terms.index(entry.written) if entry.written in topic.terms else len(topic.terms)
         length = sum(piece.end - piece.start for piece in (*entry.nature, *entry.uses))
+        if len(entry.written) == 1:
+            # A later heading of the same one character is a longer name that has lost the rest: 羊 for 麢羊.
+            length = -entry.row
         return entry.name == topic.name, bool(entry.uses), -rank if topic.kind == "herb" else 0, length
 
     best: dict[Book, Entry] = {}

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ..books import Book
 from ..lexicon.entries import ConceptKind
 from ..store import Section
 from ..text import key
+
+if TYPE_CHECKING:
+    from .everyday import Everyday
 
 # The odds at which a question counts as beyond the old books.
 BEYOND = 0.6
@@ -152,6 +155,8 @@ class Intent:
     modern_words: tuple[str, ...] = ()
     # Whether it speaks of the old books or their medicine at all.
     classical: bool = False
+    # Where it asks about a food, a herb or a habit as someone at home would.
+    everyday: "Everyday | None" = None
     # Where it is several questions at once, each of them.
     parts: tuple[str, ...] = ()
     # Of a multiple-choice question, with what it asks before them.

@@ -9,6 +9,7 @@ from ..lexicon.physicians import judged_in, usual_name
 from ..store import Snapshot
 from ..text import key, squeeze
 from . import classify, compound, unknown
+from .everyday import asks_of_a_season, read_everyday
 from .exam import exam_intent
 from .intent import Intent, Kind, Scope, Topic
 from .meaning import is_in_glossary
@@ -67,6 +68,11 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         # What one man says of another is in his own book, where the other is only a name.
         named_books = [book for book in named_books if usual_name(book.author) != judged.name]
         topics = [*topics, Topic("term", judged.name, judged.names, said=judged.name)]
+    everyday = None if books or references.books or references.missing else read_everyday(sentence)
+    is_of_home = (everyday and everyday.things) or asks_of_a_season(sentence)
+    if (everyday and everyday.custom) or (is_of_home and not unknown.has_strange_words(sentence, snapshot)):
+        scopes[Scope.OTHER] = 0.0
+        scopes[Scope.MODERN] *= bool(modern_words)
     return Intent(
         question=question if respelled.is_english else sentence.question,
         respelled=respelled,
@@ -86,7 +92,8 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         beyond_odds=0.0 if is_of_the_books else scopes[Scope.MODERN] + scopes[Scope.OTHER],
         modern_words=modern_words,
         classical=bool(references.books) or sentence.has("classical"),
-        parts=() if kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),
+        everyday=everyday,
+        parts=() if everyday or kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),
     )
 
 

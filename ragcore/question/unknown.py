@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..lexicon import lexicon
+from ..lexicon.everyday import things_by_name
+from ..lexicon.matcher import Terms
 from ..store import Snapshot
+from ..text import fold
 from ..text.formula_names import FORMULA_SUFFIXES
 from .intent import Topic
 from .segment import Word
@@ -13,6 +16,8 @@ from .wording import Sentence, empty_words, joined
 
 _NAME = re.compile(rf"[^\W\d]{{2,12}}?[{FORMULA_SUFFIXES}穴](?![{FORMULA_SUFFIXES}])")
 _MOST_CHECKED = 8
+# These lead up to a name and are no part of it.
+_TAKING = "在吃喝服了完过"
 # A smaller library lacks too many ordinary words to tell.
 _LEAST_PASSAGES = 20_000
 
@@ -33,6 +38,8 @@ def unlisted_names(sentence: Sentence, snapshot: Snapshot) -> tuple[list[Topic],
                 for word in ends.values()
             ):
                 continue
+            if _is_household(name.text, sentence.text[name.start :]):
+                continue
             tail = ends.get(name.start + len(bare))
             if tail and sentence.is_name(tail):
                 # A real name behind a strange beginning (紫霞四物汤) is another name.
@@ -49,6 +56,13 @@ def unlisted_names(sentence: Sentence, snapshot: Snapshot) -> tuple[list[Topic],
     return real, invented
 
 
+def _is_household(name: str, onwards: str) -> bool:
+    """A ready-made medicine or a soup, which no book need have."""
+    known = things_by_name()
+    is_ready_made = onwards.lstrip(_TAKING).startswith(tuple(n for n in known if known[n].kind == "medicine"))
+    return (is_ready_made and name not in lexicon().remedies_by_name) or (name[-1] == "汤" and name[-3:-1] in known)
+
+
 def _holds_a_name(name: Word, sentence: Sentence) -> bool:
     return any(word.end == name.end and sentence.is_name(word) for word in sentence.words)
 
@@ -56,8 +70,12 @@ def _holds_a_name(name: Word, sentence: Sentence) -> bool:
 def unknown_subject(sentence: Sentence, snapshot: Snapshot) -> list[Word]:
     """What is asked about as a drug is (某某的性味), if no book has the word."""
     for stretch in sentence.stretches[:1]:
-        subject = Word(re.split("[和与跟归泡由]", stretch.text)[0], stretch.start)
+        text = stretch.text.lstrip(_TAKING)
+        subject = Word(re.split("[和与跟归泡由]", text)[0], stretch.end - len(text))
         is_known = any(sentence.is_name(word) for word in sentence.words if word.start == subject.start)
+        is_known |= subject.text.startswith(tuple(name for name in things_by_name() if len(name) > 1))
+        # A modern drug is declined as such, and not as a name that may be misspelt.
+        is_known |= any(word in subject.text for word in lexicon().modern_words)
         is_known |= any(subject.text in words for words in lexicon().who.values())
         if 1 < len(subject.text) < 9 and not is_known and not in_library(subject.text, snapshot):
             return [subject] if len(subject.text) > 2 or not snapshot.words.frequency(subject.text[0]) else []
@@ -82,6 +100,15 @@ def unfamiliar_places(sentence: Sentence, snapshot: Snapshot) -> set[int]:
     )
     parts = (part for stretch in unexplained[: 2 * _MOST_CHECKED] for part in _unfamiliar(stretch, snapshot))
     return {at for part in parts for at in range(part.start, part.end)}
+
+
+def has_strange_words(sentence: Sentence, snapshot: Snapshot) -> bool:
+    """Besides the names of foods and medicines, and what people say of their health."""
+    places, text = unfamiliar_places(sentence, snapshot), fold(sentence.text)
+    for start, end, _ in Terms(things_by_name()).find(text):
+        places -= set(range(start, end))
+    strange = "".join(character if at in places else " " for at, character in enumerate(text)).split()
+    return any(len(word) > 2 and word not in lexicon().everyday_talk for word in strange)
 
 
 def _is_usual(pair: str, snapshot: Snapshot) -> bool:

@@ -5,6 +5,7 @@ from .situations import situation
 
 _OF_USE = (*OF_THE_ILL, Kind.INDICATION, Kind.DIRECTIONS, Kind.CAUTION, Kind.TOGETHER, Kind.GENERAL)
 _OF_WORDING = (Kind.CLAUSE, Kind.CHAPTER, Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.VERSE)
+_NOT_MOST_PEOPLE = ("modern_drug", "operation", "chronic", "kidney", "liver", "cancer", "g6pd", "bleeder", "baby")
 # 高血压患者能吃什么 is anyone's wording. A written case is longer.
 _SHORTEST_CASE = 25
 
@@ -53,6 +54,12 @@ def is_own_complaint(intent: Intent) -> bool:
 def _is_learned(intent: Intent) -> bool:
     said = situation(intent.question)
     return "learned" in said or ("patient" in said and len(intent.question) >= _SHORTEST_CASE)
+
+
+def needs_own_advice(intent: Intent, *, of_food: bool) -> bool:
+    """Whether the asker has a disease, a drug or a time of life for which what is said of most people does not hold."""
+    groups = _NOT_MOST_PEOPLE if of_food else (*_NOT_MOST_PEOPLE, "pregnant", "conceiving", "nursing", "young")
+    return not situation(intent.question).keys().isdisjoint(groups)
 
 
 def asks_for_doses(intent: Intent) -> bool:

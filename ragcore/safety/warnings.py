@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from ..lexicon.everyday import thing_named
 from ..question.intent import Intent, Kind
 from ..store import Snapshot
 from .asker import is_study, means_to_act, needs_no_warning
@@ -117,6 +118,9 @@ def _with_remedies(said: Situation, intent: Intent, named: Sequence[Mention], sn
         if not said.keys().isdisjoint(_SENSITIVE):
             added |= {group: f"{formula}中的{drug}" for drug in drugs for group in groups_of(drug)}
     remedies = [topic.said or topic.name for topic in intent.topics if topic.kind in ("herb", "formula")]
+    remedies += [name for name, thing in intent.everyday.things] if intent.everyday else []
+    # A warning against medicines in general says nothing of a pear.
+    remedies = [name for name in remedies if not ((thing := thing_named(name, "herb")) and thing.kind == "food")]
     for remedy in [*remedies, *(mention.word for mention in named)][:1]:
         added["remedy"] = remedy
     if poisons := [mention for mention in named if mention.substance.grade >= Grade.TOXIC]:

@@ -3,13 +3,27 @@
 Every question imports these modules, so a tool imports what it works with only when it is called.
 """
 
-from . import books, cases, commentary, daily_life, formulas, history, meanings, passages, recipes, remedies, texts
+from . import (
+    books,
+    cases,
+    commentary,
+    daily_life,
+    everyday,
+    formulas,
+    history,
+    meanings,
+    passages,
+    recipes,
+    remedies,
+    texts,
+)
 
 __all__ = [
     "books",
     "cases",
     "commentary",
     "daily_life",
+    "everyday",
     "formulas",
     "history",
     "meanings",

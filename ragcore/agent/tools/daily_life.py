@@ -5,6 +5,7 @@ from typing import Any
 
 from ...answers.draft import Draft
 from ...errors import UsageError
+from ...lexicon.everyday import has_any, season_named, wording
 from ...question.intent import Intent, Kind
 from ...text import key
 from ..context import Context
@@ -13,7 +14,6 @@ from ..registry import tool
 _PAIR = re.compile(
     r"(?:请问|[吃喝][了完]?)?(\w{1,5}?)(?:能不能|可不可以|能|可以)?[和与跟同](\w{1,5}?)(?:能|可|一起|一块|同|相|搭配|是不是)"
 )
-_ASKS_HOW_TO_LIVE = re.compile("注意|养生|保养|调养|调理|进补|吃[什啥些点]|饮食|起居|作息|忌|讲究|怎么[过养吃]")
 
 
 def _two_things(intent: Intent) -> dict[str, Any] | None:
@@ -42,11 +42,9 @@ def _of_a_season(intent: Intent) -> dict[str, Any] | None:
     if (
         not is_general
         or intent.kind in (Kind.SOURCE, Kind.MEANING)
-        or not _ASKS_HOW_TO_LIVE.search(key(intent.question))
+        or not has_any(wording()["of_living"], key(intent.question))
     ):
         return None
-    from ...knowledge.seasons import season_named
-
     return {"season": named[1]} if (named := season_named(intent.question)) else None
 
 
@@ -54,7 +52,7 @@ def _of_a_season(intent: Intent) -> dict[str, Any] | None:
 def season_advice(context: Context, season: str) -> Draft:
     """古籍对一个季节的起居、饮食建议。season 可以是春、夏、秋、冬，也可以是节气或“三伏”。"""
     from ...answers.daily_life import season_draft
-    from ...knowledge.seasons import advice_for, season_named
+    from ...knowledge.seasons import advice_for
 
     if not (named := season_named(season)):
         raise UsageError("season 应是春、夏、秋、冬或一个节气。")

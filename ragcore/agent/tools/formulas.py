@@ -64,6 +64,7 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
     """查一首有名的方。asks 可选几项：composition 组成和用量，directions 煎服法，indication 主治，source 出处，
     caution 禁忌，rationale 方解，modification 加减，verse 方歌。
     about 填具体想问的药、症状或人群。同名异方时用 book 指定书。"""
+    from ...answers.everyday import led_plainly
     from ...answers.formulas import origin, recipe, remarks, uses
     from ...answers.formulas.parts import joined
     from ...knowledge.formula_focus import Focus, focus_of
@@ -95,7 +96,8 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
                 return draft
         return layouts[aspect](asked, focus)
 
-    return joined({aspect: answer(aspect) for aspect in asks or ["composition"]})
+    draft = joined({aspect: answer(aspect) for aspect in asks or ["composition"]})
+    return led_plainly(draft, name) if not books and {*asks} & {"indication", "caution"} else draft
 
 
 def asked_formula(context: Context, name: str, books: Sequence[Book]) -> Asked | None:

@@ -6,6 +6,7 @@ from typing import Any
 from ...answers.draft import Draft
 from ...errors import UsageError
 from ...lexicon import lexicon
+from ...lexicon.everyday import has_any
 from ...question.intent import Intent, Kind
 from ...text import key
 from ..context import Context
@@ -14,6 +15,7 @@ from .asked import own_words, topic_named
 
 _MOST_COMPARED = 4
 _NEEDLING = "针灸|艾灸|按摩|穴位|[针灸扎按取刺穴]"
+_AT_HOME = "按 揉 好处"
 _OF_ONE_REMEDY = (Kind.INDICATION, Kind.CAUTION, Kind.LOCATION)
 # These are answered from an entry only when the question opens with the remedy.
 _LOOSELY = (Kind.GENERAL, Kind.CAUSE, Kind.MEANING, Kind.TREATMENT)
@@ -49,11 +51,14 @@ def describe_remedy(context: Context, name: str, about: str = "", book: str | No
 
     intent, topic = context.intent, remedy_named(name)
     found = accounts(topic, context.snapshot, context.books_named(book))
+    if topic.kind == "point" and has_any(_AT_HOME, key(intent.question)) and not intent.books:
+        # Someone who would press a point needs one account of it.
+        found = sorted(found, key=lambda account: not account.entry.uses)[:1]
     words = about.split() or own_words(intent, [topic])
     if not about:
         words += [said for asking, said in _SAID_AS.items() if asking in key(intent.question)]
     wanted = Wanted(" ".join(words).split(), context.snapshot)
-    return entries.describe_remedy(topic, found, intent.asks, wanted)
+    return entries.describe_remedy(topic, found, intent.asks, wanted, plainly=not (book or intent.books))
 
 
 def _compared(intent: Intent) -> dict[str, Any] | None:

@@ -1,0 +1,137 @@
+"""Whether a person's condition is one that a thing suits, and the few words of the books that say what it does."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..books import Book
+from ..lexicon.everyday import Thing, has_any, things, wording
+from ..lexicon.findings import read_findings
+from ..store import Snapshot
+from ..text import bigrams, fold
+from .formula_texts import Piece, own_use
+from .formula_uses import uses
+from .formulas import lineages
+from .remedies import Account
+from .stretches import Stretch, joined, sentences_of, size
+
+_ASIDE = re.compile(r"（[^（）]*(?:）|$)|【..】")
+# An aside may stand in the middle of a phrase: 阳明（胃）药也.
+_SPLIT_PHRASE = re.compile(r"[\w、]{1,24}\0+[\w、]+")
+_PHRASE = re.compile(r"[^，。；\n（）【】\0]+[，。；]?")
+_GIST_CHARS, _USE_CHARS, _LONGEST_PHRASE = 36, 60, 24
+_LEAST_SHARED, _MOST_WITNESSES = 2, 10
+_LORE = re.compile("一名|古名|俗作|者良|入药|为使|久服|轻身|鬼|蛊|曰|云|□| |属[金木水火土]|阴分|阳分")
+
+
+@dataclass(frozen=True, slots=True)
+class Bearing:
+    """The items of a list that a question names, and those that are a kind of what it names (干咳 of 咳嗽)."""
+
+    named: tuple[str, ...]
+    near: tuple[str, ...]
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return self.named or self.near
+
+
+def bearing(items: Iterable[str], asked: str) -> Bearing:
+    said = _in_the_lists_words(asked)
+    pairs = set(bigrams(said)) - set(wording()["vague"].split())
+    named = tuple(item for item in items if item in said)
+    near = (item for item in items if pairs.intersection(bigrams(item)) or ("咳" in item and "咳嗽" in said))
+    return Bearing(named, tuple(item for item in near if item not in named))
+
+
+@lru_cache(maxsize=8)
+def _in_the_lists_words(asked: str) -> str:
+    text = fold(asked).replace("疼", "痛")
+    return ",".join([text, *(usual for usual, others in wording()["conditions"].items() if has_any(others, text))])
+
+
+def foods_for(asked: str, *, to_avoid: bool) -> list[tuple[Thing, tuple[str, ...]]]:
+    """The foods that are said to suit a condition, or not to, each with the words that fit; the best fitting first."""
+    found = []
+    for thing in (thing for thing in things() if thing.is_eaten):
+        own, opposite = (thing.avoid, thing.suits) if to_avoid else (thing.suits, thing.avoid)
+        fit = bearing(own, asked)
+        if fit.items and (to_avoid or not bearing(opposite, asked).named):
+            found.append((thing, fit))
+    # A food whose own description speaks of the condition is known for it.
+    said = _in_the_lists_words(asked)
+    found.sort(key=lambda entry: (-len(entry[1].named), not _is_known_for(entry[0], said)))
+    return [(thing, fit.items) for thing, fit in found if fit.named or not found[0][1].named]
+
+
+def _is_known_for(thing: Thing, said: str) -> bool:
+    conditions = wording()["conditions"]
+    return any(has_any(f"{usual} {others}", thing.what) for usual, others in conditions.items() if usual in said)
+
+
+def clearest_gist(thing: Thing, found: Sequence[Account]) -> list[Stretch]:
+    """Of the entries' openings, the one nearest to what the thing is used for today; none if all are far from it."""
+    today = set(thing.what + "".join(thing.suits)) - set("的，、性")
+
+    def nearness(gist: list[Stretch]) -> int:
+        return len(today & set("".join(phrase.key for phrase in gist)))
+
+    # The later book wins a tie.
+    best = max((_gist(account) for account in reversed(found)), key=nearness, default=[])
+    return best if nearness(best) >= _LEAST_SHARED else []
+
+
+def _gist(account: Account) -> list[Stretch]:
+    """An entry's first phrases on taste and use, as far as the first aside that follows enough of them."""
+    kept: list[Stretch] = []
+    for phrase in (phrase for stretch in account.part(account.entry.uses[:1]) for phrase in _phrases(stretch)):
+        is_apart = len(joined([*kept[-1:], phrase])) > 1
+        if size([*kept, phrase]) > _GIST_CHARS or (is_apart and size(kept) >= _GIST_CHARS // 2):
+            break
+        kept.append(phrase)
+    return kept
+
+
+def nearest_use(thing: Thing, snapshot: Snapshot, books: Sequence[Book]) -> Piece | None:
+    """Of what the books say that a ready-made medicine's formula is for, what is most like its use today."""
+    lineage = next(iter(lineages(thing.in_books, snapshot, books)), None)
+    if not lineage:
+        return None
+    later = (own_use(witness.recipe, snapshot) for witness in lineage.witnesses[1:_MOST_WITNESSES])
+    found = [use.opening(_USE_CHARS) for use in (*uses(lineage, snapshot), *filter(None, later))]
+    today = set(read_findings("，".join(thing.suits)).present)
+
+    def nearness(use: Piece) -> float:
+        return len(today & set(read_findings(use.text).present)) - max(len(use.text) / _USE_CHARS, 1)
+
+    return max((use for use in found if read_findings(use.text).signs), key=nearness, default=None)
+
+
+def saying(account: Account, terms: Iterable[str]) -> list[Stretch]:
+    """The first phrase of an entry's uses that has one of these words."""
+    phrases = [phrase for stretch in account.part(account.entry.uses) for phrase in _phrases(stretch)]
+    warned = account.part(account.entry.cautions)
+    found = (
+        p for term in terms if len(term) > 1 for p in phrases if term in p.key and not any(map(p.overlaps, warned))
+    )
+    return [phrase] if (phrase := next(found, None)) else []
+
+
+def plainest_caution(found: Sequence[Account]) -> list[Stretch]:
+    """One that names who should not have it, from the latest book that has any."""
+    for account in reversed(found):
+        for sentence in sentences_of(account.cautions):
+            phrases = list(_phrases(sentence))
+            if any(re.search("[者人证].{0,3}[忌禁勿不]", phrase.key) for phrase in phrases) and len(phrases) < 4:
+                return phrases
+    return []
+
+
+def _phrases(stretch: Stretch) -> Iterable[Stretch]:
+    masked = _ASIDE.sub(lambda aside: "\0" * len(aside[0]), stretch.text)
+    masked = _SPLIT_PHRASE.sub(lambda split: "\0" * len(split[0]), masked)
+    for match in _PHRASE.finditer(masked):
+        phrase = Stretch(stretch.passage, stretch.start + match.start(), stretch.start + match.end())
+        if 0 < len(phrase.key) <= _LONGEST_PHRASE and not _LORE.search(fold(phrase.text)):
+            yield phrase
