@@ -79,10 +79,8 @@ def verdict(want: str, rest: str, name: str, thing: Thing, *, in_books: bool, is
     if want != "whether":
         return ""
     if suits.named:
-        return (
-            f"传统上是这样用的：{name}常用于{'、'.join(suits.named)}。"
-            + "它只是辅助，不见好要看医生。" * thing.is_eaten
-        )
+        modest = "它只是辅助，不见好要看医生。" if thing.is_eaten else "是否对症请问医生或药师。"
+        return f"传统上是这样用的：{name}常用于{'、'.join(suits.named)}。{modest}"
     if suits.near and avoid.near:
         return f"要看情况：{'、'.join(suits.near)}可以用，{'、'.join(avoid.near)}不宜。"
     if avoid.near:
@@ -123,7 +121,7 @@ def diet(foods: Sequence[tuple[Thing, tuple[str, ...]]], *, to_avoid: bool) -> s
             by_condition.setdefault(items[0], []).append(thing.names[0])
         groups = list(by_condition.items())[:3]
         return "\n".join(
-            f"{condition}时，传统上要少吃：{'、'.join(names[: 2 * _MOST_FOODS])}。" for condition, names in groups
+            f"{condition}，传统上要少吃：{'、'.join(names[: 2 * _MOST_FOODS])}。" for condition, names in groups
         )
     lines = ["传统食疗常用下面几样。食物只是辅助，不见好要看医生。"]
     for thing, items in foods[:_MOST_FOODS]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..books import Book
+from ..lexicon.everyday import seasons
 from ..store import Snapshot
 from ..text import key, key_offsets
 from .explain import Source
@@ -16,9 +17,7 @@ class Advice(NamedTuple):
 
 
 def advice_for(season: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Advice]:
-    found = (
-        (stretch_between(first, last, snapshot, books), gist) for first, last, gist in _seasons()[season]["advice"]
-    )
+    found = ((stretch_between(first, last, snapshot, books), gist) for first, last, gist in seasons()[season]["advice"])
     return [Advice(source, gist) for source, gist in found if source]
 
 
