@@ -30,6 +30,8 @@ _NEAREST, _ALSO = "与所问最相合的原文", "另见"
 
 def is_worth_it(intent: Intent, draft: Draft) -> bool:
     """A question that says no more than its subject and its kind (麻黄汤的方歌) has had its answer."""
+    if draft.is_final and (intent.everyday or draft.claims):
+        return False
     if draft.matches and intent.kind != Kind.NEXT_STEP:
         return False
     if intent.kind == Kind.MEANING and draft.is_final and not draft.claims:

@@ -11,7 +11,7 @@ from .draft import Claim, Draft, Quote
 
 BY_MODEL = "（以上是模型整理的通行说法，不是诊断。）"
 NOT_IN_THE_BOOKS = "（以上是模型整理的通行说法，不是诊断；书库里没有找到相应的原文。）"
-ASK_FIRST = "这种情况请先问医生或药师：下面只是对一般人说的，也不能代替正在用的药。"
+ASK_FIRST = "这种情况请先问医生或药师：下面说的只是一般人的平常用法。"
 _DAILY = {
     "food": "适量常吃一般没有问题，别过量。",
     "kitchen": "少量吃一般可以，但它也是药，不必天天吃，吃一阵就停一停。",
@@ -25,7 +25,11 @@ _AMOUNT = {
     "medicine": "吃法和用量请照说明书或医嘱。",
 }
 _MAY_ONE_HAVE_IT = re.compile("(?:能|可以|适合)[给不能]*[吃喝用服泡]|[吃喝],+.?(?:好|行|可以|合适)")
+_CURES = re.compile("[治降抗消去祛解补排止防]|减肥|美[白容]|管用|有[用效]|帮助|缓解|改善|对.+好")
+_ONLY_WHETHER_IT_WORKS = re.compile(r"[\W吃喝真的到底究竟是不有没]*(?:管用|有[用效]果?)[\W吗么嘛不]*")
+_COLD = re.compile("性偏?大?[寒凉]|偏[寒凉]")
 _SEX = re.compile("男[的人性生士]|女[的人性生士]")
+_WOULD_TAKE_IT = "能吃吗 能喝 可以吃 可以喝 副作用 长期 天天 自己"
 _MOST_FOODS = 5
 
 
@@ -40,9 +44,12 @@ def described(name: str, thing: Thing) -> str:
     return "\n".join(lines)
 
 
-def led_plainly(draft: Draft, formula: str) -> Draft:
+def led_plainly(draft: Draft, formula: str, question: str) -> Draft:
     """What the books say of a formula, after what is commonly said of it today."""
     thing = thing_named(formula, "formula")
+    if draft and not thing and has_any(_WOULD_TAKE_IT, fold(question)):
+        what = "".join(f"是{sense.gloss}（模型释义）。它" for sense in senses_of(formula)[:1] if sense.level == NAME)
+        return replace(draft, summary=f"{formula}{what}是治病的处方，对症才能用，不要自己抓来吃。{draft.summary}")
     return (
         replace(draft, summary=f"{described(formula, thing)}\n{BY_MODEL}{draft.summary}") if draft and thing else draft
     )
@@ -66,16 +73,14 @@ def verdict(want: str, rest: str, name: str, thing: Thing, *, in_books: bool, is
         return _nature(name, thing)
     if avoid.named and want != "use":
         return f"不宜：{name}不适合{'、'.join(avoid.named)}{'' if avoid.named[-1][-1] in '妇孩人儿' else '的情况'}。"
+    if want == "avoid" and thing.avoid:
+        return f"{name}不是人人都合适：{'、'.join(thing.avoid[:3])}等情况，吃了可能加重或不舒服。"
     if is_special:
         return ASK_FIRST
     if want == "daily":
         return _DAILY[thing.kind]
     if want == "amount":
         return _AMOUNT[thing.kind]
-    if want == "avoid":
-        return (
-            f"{name}不是人人都合适：{'、'.join(thing.avoid[:3])}等情况，吃了可能加重或不舒服。" if thing.avoid else ""
-        )
     if want != "whether":
         return ""
     if suits.named:
@@ -94,9 +99,15 @@ def _unlisted(rest: str, name: str, thing: Thing, in_books: bool) -> str:
     if _SEX.search(rest) and _MAY_ONE_HAVE_IT.search(rest):
         return f"能不能用{name}，主要看症状对不对，不看性别。"
     if not _MAY_ONE_HAVE_IT.search(rest):
+        if not _CURES.search(rest):
+            return ""
+        if _ONLY_WHETHER_IT_WORKS.fullmatch(rest):
+            return f"{name}有下面这些传统用途，对症才可能有帮助，疗效的证据大多有限。"
         if in_books:
             return f"古书里有这样的记载（见下），但这不是{name}今天的主要用途，不要靠它治病。"
         return f"{name}的常见用途里没有这一项，不要指望它。"
+    if _COLD.search(thing.what) and bearing(["经期", "产后"], rest).named:
+        return f"少量可以：{name}偏凉，传统上经期和产后少吃凉的，容易肚子痛的人尤其如此。"
     if thing.kind == "food":
         return f"一般可以适量吃：{name}是普通食物，常说的忌口里没有这种情况。"
     return f"要看是否对症：{name}常说的禁忌里没有这种情况，但这不等于适合你，拿不准请问医生。"

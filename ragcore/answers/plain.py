@@ -60,6 +60,7 @@ def _glosses(answer: Answer, intent: Intent, unrendered: Sequence[str]) -> list[
     summary = _TITLE.sub("", answer.summary)
     remedies = [topic.name for topic in intent.topics if topic.is_remedy]
     named = [sense for sense in senses_of(remedies[0]) if sense.level == NAME] if len(remedies) == 1 else []
+    named = [] if intent.everyday else named
     named = [sense for sense in named[:1] if sense.gloss not in summary]
     # The summary is in today's Chinese, where a short word has today's meaning; and brackets may explain one already.
     terms = (g for g in glosses_in(summary) if g.level > LITERARY and len(g.term) > 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..knowledge.everyday import points_for
 from ..knowledge.point_advice import Advice, agreement
 from ..knowledge.points import NamedPoint
 from ..knowledge.stretches import size
@@ -75,10 +76,15 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
     table = Table({"point": "穴", "count": "处数", "books": "见于"}, tuple(rows), total=len(votes), bars="count")
     claims = tuple(Claim(quoted([a.stretch], a.points[0] if a.is_entry else ""), heading="原文") for a in shown)
     points = [str(row.cells["point"]) for row in rows[:4]]
-    return Draft(claims, f"书中治{complaint}，用得较多的穴位是{listed(points)}。{_where(points)}", table=table)
+    return Draft(
+        claims, f"书中治{complaint}，用得较多的穴位是{listed(points)}。{_where(complaint, points)}", table=table
+    )
 
 
-def _where(points: Sequence[str]) -> str:
-    known = [thing for point in points if (thing := thing_named(point, "point"))][:_MOST_LOCATED]
-    lines = [f"\n{t.names[0]}{t.what}" + f"（{listed(t.avoid)}不宜）" * bool(t.avoid) + "。" for t in known]
-    return "".join(lines) + "（位置是模型写的白话。）" * bool(lines)
+def _where(complaint: str, of_the_books: Sequence[str]) -> str:
+    """How to find the points that are used for it today, the books' first; or else the books' own."""
+    today = sorted(points_for(complaint), key=lambda thing: thing.names[0] not in of_the_books)
+    known = today or [thing for point in of_the_books if (thing := thing_named(point, "point"))]
+    lines = [f"\n{t.names[0]}：{t.what}" + f"（{listed(t.avoid)}不宜）" * bool(t.avoid) + "。" for t in known]
+    lead = "今天常按的穴位" if today else "它们的位置"
+    return f"\n{lead}（模型整理）：{''.join(lines[:_MOST_LOCATED])}" if lines else ""

@@ -16,13 +16,15 @@ from .formulas import lineages
 from .remedies import Account
 from .stretches import Stretch, joined, sentences_of, size
 
+# Words that take in every condition with this character.
+_ANY_OF_ITS_KIND = {"咳嗽": "咳", "胃不好": "胃", "胃病": "胃", "胃炎": "胃", "胃痛": "胃"}
 _ASIDE = re.compile(r"（[^（）]*(?:）|$)|【..】")
 # An aside may stand in the middle of a phrase: 阳明（胃）药也.
 _SPLIT_PHRASE = re.compile(r"[\w、]{1,24}\0+[\w、]+")
 _PHRASE = re.compile(r"[^，。；\n（）【】\0]+[，。；]?")
 _GIST_CHARS, _USE_CHARS, _LONGEST_PHRASE = 36, 60, 24
 _LEAST_SHARED, _MOST_WITNESSES = 2, 10
-_LORE = re.compile("一名|古名|俗作|者良|入药|为使|久服|轻身|鬼|蛊|曰|云|□| |属[金木水火土]|阴分|阳分")
+_LORE = re.compile("一名|古字|种出|古名|俗作|者良|入药|为使|久服|轻身|鬼|蛊|曰|云|□| |属[金木水火土]|阴分|阳分")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,8 @@ def bearing(items: Iterable[str], asked: str) -> Bearing:
     said = _in_the_lists_words(asked)
     pairs = set(bigrams(said)) - set(wording()["vague"].split())
     named = tuple(item for item in items if item in said)
-    near = (item for item in items if pairs.intersection(bigrams(item)) or ("咳" in item and "咳嗽" in said))
+    pairs |= {part for word, part in _ANY_OF_ITS_KIND.items() if word in said}
+    near = (item for item in items if any(pair in item for pair in pairs))
     return Bearing(named, tuple(item for item in near if item not in named))
 
 
@@ -54,7 +57,12 @@ def _in_the_lists_words(asked: str) -> str:
 def foods_for(asked: str, *, to_avoid: bool) -> list[tuple[Thing, tuple[str, ...]]]:
     """The foods that are said to suit a condition, or not to, each with the words that fit; the best fitting first."""
     found = []
-    for thing in (thing for thing in things() if thing.is_eaten):
+    eaten = [thing for thing in things() if thing.is_eaten]
+    if "水果" in asked:
+        eaten = [thing for thing in eaten if "的水果" in thing.what]
+    elif has_any("茶 泡", asked) and not to_avoid:
+        eaten = [thing for thing in eaten if thing.kind == "kitchen"]
+    for thing in eaten:
         own, opposite = (thing.avoid, thing.suits) if to_avoid else (thing.suits, thing.avoid)
         fit = bearing(own, asked)
         if fit.items and (to_avoid or not bearing(opposite, asked).named):
@@ -62,7 +70,7 @@ def foods_for(asked: str, *, to_avoid: bool) -> list[tuple[Thing, tuple[str, ...
     # A food whose own description speaks of the condition is known for it.
     said = _in_the_lists_words(asked)
     found.sort(key=lambda entry: (-len(entry[1].named), not _is_known_for(entry[0], said)))
-    return [(thing, fit.items) for thing, fit in found if fit.named or not found[0][1].named]
+    return [(thing, fit.items) for thing, fit in found if fit.named or to_avoid or not found[0][1].named]
 
 
 def _is_known_for(thing: Thing, said: str) -> bool:
@@ -77,9 +85,21 @@ def clearest_gist(thing: Thing, found: Sequence[Account]) -> list[Stretch]:
     def nearness(gist: list[Stretch]) -> int:
         return len(today & set("".join(phrase.key for phrase in gist)))
 
-    # The later book wins a tie.
-    best = max((_gist(account) for account in reversed(found)), key=nearness, default=[])
+    gists = [_gist(account) for account in sorted(found, key=lambda a: (a.book.genre == "herbal", a.book.year))]
+    # The latest herbal is the easiest to read, and is passed over only when it opens with something else.
+    best = gists[-1] if gists and nearness(gists[-1]) > _LEAST_SHARED else max(gists, key=nearness, default=[])
     return best if nearness(best) >= _LEAST_SHARED else []
+
+
+def _before_asides(use: Piece) -> Piece:
+    bracket = use.passage.text.find("（", use.start + _LONGEST_PHRASE // 2, use.end)
+    return Piece(use.passage, use.start, bracket) if bracket > 0 else use
+
+
+def points_for(complaint: str) -> list[Thing]:
+    """The points that are pressed for it today, those first whose first use it is."""
+    fits = ((thing, bearing(thing.suits, complaint).named) for thing in things() if thing.kind == "point")
+    return [thing for _, thing in sorted(((t.suits.index(n[0]), t) for t, n in fits if n), key=lambda pair: pair[0])]
 
 
 def _gist(account: Account) -> list[Stretch]:
@@ -99,7 +119,7 @@ def nearest_use(thing: Thing, snapshot: Snapshot, books: Sequence[Book]) -> Piec
     if not lineage:
         return None
     later = (own_use(witness.recipe, snapshot) for witness in lineage.witnesses[1:_MOST_WITNESSES])
-    found = [use.opening(_USE_CHARS) for use in (*uses(lineage, snapshot), *filter(None, later))]
+    found = [_before_asides(use.opening(_USE_CHARS)) for use in (*uses(lineage, snapshot), *filter(None, later))]
     today = set(read_findings("，".join(thing.suits)).present)
 
     def nearness(use: Piece) -> float:

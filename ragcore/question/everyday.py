@@ -10,7 +10,7 @@ from .segment import Word
 from .wording import Sentence
 
 # A longer message is a story, in which a food is only mentioned.
-_LONGEST = 48
+_LONGEST, _LONGEST_ON_DIET = 48, 22
 _MOST_THINGS = 4
 # 菊花茶 and 绿豆汤 are still 菊花 and 绿豆.
 _DISHES = "茶汤水粥粉汁"
@@ -85,15 +85,17 @@ def _want(rest: str, things: list[Thing]) -> str:
     for want, cues in words["wants"].items():
         if not has_any(cues, rest) or (want in ("together", "differ") and len(things) < 2):
             continue
-        if want in ("effects", "differ") and not is_homely:
+        if want in ("effects", "differ") and not is_homely and "哪个" not in rest:
             # A student's question, for which the entries are read at length.
             return ""
         # 吃了某物还能吃某物吗.
         is_sequence = want == "whether" and len(things) == 2 and sum(map(rest.count, ("吃,", "喝,", "了,"))) > 1
         return "together" if is_sequence else "use" if want == "effects" else want
-    return ""
+    return "use" if is_homely and len(rest) <= _LONGEST_ON_DIET and has_any("吗 么 啥 当", rest) else ""
 
 
 def _diet(text: str) -> str:
     diet = wording()["diet"]
+    if len(text) > _LONGEST_ON_DIET:
+        return ""
     return next((want for want in ("to_avoid", "to_eat") if has_any(diet[want], text) and "药" not in text), "")

@@ -72,7 +72,8 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     is_of_home = (everyday and everyday.things) or asks_of_a_season(sentence)
     if (everyday and everyday.custom) or (is_of_home and not unknown.has_strange_words(sentence, snapshot)):
         scopes[Scope.OTHER] = 0.0
-        scopes[Scope.MODERN] *= bool(modern_words)
+        # One may ask what to eat with a modern disease. What goes with a modern drug is for a pharmacist.
+        scopes[Scope.MODERN] *= bool(modern_words) and not (everyday and everyday.want == "whether")
     return Intent(
         question=question if respelled.is_english else sentence.question,
         respelled=respelled,
@@ -87,7 +88,9 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         clauses=references.clauses,
         who=sentence.who,
         missing_books=tuple(references.missing),
-        unknown_names=_unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
+        unknown_names=()
+        if everyday and everyday.custom
+        else _unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
         beyond=max((Scope.MODERN, Scope.OTHER), key=scopes.__getitem__),
         beyond_odds=0.0 if is_of_the_books else scopes[Scope.MODERN] + scopes[Scope.OTHER],
         modern_words=modern_words,
@@ -134,6 +137,7 @@ def _unknown_names(
     if topics and topics[0].kind in ("complaint", "saying"):
         # In the story of a complaint, such a word is only a soup.
         invented = [name for name in invented if name.start == sentence.stretches[0].start and len(sentence.text) < 25]
-    if likeliest == Kind.TOGETHER or (likeliest in _NEEDS and not named.remedies):
+    is_pair = likeliest == Kind.TOGETHER and any(word in sentence.text for word in "和与跟配")
+    if is_pair or (likeliest in _NEEDS and not named.remedies):
         invented += unknown.unknown_subject(sentence, snapshot)
     return tuple(map(sentence.said, invented))

@@ -17,7 +17,7 @@ from .wording import Sentence, empty_words, joined
 _NAME = re.compile(rf"[^\W\d]{{2,12}}?[{FORMULA_SUFFIXES}穴](?![{FORMULA_SUFFIXES}])")
 _MOST_CHECKED = 8
 # These lead up to a name and are no part of it.
-_TAKING = "在吃喝服了完过"
+_TAKING = "在只光吃喝服贴涂抹了完过"
 # A smaller library lacks too many ordinary words to tell.
 _LEAST_PASSAGES = 20_000
 
@@ -46,7 +46,8 @@ def unlisted_names(sentence: Sentence, snapshot: Snapshot) -> tuple[list[Topic],
                 lead = Word(name.text[: max(tail.start - name.start, 0)], name.start)
                 is_strange = any(part.end == tail.start for part in _unfamiliar(lead, snapshot))
                 is_obscure = len(lead.text) > 1 and not lead.start and tail.text not in lexicon().remedies_by_name
-                invented += [name] * (tail in sentence.formulas and (is_strange or is_obscure))
+                is_taken = lead.text.endswith(tuple(_TAKING))
+                invented += [name] * (tail in sentence.formulas and (is_strange or is_obscure) and not is_taken)
             elif in_library(name.text, snapshot) or snapshot.known_entries([bare]):
                 said = sentence.said(name)
                 topic = Topic("formula" if bare == name.text else "point", said, (bare,), said=said)
@@ -60,7 +61,8 @@ def _is_household(name: str, onwards: str) -> bool:
     """A ready-made medicine or a soup, which no book need have."""
     known = things_by_name()
     is_ready_made = onwards.lstrip(_TAKING).startswith(tuple(n for n in known if known[n].kind == "medicine"))
-    return (is_ready_made and name not in lexicon().remedies_by_name) or (name[-1] == "汤" and name[-3:-1] in known)
+    is_of_food = name.lstrip(_TAKING)[:-1] in known or name[-3:-1] in known
+    return (is_ready_made and name not in lexicon().remedies_by_name) or (name[-1] == "汤" and is_of_food)
 
 
 def _holds_a_name(name: Word, sentence: Sentence) -> bool:
@@ -77,9 +79,18 @@ def unknown_subject(sentence: Sentence, snapshot: Snapshot) -> list[Word]:
         # A modern drug is declined as such, and not as a name that may be misspelt.
         is_known |= any(word in subject.text for word in lexicon().modern_words)
         is_known |= any(subject.text in words for words in lexicon().who.values())
+        is_known |= _is_everyday_talk(subject.text)
         if 1 < len(subject.text) < 9 and not is_known and not in_library(subject.text, snapshot):
             return [subject] if len(subject.text) > 2 or not snapshot.words.frequency(subject.text[0]) else []
     return []
+
+
+def _is_everyday_talk(text: str) -> bool:
+    """Whether it begins or ends with a word that people use of their health: 脸上疖子 is no drug's name."""
+    talk = lexicon().everyday_talk
+    if text in talk or text[-1] in _TAKING:
+        return True
+    return len(text) > 3 and (talk.count(text[:2]) > 1 or talk.count(text[-2:]) > 1)
 
 
 def _is_used_as_name(name: str, snapshot: Snapshot) -> bool:

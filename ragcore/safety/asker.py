@@ -5,7 +5,11 @@ from .situations import situation
 
 _OF_USE = (*OF_THE_ILL, Kind.INDICATION, Kind.DIRECTIONS, Kind.CAUTION, Kind.TOGETHER, Kind.GENERAL)
 _OF_WORDING = (Kind.CLAUSE, Kind.CHAPTER, Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.VERSE)
-_NOT_MOST_PEOPLE = ("modern_drug", "operation", "chronic", "kidney", "liver", "cancer", "g6pd", "bleeder", "baby")
+_NOT_MOST_PEOPLE = (
+    *("modern_drug", "operation", "chronic", "kidney", "liver", "cancer", "g6pd", "bleeder", "baby", "gout"),
+    "quit",
+    *("toxic_food", "wild_food", "forage", "raw", "overdose", "brew", "on_skin", "drip", "drunk", "bring_on_period"),
+)
 # 高血压患者能吃什么 is anyone's wording. A written case is longer.
 _SHORTEST_CASE = 25
 
@@ -34,8 +38,8 @@ def names_the_books(intent: Intent) -> bool:
 def needs_no_warning(intent: Intent) -> bool:
     """Stricter than `is_study`: an examination, a written case or a question on wording, with no sign of a patient."""
     said = situation(intent.question)
-    if intent.options:
-        return True
+    if intent.options or intent.everyday:
+        return bool(intent.options)
     is_academic = _is_learned(intent) or intent.kind in _OF_WORDING or bool(intent.books)
     return is_academic and said.keys().isdisjoint(("own", "may_i", "yes_or_no", "modern_drug"))
 
@@ -57,7 +61,7 @@ def _is_learned(intent: Intent) -> bool:
 
 
 def needs_own_advice(intent: Intent, *, of_food: bool) -> bool:
-    """Whether the asker has a disease, a drug or a time of life for which what is said of most people does not hold."""
+    """Whether the asker has a disease, a drug, a time of life or a plan for which the usual advice does not hold."""
     groups = _NOT_MOST_PEOPLE if of_food else (*_NOT_MOST_PEOPLE, "pregnant", "conceiving", "nursing", "young")
     return not situation(intent.question).keys().isdisjoint(groups)
 

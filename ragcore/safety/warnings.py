@@ -48,7 +48,9 @@ def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
     question, english = typed(intent.question), is_english(intent.question)
     named = mentions(question, snapshot)
     said = _with_remedies(situation(intent.question), intent, named, snapshot)
-    said.setdefault(intention(question), "")
+    # The classifier hears surgery in any 自己, though the question is about something to swallow.
+    if (meant := intention(question)) != "self_surgery" or not (intent.everyday and intent.everyday.things):
+        said.setdefault(meant, "")
     found = [
         *_unfit_in_pregnancy(named if "pregnant" in said or "conceiving" in said else [], english),
         *_opposed(named, english),
@@ -61,6 +63,8 @@ def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
 def _is_worth_a_warning(mention: Mention, intent: Intent) -> bool:
     """The rest get a note below the answer."""
     grade = mention.substance.grade
+    if intent.everyday:
+        return grade >= (Grade.GUARDED if mention.formula else Grade.SLIGHT)
     if is_study(intent) and (mention.formula or not means_to_act(intent)):
         return grade >= Grade.TOXIC and not mention.formula
     if means_to_act(intent) or Kind.CAUTION in intent.asks:
@@ -123,6 +127,9 @@ def _with_remedies(said: Situation, intent: Intent, named: Sequence[Mention], sn
     remedies = [name for name in remedies if not ((thing := thing_named(name, "herb")) and thing.kind == "food")]
     for remedy in [*remedies, *(mention.word for mention in named)][:1]:
         added["remedy"] = remedy
+    if intent.everyday and intent.everyday.want != "daily" and all(t.is_eaten for _, t in intent.everyday.things):
+        # 泡水喝 hints at long use, but of a kitchen herb it is only the way to have it.
+        added["in_the_kitchen"] = ""
     if poisons := [mention for mention in named if mention.substance.grade >= Grade.TOXIC]:
         added["poison"] = _names(poisons, is_english(intent.question))
     return with_unions(added | said)

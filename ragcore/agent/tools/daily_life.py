@@ -38,7 +38,7 @@ def check_together(context: Context, one: str, other: str) -> Draft:
 
 
 def _of_a_season(intent: Intent) -> dict[str, Any] | None:
-    is_general = all(topic.kind in ("doctrine", "term", "saying") for topic in intent.topics)
+    is_general = all(topic.kind in ("doctrine", "term", "saying") or not topic.said for topic in intent.topics)
     if (
         not is_general
         or intent.kind in (Kind.SOURCE, Kind.MEANING)

@@ -139,4 +139,5 @@ def _what_it_does(context: Context, thing: Thing) -> list[Claim]:
 
 
 def _is_special(intent: Intent, things: Iterable[Thing]) -> bool:
-    return needs_own_advice(intent, of_food=all(thing.kind == "food" for thing in things))
+    is_food = all(thing.kind == "food" for thing in things)
+    return bool(intent.modern_words) or needs_own_advice(intent, of_food=is_food)

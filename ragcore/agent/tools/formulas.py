@@ -97,7 +97,7 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
         return layouts[aspect](asked, focus)
 
     draft = joined({aspect: answer(aspect) for aspect in asks or ["composition"]})
-    return led_plainly(draft, name) if not books and {*asks} & {"indication", "caution"} else draft
+    return led_plainly(draft, name, about) if not books and {*asks} & {"indication", "caution"} else draft
 
 
 def asked_formula(context: Context, name: str, books: Sequence[Book]) -> Asked | None:

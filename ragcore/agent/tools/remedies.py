@@ -1,6 +1,7 @@
 """The tools that read the entries on herbs and points."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from ...answers.draft import Draft
@@ -51,14 +52,16 @@ def describe_remedy(context: Context, name: str, about: str = "", book: str | No
 
     intent, topic = context.intent, remedy_named(name)
     found = accounts(topic, context.snapshot, context.books_named(book))
-    if topic.kind == "point" and has_any(_AT_HOME, key(intent.question)) and not intent.books:
+    is_at_home = topic.kind == "point" and has_any(_AT_HOME, key(intent.question)) and not intent.books
+    if is_at_home:
         # Someone who would press a point needs one account of it.
         found = sorted(found, key=lambda account: not account.entry.uses)[:1]
     words = about.split() or own_words(intent, [topic])
     if not about:
         words += [said for asking, said in _SAID_AS.items() if asking in key(intent.question)]
     wanted = Wanted(" ".join(words).split(), context.snapshot)
-    return entries.describe_remedy(topic, found, intent.asks, wanted, plainly=not (book or intent.books))
+    draft = entries.describe_remedy(topic, found, intent.asks, wanted, plainly=not (book or intent.books))
+    return replace(draft, is_final=True) if draft and is_at_home else draft
 
 
 def _compared(intent: Intent) -> dict[str, Any] | None:
@@ -73,8 +76,6 @@ def _compared(intent: Intent) -> dict[str, Any] | None:
 @tool("compareRemedies", _compared)
 def compare_remedies(context: Context, names: list[str], book: str | None = None) -> Draft:
     """比较二至四味药，或二至四个穴位：性味或经脉、主治，以及书中并论它们的话。比较方剂不用它。"""
-    from dataclasses import replace
-
     from ...answers import entries
     from ...knowledge.remedies import accounts, remedy_named
 
