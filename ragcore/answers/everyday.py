@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from ..knowledge.everyday import bearing
 from ..knowledge.stretches import Stretch, joined
-from ..lexicon.everyday import Thing, thing_named
+from ..lexicon.everyday import Thing, has_any, thing_named
+from ..lexicon.glossary import NAME, senses_of
+from ..text import fold
 from .draft import Claim, Draft, Quote
 
 BY_MODEL = "（以上是模型整理的通行说法，不是诊断。）"

@@ -19,6 +19,7 @@ from .stretches import Stretch, opened, placed, sentences_of, whole
 
 _MOST_PASSAGES = 60
 _FORBIDS = re.compile("[忌禁勿慎]|不[宜可]|[伤损杀]")
+_SAYS_WHO_OR_THIS = re.compile("[者人此]")
 _FEARS = re.compile("[反畏恶忌]")
 _ASIDE = re.compile(r"\([^()]*\)")
 _NO_CONTRAST = re.compile("、.*、.*、|一名|为[君佐使]|？|不可不")
@@ -69,6 +70,11 @@ def _is_against(entry: Entry, caution: Stretch) -> bool:
         return True
     since = max(text.rfind(mark, 0, max(caution.start - 1, 0)) for mark in "。\n】") + 1
     before = _ASIDE.sub("", text[since : warning.start()])
+    is_in_an_essay = any(
+        place.row == caution.passage.row and place.start <= caution.start for place in entry.discussion
+    )
+    if is_in_an_essay and not (entry.written in before or _SAYS_WHO_OR_THIS.search(before)):
+        return False
     named = [term.meaning for term in vocabulary().matcher.find(before)]
     return not named or entry.name in named or entry.written in before
 

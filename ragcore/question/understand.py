@@ -138,6 +138,7 @@ def _unknown_names(
         # In the story of a complaint, such a word is only a soup.
         invented = [name for name in invented if name.start == sentence.stretches[0].start and len(sentence.text) < 25]
     is_pair = likeliest == Kind.TOGETHER and any(word in sentence.text for word in "和与跟配")
-    if is_pair or (likeliest in _NEEDS and not named.remedies):
+    is_of_a_remedy = likeliest in _NEEDS or any(word in sentence.text for word in ("的性味", "的功效", "归经"))
+    if is_pair or (is_of_a_remedy and not named.remedies):
         invented += unknown.unknown_subject(sentence, snapshot)
     return tuple(map(sentence.said, invented))

@@ -15,6 +15,7 @@ from .segment import Word
 from .wording import Sentence, empty_words, joined
 
 _NAME = re.compile(rf"[^\W\d]{{2,12}}?[{FORMULA_SUFFIXES}穴](?![{FORMULA_SUFFIXES}])")
+_SHORT_NAME = re.compile(r"[^\W\d]{3,6}?[丸散丹](?=主治|的组成|的功效)")
 _MOST_CHECKED = 8
 # These lead up to a name and are no part of it.
 _TAKING = "在只光吃喝服贴涂抹了完过"
@@ -71,6 +72,9 @@ def _holds_a_name(name: Word, sentence: Sentence) -> bool:
 
 def unknown_subject(sentence: Sentence, snapshot: Snapshot) -> list[Word]:
     """What is asked about as a drug is (某某的性味), if no book has the word."""
+    # A word of asking may stand inside a formula's name, and part it in two: the 还 of 还少丹.
+    if (name := _SHORT_NAME.match(sentence.text)) and not (in_library(name[0], snapshot) or _is_everyday_talk(name[0])):
+        return [] if _is_household(name[0], sentence.text) else [Word(name[0], 0)]
     for stretch in sentence.stretches[:1]:
         text = stretch.text.lstrip(_TAKING)
         subject = Word(re.split("[和与跟归泡由]", text)[0], stretch.end - len(text))
