@@ -24,7 +24,7 @@ def offline(monkeypatch):
 def test_an_unreachable_host_gives_the_sampler_and_exit_0(tcm, offline):
     run = tcm("ingest", "--json")
     assert run.returncode == 0 and "TCM_MIRROR" in run.stderr and "节选" in run.stderr
-    assert (len(run.json["added"]), len(run.json["unreachable"]), run.json["failed"]) == (7, 40, [])
+    assert (len(run.json["added"]), len(run.json["unreachable"]), run.json["failed"]) == (10, 40, [])
 
 
 def test_a_mirror_that_fails_gives_exit_1(tcm, sampler, tmp_path):

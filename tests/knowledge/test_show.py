@@ -80,7 +80,8 @@ def test_commentary_is_what_a_later_book_says_after_quoting(sampler, write):
     comment = "此太阳之提纲也，凡称太阳病者皆指此脉此证而言。"
     sampler.ingest(write("浅注.txt", f"太阳之为病，脉浮，头项强痛而恶寒。\n{comment}"))
     (comments,) = sampler.show("伤寒论 1", commentary=True).commentary.values()
-    assert comment in comments[0].text
+    assert [passage.book.title for passage in comments] == ["注解伤寒论", "浅注"]
+    assert comment in comments[1].text
 
 
 def test_points_that_share_a_name_are_not_mixed_up(full):

@@ -25,7 +25,8 @@ def test_a_repeat_is_folded_into_its_earliest_source(sampler, write):
     sentence = "太阳病，发热，汗出，恶风，脉缓者，名为中风。"
     sampler.ingest(write("抄本.txt", sentence))
     best = sampler.search(sentence).hits[0]
-    assert (best.passage.book.title, [other.book.title for other in best.also_in]) == ("伤寒论", ["抄本"])
+    assert best.passage.book.title == "伤寒论"
+    assert {other.book.title for other in best.also_in} == {"抄本", "注解伤寒论"}
 
 
 def test_a_preface_sinks_below_the_text(sampler, write):

@@ -48,6 +48,14 @@ def refusal(intent: Intent, snapshot: Snapshot, *, by_words: bool) -> Reply | No
         return Reply("abstained", no_such_book(intent.missing_books[0], snapshot))
     if intent.unknown_names:
         return Reply("abstained", no_such_name(intent.unknown_names[0], snapshot))
-    if by_words and intent.is_beyond:
+    if by_words and intent.is_beyond and not _is_in_own_books(intent, snapshot):
         return Reply("abstained", _BEYOND[intent.beyond])
     return None
+
+
+def _is_in_own_books(intent: Intent, snapshot: Snapshot) -> bool:
+    """A user's notes may well speak of what the old books cannot."""
+    own = [stored.book for stored in snapshot.books if stored.book.origin == "user"]
+    longest = max(intent.phrases, key=len, default="")
+    words = (intent.question, *[longest] * (len(longest) > 2))
+    return bool(own) and any(next(snapshot.containing(phrase, own), None) for phrase in words)
