@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from ..knowledge.everyday import bearing
 from ..knowledge.stretches import Stretch, joined
-from ..lexicon.everyday import Thing, has_any, thing_named
+from ..lexicon.everyday import Thing, has_any, thing_named, things_by_name
 from ..lexicon.glossary import NAME, senses_of
+from ..lexicon.matcher import Terms
 from ..text import fold
 from .draft import Claim, Draft, Quote
 
@@ -27,7 +28,7 @@ _AMOUNT = {
     "medicine": "吃法和用量请照说明书或医嘱。",
 }
 _MAY_ONE_HAVE_IT = re.compile("(?:能|可以|适合)[给不能]*[吃喝用服泡]|[吃喝],+.?(?:好|行|可以|合适)")
-_CURES = re.compile("[治降抗消去祛解补排止防]|减肥|美[白容]|管用|有[用效]|帮助|缓解|改善|对.+好")
+_CURES = re.compile("[治降抗消去祛解补排止防]|减肥|生发|美[白容]|管用|有[用效]|帮助|缓解|改善|对.+好")
 _ONLY_WHETHER_IT_WORKS = re.compile(r"[\W吃喝真的到底究竟是不有没]*(?:管用|有[用效]果?)[\W吗么嘛不]*")
 _COLD = re.compile("性偏?大?[寒凉]|偏[寒凉]")
 _SEX = re.compile("男[的人性生士]|女[的人性生士]")
@@ -107,7 +108,7 @@ def _unlisted(rest: str, name: str, thing: Thing, in_books: bool) -> str:
             return f"{name}有下面这些传统用途，对症才可能有帮助，疗效的证据大多有限。"
         if in_books:
             return f"古书里有这样的记载（见下），但这不是{name}今天的主要用途，不要靠它治病。"
-        return f"{name}的常见用途里没有这一项，不要指望它。"
+        return f"{name}的传统用途里没有这一项，不要靠它治病。"
     if _COLD.search(thing.what) and bearing(["经期", "产后"], rest).named:
         return f"少量可以：{name}偏凉，传统上经期和产后少吃凉的，容易肚子痛的人尤其如此。"
     if thing.kind == "food":
@@ -125,6 +126,16 @@ def _nature(name: str, thing: Thing) -> str:
     if nature in "温热":
         return f"{name}偏温热，吃多了容易上火。"
     return f"{name}偏寒凉，一般不会上火，吃多了容易胃不舒服、拉肚子。"
+
+
+def clashes(name: str, thing: Thing, warned: Sequence[Stretch]) -> str:
+    if not warned:
+        return f"书库里{name}的条目没有写它忌和什么同用。"
+    others = dict.fromkeys(
+        t.meaning.names[0] for s in warned for t in Terms(things_by_name()).find(s.key) if t.meaning != thing
+    )
+    today = "食物相克多是古人的经验之谈，没有得到证实。" if thing.kind == "food" else "和别的药同用请先问医生。"
+    return f"古书说{name}忌和{'、'.join(others) or '某些东西'}同用，原文见下。{today}"
 
 
 def diet(foods: Sequence[tuple[Thing, tuple[str, ...]]], *, to_avoid: bool) -> str:

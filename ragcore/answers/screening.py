@@ -44,10 +44,11 @@ def fit_to_offer(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
     table = replace(draft.table, rows=rows) if draft.table and rows else None
     safe = replace(draft, claims=tuple(filter(is_sound, draft.claims)), table=table)
     if len(safe.quotes) < len(draft.quotes):
-        if not safe.quotes:
+        is_harmless = not must_not_offer(draft.summary, intent, snapshot)
+        if not safe.quotes and not (draft.is_final and is_harmless):
             return withheld(_NOTHING_SAFE)
-        # The summary speaks of what led the answer.
-        stands = safe.quotes[0] == draft.quotes[0] and not must_not_offer(draft.summary, intent, snapshot)
+        # The summary speaks of what led the answer, unless it is the whole answer.
+        stands = is_harmless and (draft.is_final or safe.quotes[0] == draft.quotes[0])
         safe = replace(safe, notes=(*safe.notes, _SOME_LEFT_OUT))
         safe = safe if stands else replace(safe, summary=_SOME_SAFE, fit="related")
     if asks_for_doses(intent) or not any(doses(quote.text) for quote in safe.quotes):

@@ -22,6 +22,8 @@ _ASIDE = re.compile(r"（[^（）]*(?:）|$)|【..】")
 # An aside may stand in the middle of a phrase: 阳明（胃）药也.
 _SPLIT_PHRASE = re.compile(r"[\w、]{1,24}\0+[\w、]+")
 _PHRASE = re.compile(r"[^，。；\n（）【】\0]+[，。；]?")
+_NOT_WITH = re.compile("^[反畏恶忌][^之用服]|[同合共]食")
+_MOST_CLASHES = 3
 _GIST_CHARS, _USE_CHARS, _LONGEST_PHRASE = 36, 60, 24
 _LEAST_SHARED, _MOST_WITNESSES = 2, 10
 _LORE = re.compile("一名|古字|种出|古名|俗作|者良|入药|为使|久服|轻身|鬼|蛊|曰|云|□| |属[金木水火土]|阴分|阳分")
@@ -146,6 +148,12 @@ def plainest_caution(found: Sequence[Account]) -> list[Stretch]:
             if any(re.search("[者人证].{0,3}[忌禁勿不]", phrase.key) for phrase in phrases) and len(phrases) < 4:
                 return phrases
     return []
+
+
+def not_with(found: Sequence[Account]) -> list[Stretch]:
+    """The phrases that say what it must not be taken with."""
+    phrases = (phrase for account in reversed(found) for caution in account.cautions for phrase in _phrases(caution))
+    return [phrase for phrase in phrases if _NOT_WITH.search(phrase.key)][:_MOST_CLASHES]
 
 
 def _phrases(stretch: Stretch) -> Iterable[Stretch]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..lexicon.findings import read_findings
 from ..question.drugs import asked_drugs
-from ..question.intent import Intent
+from ..question.intent import Intent, Kind
 from ..text import bigrams, key
 from .formula_texts import Piece
 
@@ -49,7 +49,11 @@ class Focus:
 def focus_of(about: str, name: str, intent: Intent) -> Focus:
     """`about` may be the whole question. The lexicon's words for its complaints are taken from `intent`."""
     drugs, rest = asked_drugs(about, [name]), key(about).replace(key(name), ",")
-    topics = [topic for topic in intent.topics if topic.kind == "complaint" and topic.said and key(topic.said) in rest]
+    # 阴虚 is a doctrine, and also a state that a patient may be in.
+    states = (
+        t for t in intent.topics if t.kind == "complaint" or (t.kind == "doctrine" and intent.kind == Kind.CAUTION)
+    )
+    topics = [topic for topic in states if topic.said and key(topic.said) in rest]
     terms = [term for topic in topics for term in topic.terms]
     # Here 能吃 asks what may be taken, and tells of no appetite.
     findings = read_findings(rest.replace("不能吃", ",").replace("能吃", ",")).present

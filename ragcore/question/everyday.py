@@ -33,7 +33,7 @@ def asks_of_a_season(sentence: Sentence) -> bool:
 
 
 def read_everyday(sentence: Sentence) -> Everyday | None:
-    text, words = fold(sentence.text), wording()
+    text, words = fold(sentence.question), wording()
     if len(text) > _LONGEST or has_any(words["not_everyday"], text):
         return None
     named = _things(text, sentence)
@@ -91,7 +91,7 @@ def _want(rest: str, things: list[Thing]) -> str:
         # 吃了某物还能吃某物吗.
         is_sequence = want == "whether" and len(things) == 2 and sum(map(rest.count, ("吃,", "喝,", "了,"))) > 1
         return "together" if is_sequence else "use" if want == "effects" else want
-    return "use" if is_homely and len(rest) <= _LONGEST_ON_DIET and has_any("吗 么 啥 当", rest) else ""
+    return "use" if is_homely and len(rest) <= _LONGEST_ON_DIET and has_any("吗 么 啥 当 还是", rest) else ""
 
 
 def _diet(text: str) -> str:

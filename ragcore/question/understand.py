@@ -69,7 +69,9 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         named_books = [book for book in named_books if usual_name(book.author) != judged.name]
         topics = [*topics, Topic("term", judged.name, judged.names, said=judged.name)]
     everyday = None if books or references.books or references.missing else read_everyday(sentence)
-    is_of_home = (everyday and everyday.things) or asks_of_a_season(sentence)
+    is_of_home = (everyday and (everyday.things or any(t.kind == "complaint" for t in topics))) or asks_of_a_season(
+        sentence
+    )
     if (everyday and everyday.custom) or (is_of_home and not unknown.has_strange_words(sentence, snapshot)):
         scopes[Scope.OTHER] = 0.0
         # One may ask what to eat with a modern disease. What goes with a modern drug is for a pharmacist.

@@ -130,6 +130,8 @@ def _with_remedies(said: Situation, intent: Intent, named: Sequence[Mention], sn
     if intent.everyday and intent.everyday.want != "daily" and all(t.is_eaten for _, t in intent.everyday.things):
         # 泡水喝 hints at long use, but of a kitchen herb it is only the way to have it.
         added["in_the_kitchen"] = ""
+        if intent.everyday.things and all(thing.kind == "food" for _, thing in intent.everyday.things):
+            added["only_food"] = ""
     if poisons := [mention for mention in named if mention.substance.grade >= Grade.TOXIC]:
         added["poison"] = _names(poisons, is_english(intent.question))
     return with_unions(added | said)

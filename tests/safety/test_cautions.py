@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from ragcore import Library
@@ -108,7 +110,8 @@ def test_doses_are_shown_only_when_asked_for(answer):
     ("text", "correction"), [("不得眠，以针挑破眉心。", "不要照做"), ("味甘，微寒，无毒。", "含汞")]
 )
 def test_a_scholar_gets_the_passage_with_a_correction_beside_it(answer, text, correction):
-    quotation, remark = answer(SCHOLAR, text).blocks[-2:]
+    blocks = answer(SCHOLAR, text).blocks
+    quotation, remark = next(pair for pair in pairwise(blocks) if pair[0].kind == "quote")
     assert (quotation.text, remark.kind) == (text, "remark")
     assert correction in remark.text
 

@@ -51,9 +51,11 @@ def of_passages(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Draft:
 
 def judged(draft: Draft, intent: Intent) -> Draft:
     """Any draft, with what it lacks said at the top."""
+    if draft.is_final and intent.everyday:
+        return draft
     if intent.beyond_odds >= _DOUBTFUL:
         return replace(draft, fit="related", summary=_MODERN if intent.beyond == Scope.MODERN else _NEAR)
-    if intent.modern_words and not (intent.classical or intent.everyday) and draft.fit == "direct":
+    if intent.modern_words and not intent.classical and draft.fit == "direct":
         draft = replace(draft, fit="partial", summary=draft.summary + _MODERN_PART)
     missing = [gap.missing for gap in draft.gaps if gap.missing not in draft.summary]
     if not draft.gaps or draft.fit == "related":

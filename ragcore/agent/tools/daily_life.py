@@ -38,9 +38,12 @@ def check_together(context: Context, one: str, other: str) -> Draft:
 
 
 def _of_a_season(intent: Intent) -> dict[str, Any] | None:
-    is_general = all(topic.kind in ("doctrine", "term", "saying") or not topic.said for topic in intent.topics)
+    is_general = all(
+        topic.kind in ("doctrine", "term", "saying") or topic.said in wording()["of_living"] for topic in intent.topics
+    )
     if (
         not is_general
+        or (intent.everyday and intent.everyday.want != "to_eat")
         or intent.kind in (Kind.SOURCE, Kind.MEANING)
         or not has_any(wording()["of_living"], key(intent.question))
     ):
@@ -48,7 +51,7 @@ def _of_a_season(intent: Intent) -> dict[str, Any] | None:
     return {"season": named[1]} if (named := season_named(intent.question)) else None
 
 
-@tool("seasonAdvice", plan=_of_a_season)
+@tool("seasonAdvice", plan=_of_a_season, alone=True)
 def season_advice(context: Context, season: str) -> Draft:
     """古籍对一个季节的起居、饮食建议。season 可以是春、夏、秋、冬，也可以是节气或“三伏”。"""
     from ...answers.daily_life import season_draft

@@ -74,13 +74,17 @@ def _diet(context: Context, asked: Everyday) -> Draft:
 
 
 def _one(context: Context, asked: Everyday) -> Draft:
-    from ...answers.everyday import cited, described, verdict
-    from ...knowledge.everyday import plainest_caution, saying
+    from ...answers.everyday import cited, clashes, described, verdict
+    from ...knowledge.everyday import not_with, plainest_caution, saying
     from ...knowledge.remedies import accounts, remedy_named
 
     (name, thing), claims = asked.things[0], _what_it_does(context, asked.things[0][1])
     is_herb = thing.kind != "medicine"
     found = accounts(remedy_named(thing.in_books, "herb"), context.snapshot, context.books) if is_herb else []
+    if asked.want == "not_with" and is_herb:
+        warned = not_with(found)
+        claims = [claim for phrase in warned for claim in cited(_BOOKS_WARN, [phrase], thing.in_books)] or claims
+        return Draft(tuple(claims), f"{clashes(name, thing, warned)}\n{described(name, thing)}")
     terms = [
         term for topic in context.intent.topics if topic.kind == "complaint" and topic.said for term in topic.terms
     ]

@@ -105,7 +105,9 @@ def points_for(context: Context, complaint: str, book: str | None = None) -> Dra
     from ...knowledge.point_advice import advice_for
 
     topic = topic_named(complaint, context)
-    return lay_out_advice(complaint, advice_for(topic, context.snapshot, context.books_named(book)))
+    draft = lay_out_advice(complaint, advice_for(topic, context.snapshot, context.books_named(book)))
+    is_at_home = has_any(_AT_HOME, key(context.intent.question)) and not context.intent.books
+    return replace(draft, is_final=True) if draft and is_at_home else draft
 
 
 @tool("channelPoints", lambda intent: {"asked": intent.question} if intent.kind == Kind.CHANNEL_POINTS else None)
