@@ -25,7 +25,7 @@ from .profiles import profiles
 from .ranking import rank, usual_name, weights
 
 MOST_KINDS, FEWEST_KINDS = 5, 3
-_CLAUSES_TRIED, _LEAST_SHARED = 30, 2
+_CLAUSES_TRIED, _LEAST_SHARED, _FULLY_DESCRIBED = 30, 2, 3
 # How far a clause must be about the complaint: by naming it, or by the heading above it.
 _ON_TOPIC, _OWN_SECTION = 0.8, 0.6
 
@@ -51,8 +51,9 @@ def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[B
         return [picture for picture in table if all(picture != match.picture for match in found.values())]
 
     if search.is_described:
-        # The kind that was described leads, even if the books give its formula only under another name.
-        add(chain(search.on_topic(table[:1]), search.in_general(table[:1])), 1)
+        # A kind that was fully described leads, even if the books give its formula only under another name.
+        fully = table[: len(search.case.findings.signs) >= _FULLY_DESCRIBED]
+        add(chain(search.on_topic(table[:1]), search.in_general(fully)), 1)
     is_sorted = bool(found)
     add(search.on_topic(untaken()), MOST_KINDS)
     add(search.of_the_books(), FEWEST_KINDS if table else MOST_KINDS - 1)
