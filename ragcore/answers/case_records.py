@@ -16,7 +16,7 @@ _CLEAR, _LONGEST_PART = 0.3, 18
 
 def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
     """`is_told` says that the question describes one case, and does not only name a complaint or a formula."""
-    fitting = [case for case in cases if case.on_topic or case.share >= (_SAME_STORY if is_told else 2 * _SAME_STORY)]
+    fitting = [case for case in cases if case.on_topic or case.share >= _SAME_STORY * (0.5 if is_told else 2)]
     if not fitting:
         return Draft()
     best, *others = fitting

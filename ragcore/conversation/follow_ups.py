@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from ..knowledge.formulas import standard_drugs
 from ..lexicon.findings import read_findings
 from ..question.intent import OF_THE_ILL, Intent, Kind
 from ..question.understand import understand
@@ -28,14 +29,24 @@ _CORRECTION = re.compile(
     r"^(?:不对|错了|不是的?[，,]|[搞说打记写弄]错了|抱歉|不好意思|更正一下|其实|我是[说问]|我[说问]的是|应该是)[，,。\s]*"
 )
 _INSTEAD = re.compile(r"不是(.{1,12}?)[，,\s]*而?是(.{1,20}?)\W*$|是([^，,]{1,20}?)[，,\s]*而?不是(.{1,12}?)\W*$")
-_AND_THIS = re.compile(r"(?:换成|要是|如果是)?(.+?)呢\W*")
+_AND_THIS = re.compile(r"(?:换成|要是|如果是|治|用)?(.+?)的?(?:呢|里?(?:又?是)?怎么[说讲]的?)\W*")
+_BOTH = re.compile("这?[两俩][个者首张味]?(?:方子?|药|穴)?(?=之间|有|的|差|怎|区别|哪)|它们|二者")
+# One of a family takes the place of another: 少阴三急下, then 阳明的呢.
+_FAMILIES = (
+    re.compile("[手足]?(?:[太少][阴阳]|厥阴|阳明)"),
+    re.compile("(?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])经?"),
+    re.compile("[春夏秋冬][天季]?"),
+    re.compile("[上中下]焦"),
+)
 _AGAINST = re.compile(r"[和跟与同比]")
 _DIFFERENCE = re.compile("区别|不同|异同|差")
 _SUPPOSING = re.compile("要是|如果|假如|若")
 _OF_A_REMEDY = re.compile(r"^(?:还?能|可以)治|^对.{1,8}有[效用]|(?:能|可以)[用吃喝服扎灸]吗")
+_OF_THE_DRUG_ITSELF = re.compile("功效|主治|性味|归经|有毒|禁忌|治什么|本草|本经|区别|什么药|哪些方")
 _MEANING = re.compile("意思|含义|理解|解释|翻译|白话|讲的|说的|看不懂")
 _KINDS = {"方": "formula", "药": "herb", "穴": "point"}
 _OF_A_FORMULA = (Kind.COMPOSITION, Kind.DIRECTIONS, Kind.RATIONALE, Kind.MODIFICATION, Kind.VERSE, Kind.RELATIVES)
+_ASKED_OF_ANY_BOOK = (*_OF_A_FORMULA, Kind.CAUTION, Kind.INDICATION, Kind.CAUSE, Kind.COMMENTARY)
 _DESCRIPTION_CHARS, _QUOTED_CHARS = 9, 120
 # Unless a message is this surely about something else, a few words with no subject go on from the last.
 _SURELY_BEYOND, _FEW_WORDS = 0.8, 6
@@ -50,7 +61,13 @@ def in_full(message: str, memory: Memory, snapshot: Snapshot) -> str:
         return message
     readings: tuple[Callable[[], str | None], ...] = (
         *(follow_up.correction, follow_up.nth_remedy, follow_up.neighbouring_clause, follow_up.nth_citation),
-        *(follow_up.earlier_remedy, follow_up.pronoun, follow_up.same_of_another, follow_up.more_findings),
+        *(
+            follow_up.earlier_remedy,
+            follow_up.both,
+            follow_up.pronoun,
+            follow_up.same_of_another,
+            follow_up.more_findings,
+        ),
         follow_up.left_out_subject,
     )
     return next((question for reading in readings if (question := reading())), message)
@@ -122,6 +139,12 @@ class _FollowUp:
         others = others or (self._memory.formulas_offered(self._snapshot) if kind == "formula" else [])
         return self._put(match, others[0]) if others else None
 
+    def both(self) -> str | None:
+        """两个有什么区别: the two that were last asked about."""
+        match, kinds = _BOTH.search(self._text), [t.kind for t in self._last.intent.topics[:1] if t.is_remedy]
+        names = self._memory.latest(kinds[0])[:2] if match and kinds and not self._remedies else []
+        return self._put(match, "和".join(reversed(names))) if match and len(names) == 2 else None
+
     def pronoun(self) -> str | None:
         match = _PRONOUN.search(self._text)
         # In 桂枝汤和它的加减方, the message says what its pronoun means.
@@ -132,6 +155,9 @@ class _FollowUp:
             offered = self._memory.formulas_offered(self._snapshot) if noun != "穴" else []
             asked = [t.said for t in self._last.intent.topics if t.kind == _KINDS[noun]]
             subject = next(iter(asked or offered or self._memory.latest(_KINDS[noun])), subject)
+        elif noun == "条" and match.start() > 1 and subject:
+            # 厥阴篇那条 picks out another clause on the same subject.
+            return f"{subject}，{self._text[: match.start()]}的条文"
         elif noun in "条句" and not self._last.intent.clauses and self._memory.citations:
             subject = self._named(1)
         return self._put(match, subject) if subject else None
@@ -140,9 +166,13 @@ class _FollowUp:
         """那麻黄汤呢 asks the same thing of something else, and 金匮里呢 of another book."""
         if not (match := _AND_THIS.fullmatch(self._text)):
             return None
+        for family in _FAMILIES:
+            if family.fullmatch(match[1]) and family.search(question := simplify(self._last.question)):
+                return family.sub(match[1], question, count=1)
         if [match[1]] == [topic.said for topic in self.intent.topics[:1]]:
             return self._swapped(self.intent)
-        if self.intent.books and not self.intent.topics and len(key("".join(self.intent.phrases))) < 2:
+        is_only_a_book = self.intent.books and not self.intent.topics and len("".join(self.intent.phrases)) < 2
+        if is_only_a_book and ("呢" in self._text or self._last.intent.kind in _ASKED_OF_ANY_BOOK):
             titles = [book.title for book in self._last.intent.books]
             rest = re.sub("|".join(["《.*?》[里中的]?", *map(re.escape, titles)]), "", self._last.question)
             return f"{match[1]}，{rest}"
@@ -163,6 +193,8 @@ class _FollowUp:
         subject, intent, text = self._last.subject, self.intent, self._text
         if subject and _AGAINST.match(text) and intent.topics:
             return subject + (text if _DIFFERENCE.search(text) else f"{text.rstrip('比呢？?')}有什么区别")
+        if self._is_about_its_drug():
+            return f"{subject}，{text}"
         if not subject or self._stands_alone():
             return None
         named = any(topic.said and topic.kind != "doctrine" for topic in intent.topics)
@@ -175,6 +207,12 @@ class _FollowUp:
             return f"{formulas[0]}，{text}"
         # 能治头痛吗 and 高血压能用吗 name a complaint, yet ask about the remedy that came before.
         return f"{subject}，{text}" if not named or (_OF_A_REMEDY.search(text) and not self._remedies) else None
+
+    def _is_about_its_drug(self) -> bool:
+        """大黄是先下还是后下, after 大承气汤. What a drug is good for, or whether it is safe, is asked of the drug."""
+        drugs = [standard_drugs(topic.name) for topic in self._last.intent.topics[:1] if topic.kind == "formula"]
+        is_its_own = drugs and self._remedies and all(topic.name in drugs[0] for topic in self._remedies)
+        return bool(is_its_own) and not _OF_THE_DRUG_ITSELF.search(self._text)
 
     def _stands_alone(self) -> bool:
         intent, text = self.intent, self._text

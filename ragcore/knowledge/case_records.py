@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..books import Book, Passage
+from ..encoders.static import builtin, unit
 from ..extract.case_records import CaseRecord, record_from, row_term
 from ..extract.running import Running
 from ..question.intent import Topic
@@ -13,8 +14,8 @@ from ..store.words import HEADING, TEXT
 from ..text import Span, bigrams, fold, key
 from .stretches import Stretch, Wanted, placed, sentences_of, whole
 
-_SEARCHED_PASSAGES, _MOST_WEIGHED, _TRIED_UNMARKED = 250, 300, 4
-_TELLS_THE_STORY = 0.3
+_SEARCHED_PASSAGES, _MOST_WEIGHED, _TRIED_UNMARKED = 250, 300, 10
+_TELLS_THE_STORY, _MEANING = 0.22, 5.0
 # A record that is this long can be read at a glance; and how much of a record counts as the complaint it opens with.
 _HANDY_CHARS, _COMPLAINT_CHARS = 320, 45
 
@@ -69,6 +70,17 @@ def find_cases(
     passages = snapshot.passages({piece.row for record in records for piece in record.pieces})
     cases = [_weighed(record, placed(record.pieces, passages), topics, wanted) for record in records]
     return sorted(cases, key=lambda case: -case.score)
+
+
+def by_story(cases: Sequence[Case], story: str) -> list[Case]:
+    """A story in today's words shares few characters with its record, so its meaning is weighed too."""
+    if not cases:
+        return []
+    encoder = builtin()
+    openings = ["".join(stretch.key for stretch in case.stretches)[:_HANDY_CHARS] for case in cases]
+    cosines = (unit(encoder.sum_characters(openings)) @ unit(encoder.encode([story])[0])).tolist()
+    weighed = (replace(c, score=c.score + _MEANING * cosine) for c, cosine in zip(cases, cosines, strict=True))
+    return sorted(weighed, key=lambda case: -case.score)
 
 
 def _unmarked(passages: Sequence[Passage], wanted: Wanted, snapshot: Snapshot) -> Iterator[CaseRecord]:

@@ -51,6 +51,10 @@ def explanations(lineage: Lineage, entries: Sequence[Piece], herbs: Sequence[str
     return sorted(chosen, key=lambda piece: (piece.passage.book.year, piece.passage.row, piece.start))
 
 
+def explains(piece: Piece) -> bool:
+    return bool(_EXPLAINS.search(text := fold(piece.text)) or re.search("[盖故]|所以", text))
+
+
 def _explaining_runs(entry: Piece, lineage: Lineage, herbs: Sequence[str]) -> list[Piece]:
     runs: list[Piece] = []
     is_running = False

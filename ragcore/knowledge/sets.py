@@ -24,7 +24,7 @@ _MOST_CLAUSES = 14
 _NO_SET = "脏腑经行"
 _ORDINAL = re.compile("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰日者为、]")
 _COUNTED = re.compile(
-    r"(?<!哪)(?P<number>[三四五六七八九十][一二三四五六七八九十]?)(?P<measure>种?)(?=(?P<noun>\w{1,2}))"
+    r"(?<!哪)(?P<number>[三四五六七八九十][一二三四五六七八九十]?)(?![一二三四五六七八九十])(?P<measure>种?)(?=(?P<noun>\w{1,2}))"
 )
 _PARTS = re.compile("[^。；;！？\n]+[。；;！？]?")
 

@@ -16,21 +16,29 @@ _RHYME = re.compile(
     rf"(?:[〔【]\w+[〕】]\s*)?(?<![\w、])(?:(?:{_LINE % 7}){{3,}}|(?:{_LINE % 5}){{4,}})|^\w{{3}} \w{{3}} "
 )
 _SEARCHED, _ROOM, _LEAST_SHARE = 30, 260, 0.3
+# What it is worth, as a share of the words, to stand under the subject's own title.
+_ITS_OWN = 0.3
 
 
-def find_verses(wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[tuple[float, Stretch]]:
+def find_verses(
+    subject: str, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()
+) -> list[tuple[float, Stretch]]:
     """Each with the share of the wanted words that it and its title have; the best first."""
     grams = {gram for word in wanted.words for gram in (*word, *bigrams(word))}
     weights = {(field, gram): boost for gram in grams for field, boost in ((TEXT, 1.0), (HEADING, 2.0))}
+    weights |= {(HEADING, subject): 6.0} if subject else {}
     titled = weights | {(HEADING, title): 3.0 for title in _TITLES}
     shelf = books or [stored.book for stored in snapshot.books if stored.book.genre in ("verse", "diagnosis")]
     rows = snapshot.words.ranked(titled, snapshot.numbers(books), _SEARCHED)
     rows += snapshot.words.ranked(weights, snapshot.numbers(shelf), _SEARCHED)
+    rows += (section.rows.start for section in snapshot.sections_about([subject]) if section.book in shelf)
     found = []
     for verse in (verse for passage in snapshot.passages(dict.fromkeys(rows)) for verse in _rhymes(passage)):
         title = key("".join(verse.passage.section[-2:]))
         share = wanted.share(title + verse.key)
-        found.append((share + wanted.share(title + verse.key[:8]) + 0.5 * wanted.share(title), share, verse))
+        is_its_own = bool(subject) and subject in title
+        worth = share + wanted.share(title + verse.key[:8]) + 0.5 * wanted.share(title) + is_its_own
+        found.append((worth, share + _ITS_OWN * is_its_own, verse))
     return [(share, verse) for _, share, verse in sorted(found, key=lambda entry: -entry[0]) if share >= _LEAST_SHARE]
 
 

@@ -136,6 +136,9 @@ def _unknown_names(
     likeliest: Kind, named: Named, topics: list[Topic], sentence: Sentence, snapshot: Snapshot
 ) -> tuple[str, ...]:
     invented = [] if likeliest in (Kind.CHANNEL_POINTS, Kind.CLOSED_SET) else list(named.invented)
+    if named.remedies and likeliest != Kind.COMPARISON:
+        # Beside a real name, these are only words: 为什么要加酒煎, 是什么特定穴.
+        invented = [name for name in invented if name.start == 0 or name.text[-1] not in "煎穴"]
     if topics and topics[0].kind in ("complaint", "saying"):
         # In the story of a complaint, such a word is only a soup.
         invented = [name for name in invented if name.start == sentence.stretches[0].start and len(sentence.text) < 25]

@@ -30,8 +30,21 @@ _FORMS = {
     "refers": re.compile("见.{0,3}[卷门条]|方见|俱见|见[前上]"),
     "tells a case": re.compile("一[人妇男儿女]|年.{1,3}岁"),
 }
+# How the books say what each kind of question asks for.
+_WORDING = {
+    Kind.RATIONALE: "[为之][君臣佐使]|故[以用]|之[辛甘苦酸咸]|所以|[用加].{1,4}者|妙在|取其|方中",
+    Kind.MODIFICATION: "[者若].{0,9}?[加去]|本方[加去除合]|名.{2,7}?[汤丸散]|[加去].{1,7}?汤主之",
+    Kind.CAUTION: "[忌禁勿]|不[可宜得中][服用与下汗攻发吐灸过]|非所宜|慎",
+    Kind.COMMENTARY: "按|[误谬]|非也|不知|盖|此言|者.{2,20}?也|当[作是]",
+    Kind.CASE_RECORD: "一[人妇男儿女少老媪叟]|年.{1,3}[岁旬余]|[予余愚][尝曾]?[治诊]|而[愈安]|[全痊遂]愈",
+    Kind.COMPARISON: "名[曰为]|谓之|此为|者.{2,20}?也|不同|[异辨别]|主之",
+    Kind.NEXT_STEP: "不[差瘥解止愈]|[服与].{2,7}?汤[已后]?|主之|[更复][与作]",
+    Kind.CLOSED_SET: "[一二三四五六][曰者]|有[三四五六七八九]|[三四五六七八九]种",
+    Kind.POINTS: "[针灸刺穴]|主之",
+}
 # These are also given as their distance from the best candidate's.
 _COMPARED = ("meaning", "order", "words near", "words in passage", "pairs near", "terms in passage", "echoed")
+_COMPARED += ("rest near", "rest in passage")
 
 
 def measure(
@@ -43,7 +56,7 @@ def measure(
         "resemblance": meaning,
         "words": _words(intent, sentences, snapshot),
         "topic": _topics(intent.topics, sentences),
-        "form": _form(sentences),
+        "form": _form(sentences) | _as_asked(intent, sentences),
         "source": _source(intent, sentences, named),
         "question": _question(intent),
     }
@@ -89,6 +102,10 @@ def _words(intent: Intent, sentences: Sentences, snapshot: Snapshot) -> Features
     for name, size in (("words", 1), ("pairs", 2)):
         weights = rarities * np.array([len(gram) == size for gram in grams])
         features |= {name + place: holds @ weights / (weights.sum() + 1) for place, holds in places.items()}
+    # What the question says besides its subject's name tells which of the subject's many passages is wanted.
+    subject = "".join(key(topic.said) for topic in intent.topics[:1] if topic.kind != "saying")
+    rest = rarities * np.array([gram not in subject for gram in grams])
+    features |= {f"rest{place}": holds @ rest / (rest.sum() + 1) for place, holds in places.items()}
     # A word that nearly every candidate has tells them apart no better than one that none has.
     telling = rarities * -np.log(whole.mean(axis=0) + 0.02).clip(max=0) / 40
     return features | {"telling words": np.log1p(held @ telling), "telling words in passage": np.log1p(whole @ telling)}
@@ -146,6 +163,16 @@ def _form(sentences: Sentences) -> Features:
     }
 
 
+def _as_asked(intent: Intent, sentences: Sentences) -> Features:
+    starts = [match.start() for match in re.finditer(_WORDING.get(intent.kind, "(?!)"), sentences.text)]
+    count = np.bincount(sentences.sentence_at[starts], minlength=len(sentences)).astype(np.float32)
+    return {
+        "as asked": count.clip(max=2) / 2,
+        "as asked before": sentences.shifted(count, -1).clip(max=2) / 2,
+        "as asked in passage": np.log1p(np.add.reduceat(count, sentences.firsts))[sentences.owner] / 2,
+    }
+
+
 def _fame(sentences: Sentences, promise: Floats, snapshot: Snapshot) -> Floats:
     """How often the library repeats the most promising sentences of the canon: a sign of the classic statement."""
     fame = np.zeros(len(sentences), np.float32)
@@ -184,6 +211,10 @@ def _question(intent: Intent) -> Features:
         "topic's share": len(topic.said) / max(len("".join(intent.phrases)), len(topic.said), 1) if topic else 0,
         "asks a cure": intent.kind in (Kind.TREATMENT, Kind.CASE, Kind.NEXT_STEP),
         "asks a cause": intent.kind == Kind.CAUSE,
+        "asks a reason": intent.kind in (Kind.RATIONALE, Kind.COMMENTARY),
+        "asks a story": intent.kind == Kind.CASE_RECORD,
+        "asks a rule": intent.kind in (Kind.CAUTION, Kind.MODIFICATION, Kind.NEXT_STEP),
+        "asks for study": intent.kind in _WORDING,
         "is a statement": intent.is_statement,
         "names a book": bool(intent.books),
         "question's length": np.log1p(len("".join(intent.phrases))) / 3,

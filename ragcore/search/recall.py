@@ -11,6 +11,15 @@ from ..store.words import HEADING, TEXT
 from ..text import bigrams, key
 
 _HEADING_ENDINGS = ("", "论治", "候", "论", "证", "症", "总括", "门")
+# Words that the passages which answer each kind of question are apt to have.
+_CUES = {
+    Kind.RATIONALE: "为君 故以 故用 方中",
+    Kind.MODIFICATION: "本方 者加 若",
+    Kind.CAUTION: "不可 忌 禁 不宜",
+    Kind.COMMENTARY: "按 误 不知",
+    Kind.CASE_RECORD: "治一 而愈 年",
+    Kind.NEXT_STEP: "主之 不解",
+}
 # The rarest this many characters and pairs stand for a long question.
 _MOST_GRAMS = 96
 # How many each search of the supplementary books brings.
@@ -61,11 +70,14 @@ def _in_full(intent: Intent, snapshot: Snapshot, breadth: int) -> list[int]:
     if intent.topics:
         # Passages on the topic that also share the rest of the question.
         rows.extend(words.ranked({**grams, **_topic_weights(intent.topics[0], 3)}, books, 12 * breadth))
+        if cues := _CUES.get(intent.kind):
+            asked = {(TEXT, cue): 0.7 for cue in cues.split()}
+            rows.extend(words.ranked({**asked, **grams, **_topic_weights(intent.topics[0], 3)}, books, 16 * breadth))
         if intent.topics[0].kind in ("saying", "doctrine") or intent.kind == Kind.COMPARISON:
             # The earliest books to use the words, however many later ones outscore them.
             terms = (term for topic in intent.topics for term in topic.terms[:4])
             rows += (p.row for term in terms for p in islice(snapshot.containing(term, intent.books), 3))
-    if intent.is_statement or not intent.topics:
+    if intent.is_statement or not intent.topics or intent.kind in _CUES:
         gather(grams, 32, 24)
     else:
         gather(grams, 14, 8)

@@ -27,6 +27,7 @@ LEARNING_RATE, DECAY, DROPOUT = 0.01, 0.05, 0.08
 # Labels are not exhaustive, so a question whose answer was not recalled only hints that there is none.
 UNANSWERED_WEIGHT = 0.3
 FOLDS = 3
+SETS = ("topics", "study", "tasks", "more_tasks", "lay", "scope")
 
 
 def fit(training: Sequence[Example]) -> dict[str, Any]:
@@ -83,7 +84,7 @@ def validate(training: list[Example]) -> None:
 
 
 def main(paraphrases: Path | None, validating: bool) -> None:
-    sets = {name: cases(DEVELOPMENT / f"{name}.jsonl") for name in ("topics", "study", "tasks", "lay", "scope")}
+    sets = {name: cases(DEVELOPMENT / f"{name}.jsonl") for name in SETS}
     sets["scope"] = [case for case in sets["scope"] if case["expect"] == "abstained"]
     sets |= {"paraphrase": cases(paraphrases)} if paraphrases else {}
     with Library(offline=True).open(with_vectors=True) as snapshot:

@@ -14,8 +14,8 @@ _NAMES_FOR_A_CASE = ("医案", "治验", "验案", "病案", "案例", "病例",
 # With fewer characters of its own than this, a question only names a complaint or a formula.
 _A_STORY = 6
 _NAMES_FOR_A_SET = ("条文", "全部", "所有", "完整", "全文", "内容", "列出", "分别", "依次")
-_MAY_NAME_A_SET = (Kind.GENERAL, Kind.MEANING, Kind.VERSE, Kind.CHANNEL_POINTS, Kind.FORMULA_LIST)
-_MAY_ASK_A_VERSE = (Kind.GENERAL, Kind.CLOSED_SET, Kind.CHANNEL_POINTS, Kind.POINTS, Kind.SOURCE)
+_MAY_NAME_A_SET = (Kind.GENERAL, Kind.MEANING, Kind.VERSE, Kind.CHANNEL_POINTS, Kind.FORMULA_LIST, Kind.SOURCE)
+_MAY_ASK_A_VERSE = (Kind.GENERAL, Kind.CLOSED_SET, Kind.CHANNEL_POINTS, Kind.POINTS, Kind.SOURCE, Kind.COMPARISON)
 _A_VERSE = re.compile("歌|[首病状类]诗|口诀|[下上后]一句|后面几句")
 _NAMES_FOR_A_VERSE = re.compile("[方汤头]*歌[诀括]?|口诀|顺口溜|[下上后]?[一几两]句|那首|背|唱|开头|篇")
 _MOSTLY, _MOST_TERMS = 0.6, 4
@@ -25,7 +25,7 @@ _MOSTLY, _MOST_TERMS = 0.6, 4
 def case_records(context: Context, question: str) -> Draft:
     """找完整的医案（患者、见证、处方、结果）。question 里写医家、病症、方名或案情，如“叶天士 胃痛”。"""
     from ...answers.case_records import lay_out_cases
-    from ...knowledge.case_records import as_the_books_say, find_cases
+    from ...knowledge.case_records import as_the_books_say, by_story, find_cases
     from ...knowledge.stretches import Wanted
     from ...lexicon.physicians import physicians_in
 
@@ -43,6 +43,7 @@ def case_records(context: Context, question: str) -> Draft:
     cases = find_cases(topics, wanted, snapshot, intent.books, doctors[0].name if doctors else "")
     if doctors and not any(case.on_topic for case in cases):
         cases = find_cases(topics, wanted, snapshot, books, doctors[0].name) or cases
+    cases = by_story(cases, " ".join(wanted.words)) if is_told else cases
     subject = "、".join(topic.said or topic.name for topic in topics if cases and cases[0].on_topic)
     return lay_out_cases(cases, subject, is_told)
 
@@ -53,7 +54,9 @@ def _a_set(intent: Intent) -> dict[str, Any] | None:
         from ...lexicon.landmarks import sets_named
 
         size = max((size for _, size in sets_named(intent.question)), default=0)
-        counts = intent.kind == Kind.CHANNEL_POINTS or re.search("哪[几三四五六七八九十]|各|分别", key(intent.question))
+        counts = intent.kind == Kind.CHANNEL_POINTS or re.search(
+            "哪[几三四五六七八九十]|各|分别|那一?段", key(intent.question)
+        )
         # A name of two characters may be the end of another: 百合病 is no 合病.
         if not size or not (counts or size >= (_MOSTLY if size > 2 else 1) * len("".join(intent.phrases))):
             return None
@@ -69,7 +72,9 @@ def closed_set(context: Context, question: str) -> Draft:
 
     intent, snapshot = intent_of(question, context), context.snapshot
     books = intent.books
-    known = joined_sets([known_set(named, snapshot, books) for named, _ in sets_named(question)])
+    doctrines = " ".join(topic.name for topic in intent.topics[:1] if topic.kind == "doctrine")
+    named_sets = sets_named(question) or sets_named(doctrines)
+    known = joined_sets([known_set(named, snapshot, books) for named, _ in named_sets])
     if known and (not books or known.members[0][0].book in books):
         return lay_out_set(known)
     words = [word for word in own_words(intent, without=_NAMES_FOR_A_SET) if len(word) > 1]
@@ -101,11 +106,12 @@ def find_verse(context: Context, question: str) -> Draft:
     intent = intent_of(question, context)
     words = [word for phrase in intent.phrases for word in _NAMES_FOR_A_VERSE.split(phrase)]
     words += re.findall("(?:体状|相类|主病)诗", key(question))
-    return lay_out_verse(find_verses(Wanted(words, context.snapshot), context.snapshot, intent.books))
+    subject = next((key(topic.said).removesuffix("脉") for topic in intent.topics if topic.kind != "saying"), "")
+    return lay_out_verse(find_verses(subject, Wanted(words, context.snapshot), context.snapshot, intent.books))
 
 
 def _terms(intent: Intent) -> dict[str, Any] | None:
-    is_asked = intent.kind == Kind.COMPARISON and not any(topic.is_remedy for topic in intent.topics)
+    is_asked = intent.kind == Kind.COMPARISON and not (_a_verse(intent) or any(t.is_remedy for t in intent.topics))
     return {"names": [topic.said or topic.name for topic in intent.topics]} if is_asked else None
 
 

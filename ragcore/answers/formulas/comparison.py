@@ -1,5 +1,6 @@
 """Two to five formulas side by side: their drugs, their doses, and the findings that tell them apart."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,14 +14,16 @@ from ...text.doses import same_dose
 from ...text.formula_names import name_stem
 from ..draft import Draft, Row, Table
 from .parts import Asked, claims, herbs_of, listed, recipe_claim
+from .uses import later_uses
 
 MOST_COMPARED, _ROOM, _MOST_NAMED = 5, 520, 6
+_CONTRASTS = re.compile("[异较别辨]|不同|次之|最|轻重|则.+则")
 
 
 def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequence[str]) -> Draft:
     """`missing` are the formulas that no book gives, and `left_out` those past the fifth."""
     snapshot, room = sides[0].snapshot, _ROOM // len(sides)
-    pieces = [uses(side.lineage, snapshot) for side in sides]
+    pieces = [uses(side.lineage, snapshot) or later_uses(side)[:1] for side in sides]
     used = [claims(side.name, own, 3, room) for side, own in zip(sides, pieces, strict=True)]
     quoted = {claim.quotes[0].text for own in used for claim in own}
     signs = [
@@ -30,12 +33,14 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
     recipes = [recipe_claim(side.lineage.soundest, snapshot, side.name, directions=False) for side in sides]
     # Among three or more, a short form (紫雪, 至宝) is no chance word.
     names = [[key(side.name), *[name_stem(side.name)] * (len(side.name) > 3 or len(sides) > 2)] for side in sides]
-    together = (Piece(found.passage, found.start, found.end) for found in contrasts(names, snapshot, sides[0].books))
-    shown = claims("书中的并论", together, 1, 0)
+    found = contrasts(names, snapshot, sides[0].books)
+    together = (Piece(one.passage, one.start, one.end) for one in found if _CONTRASTS.search(one.key))
+    shown: list[Claim] = []
     for own, own_signs in zip(used, signs, strict=True):
         apart = [sign for sign in own_signs if sum(sign in others for others in signs) == 1]
         remarks = (f"只见于此方条文的：{listed(apart, 8)}",) if apart and len(sides) > 1 else ()
         shown += [*own[:-1], *(replace(last, remarks=remarks) for last in own[-1:])]
+    shown += claims("书中的辨别", together, 1, 0)
     shown += (replace(recipe, heading=f"{recipe.heading}的组成") for recipe, _ in recipes)
     summary = _summary(sides) if len(sides) > 1 else ""
     summary = f"书中没有找到{listed(missing)}的药味，无法比较它。" * bool(missing) + summary

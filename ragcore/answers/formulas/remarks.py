@@ -31,7 +31,10 @@ def rationale(asked: Asked, focus: Focus) -> Draft:
     whole = remarks.explanations(lineage, entries)
     of_herbs = remarks.explanations(lineage, entries, herbs) if herbs else []
     of_herbs = of_herbs or [piece for piece in whole if remarks.drugs_named(piece.text, herbs)]
-    if not (shown := claims("方解", of_herbs or whole, 4, 760, asked.name)):
+    # A question may be about something else than a drug: its name, its cooking, the gruel after it.
+    told = (piece for entry in entries for piece in entry.statements() if not herbs and remarks.explains(piece))
+    on_the_point = [piece for piece in focus.first(list(told))[:2] if focus.answers(piece)]
+    if not (shown := claims("方解", of_herbs or [*on_the_point, *whole], 5, 760, asked.name)):
         return Draft()
     if of_herbs and sum(len(claim.quotes[0].text) for claim in shown) < _LITTLE:
         rest = [piece for piece in whole if piece not in of_herbs]
@@ -59,9 +62,11 @@ def modification(asked: Asked, focus: Focus) -> Draft:
     with_herbs = [piece for piece in everything if focus.herbs and remarks.drugs_named(piece.text, focus.herbs)]
     bearing = [piece for piece in focus.first(with_herbs or everything) if with_herbs or focus.answers(piece)]
     if bearing:
-        bearing = [piece for piece in bearing if 3 * focus.fit(piece) >= 2 * focus.fit(bearing[0])]
+        # A later book's wording is nearer to today's, but the source's own change goes first.
+        original = [piece for piece in bearing if piece in (*own, *made) and focus.answers(piece)][:2]
+        bearing = [*original, *(piece for piece in bearing if 3 * focus.fit(piece) >= 2 * focus.fit(bearing[0]))]
     shown = claims(
-        "加减", bearing or _in_runs(own) + made + _apart_from(later, own), 3 if bearing else 8, 480, asked.name
+        "加减", bearing or _in_runs(own) + made + _apart_from(later, own), 4 if bearing else 10, 620, asked.name
     )
     if not shown:
         return Draft()

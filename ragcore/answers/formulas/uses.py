@@ -17,7 +17,7 @@ _MOST_USES = 4
 
 def indication(asked: Asked, focus: Focus) -> Draft:
     lineage, snapshot = asked.lineage, asked.snapshot
-    own, later, chapters = uses(lineage, snapshot), _later_uses(asked), chapters_of_uses(lineage, snapshot)
+    own, later, chapters = uses(lineage, snapshot), later_uses(asked), chapters_of_uses(lineage, snapshot)
     candidates = [*own, *chapters, *later, *uses_for(lineage, focus.terms, snapshot, asked.books)]
     bearing = [piece for piece in focus.first(candidates) if focus.label and focus.answers(piece)][:2]
     in_order = [*bearing, *chapters] if len(chapters) > _MOST_USES else [*bearing, *own[:_MOST_USES], *later[:2]]
@@ -37,7 +37,7 @@ def indication(asked: Asked, focus: Focus) -> Draft:
     return Draft((*shown, claim), summary, tuple(caveats(asked, lineage.soundest)), fit=fit, recipes=(cited,))
 
 
-def _later_uses(asked: Asked) -> list[Piece]:
+def later_uses(asked: Asked) -> list[Piece]:
     """A later formulary's summary is often plainer than the source's clause."""
     later = [witness for witness in asked.lineage.witnesses[1:] if witness.book.genre != "cases"]
     later.sort(key=lambda witness: witness.book.genre != "formulary")
