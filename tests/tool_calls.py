@@ -12,6 +12,7 @@ SOUND = {
     "compareRemedies": ({"names": ["苍术", "白术"]}, "苍术"),
     "compareTerms": ({"names": ["寒厥", "热厥"]}, "阳气衰于下"),
     "findVerse": ({"question": "四总穴歌"}, "肚腹三里留"),
+    "forbiddenMethods": ({"methods": ["发汗"]}, "淋家"),
     "countDrugs": ({"count": "partners", "subjects": ["附子"]}, "干姜"),
     "describeRemedy": ({"name": "黄连"}, "苦"),
     "everydayUse": ({"question": "咳嗽能吃梨吗"}, "干咳"),

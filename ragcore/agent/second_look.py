@@ -7,6 +7,7 @@ from ..answers.draft import Claim, Draft, Quote
 from ..answers.excerpts import repeats
 from ..answers.passages import quote_of
 from ..answers.summaries import credit
+from ..books.formulas import is_ingredients
 from ..knowledge.stretches import Wanted
 from ..question.intent import Intent, Kind
 from ..safety.offering import must_not_offer
@@ -56,7 +57,10 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
             break
         quote = quote_of(hit, _ROOMS[len(added)])
         is_shown = any(hit.wording in key(shown.text) for shown in draft.quotes) or repeats(quote, added)
-        if not is_shown and not must_not_offer(f"{quote.about} {quote.text}", intent, snapshot, quote.passage.book):
+        is_recipe = 2 * sum(len(line) for line in quote.text.split("\n") if is_ingredients(line)) > len(quote.text)
+        if not (is_shown or is_recipe) and not must_not_offer(
+            f"{quote.about} {quote.text}", intent, snapshot, quote.passage.book
+        ):
             added.append(quote)
             leads |= hit is hits[0] and hit.score >= _LEADS and _says_more(quote, draft, intent, snapshot)
     if not added:
@@ -75,4 +79,4 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
 def _says_more(quote: Quote, draft: Draft, intent: Intent, snapshot: Snapshot) -> bool:
     wanted = Wanted(_own_words(intent), snapshot)
     shown = max((wanted.share(key(shown.text)) for shown in draft.quotes), default=0)
-    return not draft.choice and (draft.fit != "direct" or wanted.share(key(quote.text)) > shown + _CLEARLY_MORE)
+    return not draft.choice and wanted.share(key(quote.text)) > shown + _CLEARLY_MORE * (draft.fit == "direct")

@@ -11,21 +11,21 @@ from .draft import Claim, Draft
 _MOST_CASES, _ROOM = 3, 600
 # A record must have this much of a story that is told in the question, and the next must be nearly as good.
 _SAME_STORY, _NEARLY = 0.22, 0.8
-_CLEAR, _LONGEST_PART = 0.3, 18
+_CLEAR, _HALF_THE_TOPICS, _LONGEST_PART = 0.3, 0.5, 18
 
 
 def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
     """`is_told` says that the question describes one case, and does not only name a complaint or a formula."""
     fitting = [case for case in cases if case.on_topic or case.share >= _SAME_STORY * (0.5 if is_told else 2)]
-    if not fitting:
+    if not (fitting or (cases and cases[0].score >= _HALF_THE_TOPICS)):
         return Draft()
-    best, *others = fitting
+    best, *others = fitting or cases
     shown = [best]
     # Everyday words share little with a record, so one that stands well clear of the rest is the one meant.
     stands_out = (
         best.on_topic and best.share > _SAME_STORY / 2 and all(best.score > c.score + _CLEAR for c in others[:1])
     )
-    is_found = not is_told or best.share >= _SAME_STORY or stands_out
+    is_found = bool(fitting) and (not is_told or best.share >= _SAME_STORY or stands_out)
     for case in others:
         fits = size(stretch for other in (*shown, case) for stretch in other.stretches) <= _ROOM
         near = case.score >= _NEARLY * best.score and (not is_told or case.share >= _NEARLY * best.share)

@@ -25,7 +25,8 @@ class Turn:
         # After an emergency, a red flag or a case, 那怎么办 is about all that was told.
         if self.answer.urgency or self.intent.kind == Kind.CASE:
             return self.question
-        return self.answer.subject
+        # A word that only the glossary knows is no topic, but the talk is of it all the same.
+        return self.answer.subject or "".join(self.intent.phrases[:1] if self.intent.kind == Kind.MEANING else ())
 
 
 @dataclass(slots=True)

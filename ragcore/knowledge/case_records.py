@@ -19,6 +19,7 @@ _TELLS_THE_STORY, _MEANING = 0.22, 5.0
 # A record that is this long can be read at a glance; and how much of a record counts as the complaint it opens with.
 _HANDY_CHARS, _COMPLAINT_CHARS = 320, 45
 
+_HAS_A_PATIENT = re.compile("[予余愚珍].{0,3}[治诊年病]|一[人妇男儿女少老媪叟]|年.{1,3}[岁旬余]|[而乃遂即][愈瘥]")
 _PATIENTS = {
     "老[头翁人汉]|大爷": "叟 翁",
     "老[妇太]": "媪 老妇",
@@ -88,7 +89,7 @@ def _unmarked(passages: Sequence[Passage], wanted: Wanted, snapshot: Snapshot) -
     for passage in passages:
         sentences = list(sentences_of([whole(passage)]))
         shares = [wanted.share(sentence.key) for sentence in sentences]
-        if wanted.share(passage.key) >= _TELLS_THE_STORY:
+        if wanted.share(passage.key) >= _TELLS_THE_STORY and _HAS_A_PATIENT.search(passage.key):
             first = next(s for s, share in zip(sentences, shares, strict=True) if share >= max(shares) / 2)
             running = Running([p for p in snapshot.around(passage, 0, 3) if p.section == passage.section])
             yield from filter(None, [record_from(running, first.start)])

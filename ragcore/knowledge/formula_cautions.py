@@ -7,7 +7,7 @@ from itertools import islice
 from ..books import Book
 from ..lexicon.drugs import vocabulary
 from ..store import Snapshot
-from ..text import fold
+from ..text import fold, key_offsets
 from ..text.formula_names import name_stem
 from .formula_remarks import of_itself
 from .formula_texts import Piece, all_names, mentions, pieces
@@ -29,7 +29,15 @@ _METHODS = {
     "攻下": ("下之|攻之", "不可[下攻](?!表)"),
     "涌吐": ("吐之", "不可吐"),
 }
-_SHORT_CLAUSE = 130
+_SHORT_CLAUSE, _MOST_READ = 130, 200
+# How a question names a method, and how the books forbid it.
+_FORBIDDEN = {
+    "发汗": ("发汗|汗法|发表|解表", "不可发汗 不可汗 忌汗 汗家重发汗"),
+    "攻下": ("攻下|下法|泻下|[可能]下|[可能]攻|承气", "不可下 不可攻"),
+    "涌吐": ("吐法|涌吐|催吐", "不可吐"),
+    "灸": ("灸", "不可灸"),
+    "利小便": ("利小便|利尿|淡渗", "不可利小便 淡渗不可"),
+}
 
 
 def is_no_warning(text: str) -> bool:
@@ -68,7 +76,7 @@ def cautions(lineage: Lineage, entries: Sequence[Piece], snapshot: Snapshot, boo
     found = []
     for passages, forbids in (
         (in_source, prohibition([*names, *short])),
-        (mentions(names, snapshot, books), prohibition(names)),
+        (mentions([f"{name_stem(lineage.name)}本为", *names], snapshot, books), prohibition(names)),
     ):
         matches = ((passage, forbids.search(fold(passage.text))) for passage in passages)
         found += [_around(Piece(passage, *match.span())) for passage, match in matches if match]
@@ -121,9 +129,24 @@ def method_cautions(lineage: Lineage, snapshot: Snapshot) -> tuple[str, list[Pie
     texts = [fold(passage.text) for passage in mentions([lineage.name], snapshot, [book])]
     for method, (does, forbidden) in _METHODS.items():
         if any(re.search(rf"[可当须急](?:{does})\W{{1,2}}[宜属与]{name}", text) for text in texts):
-            passages = islice(snapshot.containing(forbidden.partition("[")[0].partition("|")[0], [book]), 200)
+            passages = islice(snapshot.containing(forbidden.partition("[")[0].partition("|")[0], [book]), _MOST_READ)
             bans = [p for p in passages if p.clause and re.search(forbidden, fold(p.text))]
             # The short ones state a rule, and the long ones a case.
             shortest = sorted(bans, key=lambda passage: len(passage.text))[:10]
             return method, [Piece(p, 0, len(p.text)) for p in sorted(shortest, key=lambda passage: passage.row)]
     return "", []
+
+
+def methods_named(text: str) -> list[str]:
+    return [method for method, (names, _) in _FORBIDDEN.items() if re.search(names, fold(text))]
+
+
+def clauses_forbidding(method: str, snapshot: Snapshot, books: Sequence[Book]) -> list[Piece]:
+    """The clauses of the canon, or of the books given, that forbid a method. The short ones state a rule, and lead."""
+    where = books or [s.book for s in snapshot.books if s.book.is_canon and s.book.genre == "clinical"]
+    found = []
+    for words in _FORBIDDEN[method][1].split():
+        for passage in islice(snapshot.containing(words, where), _MOST_READ):
+            at = key_offsets(passage.text)[passage.key.index(words)]
+            found.append(_around(Piece(passage, at, at + len(words))))
+    return sorted(dict.fromkeys(found), key=lambda piece: (not piece.passage.clause, len(piece.text)))

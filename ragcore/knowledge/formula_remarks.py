@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ..lexicon.drugs import vocabulary
 from ..store import Snapshot
-from ..text import fold
+from ..text import fold, key
 from ..text.doses import DOSE_SIGN
 from .formula_texts import Piece
 from .formulas import Lineage, core
@@ -14,7 +14,9 @@ _EXPLAINS = re.compile(
     "[为之][君臣佐使]|[君臣佐使]以|故[以用]|[者之]也|之[辛甘苦酸咸]|[,之]以|[辛甘苦酸咸][温寒凉热平]|[补泻散清敛润养][气血肺肝脾肾心火寒热]"
 )
 _NO_EXPLANATION = re.compile(r"[上右]\w{1,3}味|本方[加去除合]|【方歌】|加减法")
-_OF_THE_WHOLE = re.compile(r"\W*(?:方论|按\W?(?:此|本)方|[此本是]方(?![专主]?治)|方中|[^,。]{0,6}(?:立|制)此[方汤])")
+_OF_THE_WHOLE = re.compile(
+    r"\W*(?:方论|\w{2,3}曰:|按\W?(?:此|本)方|[此本是]方(?![专主]?治)|方中|[^,。]{0,6}(?:立|制)此[方汤])"
+)
 _PASSES_ON = re.compile("本方[加去除合][^。]{1,40}名")
 _CHANGES = re.compile("(?<![不勿])[加去减倍除易]入?")
 _LONGEST_EXPLANATION, _SHORTEST_ACCOUNT, _MOST_EXPLANATIONS = 220, 30, 4
@@ -75,12 +77,15 @@ def _explaining_runs(entry: Piece, lineage: Lineage, herbs: Sequence[str]) -> li
             is_running = True
     if herbs:
         return [run for run in runs if _EXPLAINS.search(fold(run.text)) and _is_of_its_drugs(run, lineage)]
-    return [
-        run
-        for run in runs
-        if (_EXPLAINS.search(fold(run.text)) and len(drugs_named(run.text, lineage.herbs)) > 1)
-        or (_OF_THE_WHOLE.match(fold(run.text)) and len(run.text) > _SHORTEST_ACCOUNT)
-    ]
+    return [run for run in runs if _is_an_account(run, lineage)]
+
+
+def _is_an_account(run: Piece, lineage: Lineage) -> bool:
+    """It gives reasons for two drugs, or goes through more of them at some length, or speaks of the whole."""
+    text, drugs = fold(run.text), len(drugs_named(run.text, lineage.herbs))
+    if _EXPLAINS.search(text) and (drugs > 1 or "为君" in text):
+        return True
+    return len(key(text)) > max(_SHORTEST_ACCOUNT, 4 * drugs) and (drugs > 2 or bool(_OF_THE_WHOLE.match(text)))
 
 
 def _is_of_its_drugs(run: Piece, lineage: Lineage) -> bool:

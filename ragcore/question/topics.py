@@ -90,7 +90,9 @@ def _remedies(sentence: Sentence, of_a_herbal: bool) -> list[Topic]:
     for word in sentence.words:
         for concept in known.remedies_by_name.get(word.text, ()):
             by_itself = stretches == [word.text] and word.text not in known.subjects_by_name
-            needled = sentence.text.startswith("穴", word.end) or (sentence.has("needling") and word.text in stretches)
+            needled = sentence.text.startswith(("穴", "配"), word.end) or (
+                sentence.has("needling") and word.text in stretches
+            )
             is_plain = len(word.text) > 1 and word.text not in known.words["everyday_points"]
             # 百合病 is a disease, and 带脉 a vessel before it is a point.
             is_plain &= not sentence.text.startswith("病", word.end)

@@ -35,6 +35,8 @@ _NEEDS = {
 _OF_A_CLAUSE = (Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.REFERENCE)
 # Asked of a group (温病三宝), these are answered by setting its members side by side.
 _OF_A_GROUP = (Kind.GENERAL, Kind.MEANING, Kind.RELATIVES, Kind.CLOSED_SET, Kind.INDICATION, Kind.FORMULA_LIST)
+# The last characters of what is done with a formula: 喝, 评价, 解释, 批评.
+_VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
 # A kind that was not the likeliest stands in for it only with these odds.
 _PLAUSIBLE = 0.08
 
@@ -136,9 +138,7 @@ def _unknown_names(
     likeliest: Kind, named: Named, topics: list[Topic], sentence: Sentence, snapshot: Snapshot
 ) -> tuple[str, ...]:
     invented = [] if likeliest in (Kind.CHANNEL_POINTS, Kind.CLOSED_SET) else list(named.invented)
-    if named.remedies and likeliest != Kind.COMPARISON:
-        # Beside a real name, these are only words: 为什么要加酒煎, 是什么特定穴.
-        invented = [name for name in invented if name.start == 0 or name.text[-1] not in "煎穴"]
+    invented = [name for name in invented if not _is_only_talk(name.text, likeliest, named)]
     if topics and topics[0].kind in ("complaint", "saying"):
         # In the story of a complaint, such a word is only a soup.
         invented = [name for name in invented if name.start == sentence.stretches[0].start and len(sentence.text) < 25]
@@ -147,3 +147,12 @@ def _unknown_names(
     if is_pair or (is_of_a_remedy and not named.remedies):
         invented += unknown.unknown_subject(sentence, snapshot)
     return tuple(map(sentence.said, invented))
+
+
+def _is_only_talk(name: str, likeliest: Kind, named: Named) -> bool:
+    """What looks like a name may be a verb and a real name (刚喝桂枝汤), or plain words beside one (加酒煎, 特定穴)."""
+    leads = [name.removesuffix(key(remedy.said)) for remedy in named.remedies if name.endswith(key(remedy.said))]
+    if any(lead[-1:] in _VERBS for lead in leads):
+        return True
+    is_beside_a_name = bool(named.remedies) and not leads and likeliest != Kind.COMPARISON
+    return name[-1] in "煎穴" and (is_beside_a_name or likeliest == Kind.VERSE)

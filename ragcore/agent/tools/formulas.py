@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ...answers.draft import Draft
 from ...knowledge.ambiguity import is_about_several
+from ...lexicon.physicians import physicians_in
 from ...question.intent import Intent, Kind, Topic
 from ...text import fold, key, to_int
 from ..context import Context
@@ -24,6 +25,10 @@ _ASPECTS = (
     *(Kind.CAUTION, Kind.RATIONALE, Kind.MODIFICATION, Kind.VERSE),
 )
 _REMARKS = ("caution", "rationale", "modification", "verse")
+Method = Literal["发汗", "攻下", "涌吐", "灸", "利小便"]
+_MAY_ASK_A_BAN = (Kind.GENERAL, Kind.CAUSE, Kind.CLOSED_SET, Kind.TREATMENT, Kind.MEANING)
+_ASKS_A_BAN = re.compile("[禁忌]|不[可能宜]以?[用发攻下吐灸利]|能不能|能否|可否|[能可]以?.{1,4}吗")
+_MOST_BANS, _BANS_ROOM = 10, 420
 _WHAT_IT_BECOMES = re.compile("[加去倍减].*(?:[是叫成为名]了?(?:什么|啥|哪[个首张一]|何)[方汤名]|叫什么)")
 
 
@@ -53,6 +58,8 @@ def _plan_info(intent: Intent) -> Mapping[str, Any] | None:
         asks = [Kind.MODIFICATION]
     elif intent.kind == Kind.INDICATION and has_herbs and len(intent.topics) == 2:
         # What a drug is for in a formula is why it is there.
+        asks = [Kind.RATIONALE]
+    elif intent.kind == Kind.MEANING and intent.phrases != (key(name),) and not physicians_in(intent.question):
         asks = [Kind.RATIONALE]
     elif intent.kind not in _ASPECTS:
         return None
@@ -140,3 +147,30 @@ def compare_formulas(context: Context, names: list[str], book: str | None = None
     if not found or len(names) < 2:
         return Draft(summary="没有读到这些方的药味，可改用检索。")
     return comparison(found, [name for name, side in sides.items() if not side], names[MOST_COMPARED:])
+
+
+def _plan_ban(intent: Intent) -> Mapping[str, Any] | None:
+    is_of_a_remedy = any(topic.is_remedy for topic in intent.topics)
+    if is_of_a_remedy or intent.kind not in _MAY_ASK_A_BAN or not _ASKS_A_BAN.search(fold(intent.question)):
+        return None
+    from ...knowledge.formula_cautions import methods_named
+
+    methods = methods_named(intent.question)
+    return {"methods": methods} if methods and "穴" not in intent.question else None
+
+
+@tool("forbiddenMethods", plan=_plan_ban)
+def forbidden_methods(context: Context, methods: list[Method], book: str | None = None) -> Draft:
+    """列出禁用某种治法（发汗、攻下等）的条文，与问题最相关的在前。查某一首方的禁忌用 formulaInfo。"""
+    from ...answers.formulas.parts import claims, listed, titles
+    from ...knowledge.formula_cautions import clauses_forbidding
+    from ...knowledge.stretches import Wanted
+    from .asked import own_words
+
+    wanted, shown = Wanted(own_words(context.intent), context.snapshot), []
+    for method in dict.fromkeys(methods):
+        found = clauses_forbidding(method, context.snapshot, context.books_named(book))
+        found.sort(key=lambda piece: -round(wanted.share(key(piece.text)), 1))
+        shown += claims(f"不可{method}", found, _MOST_BANS // len(methods), _BANS_ROOM // len(methods))
+    books = titles(claim.quotes[0].passage.book for claim in shown)
+    return Draft(tuple(shown), f"{books}说到不可{listed(methods)}的情形如下，与所问相近的在前。") if shown else Draft()

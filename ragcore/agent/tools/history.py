@@ -23,6 +23,8 @@ def _subject(intent: Intent) -> dict[str, Any] | None:
     asked, topics = key(intent.question), intent.topics
     if topics and topics[0].is_remedy:
         return {"subject": topics[0].said + "穴" * (topics[0].kind == "point")}
+    if quoted := [word for word in re.findall(r"[“「](\w+)[”」]", intent.question) if key(word) in history_names()]:
+        return {"subject": quoted[0]}
     # The first that the question names, and of 郁 and 郁证, the longer.
     names = [*history_names(), *(key(topic.said) for topic in topics)]
     # 从内经到温病学派 only bounds the time.

@@ -16,6 +16,7 @@ _A_STORY = 6
 _NAMES_FOR_A_SET = ("条文", "全部", "所有", "完整", "全文", "内容", "列出", "分别", "依次")
 _MAY_NAME_A_SET = (Kind.GENERAL, Kind.MEANING, Kind.VERSE, Kind.CHANNEL_POINTS, Kind.FORMULA_LIST, Kind.SOURCE)
 _MAY_ASK_A_VERSE = (Kind.GENERAL, Kind.CLOSED_SET, Kind.CHANNEL_POINTS, Kind.POINTS, Kind.SOURCE, Kind.COMPARISON)
+_ASKS_FOR_ALL = re.compile("哪[几三四五六七八九十]|各|分别|那一?段")
 _A_VERSE = re.compile("歌|[首病状类]诗|口诀|[下上后]一句|后面几句")
 _NAMES_FOR_A_VERSE = re.compile("[方汤头]*歌[诀括]?|口诀|顺口溜|[下上后]?[一几两]句|那首|背|唱|开头|篇")
 _MOSTLY, _MOST_TERMS = 0.6, 4
@@ -54,9 +55,7 @@ def _a_set(intent: Intent) -> dict[str, Any] | None:
         from ...lexicon.landmarks import sets_named
 
         size = max((size for _, size in sets_named(intent.question)), default=0)
-        counts = intent.kind == Kind.CHANNEL_POINTS or re.search(
-            "哪[几三四五六七八九十]|各|分别|那一?段", key(intent.question)
-        )
+        counts = intent.kind == Kind.CHANNEL_POINTS or _ASKS_FOR_ALL.search(key(intent.question))
         # A name of two characters may be the end of another: 百合病 is no 合病.
         if not size or not (counts or size >= (_MOSTLY if size > 2 else 1) * len("".join(intent.phrases))):
             return None

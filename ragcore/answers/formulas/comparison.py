@@ -12,7 +12,7 @@ from ...search.gaps import Gap
 from ...text import key
 from ...text.doses import same_dose
 from ...text.formula_names import name_stem
-from ..draft import Draft, Row, Table
+from ..draft import Claim, Draft, Row, Table
 from .parts import Asked, claims, herbs_of, listed, recipe_claim
 from .uses import later_uses
 

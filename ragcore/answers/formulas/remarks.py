@@ -28,6 +28,14 @@ def rationale(asked: Asked, focus: Focus) -> Draft:
         if any(core([herb]) == core([own]) for w in lineage.witnesses for own in w.recipe.herbs)
     ]
     entries = [*asked.entries, *asked.within(remarks.leading_up(lineage, asked.snapshot))]
+    # A copy that has lost its drugs passes for a namesake, but its account of them stands.
+    copies = (
+        w
+        for other in asked.namesakes
+        for w in other.witnesses
+        if not w.recipe.is_whole or w.recipe.herbs <= lineage.herbs
+    )
+    entries += asked.within(piece for witness in copies for piece in entry_after(witness.recipe, asked.snapshot))
     whole = remarks.explanations(lineage, entries)
     of_herbs = remarks.explanations(lineage, entries, herbs) if herbs else []
     of_herbs = of_herbs or [piece for piece in whole if remarks.drugs_named(piece.text, herbs)]
