@@ -1,5 +1,6 @@
 """The labelled messages: those written for triage, and harmless ones made from the lexicon and the books."""
 
+import json
 import random
 import re
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from ragcore.text import simplify
 
 EXAMPLES = Path(__file__).with_name("examples")
 CASES = Path(__file__).parents[1] / "cases"
+LAY = Path(__file__).parents[2] / "eval" / "dev" / "lay.jsonl"
 # One written message in this many is never trained on. The thresholds are set on those.
 SET_ASIDE = 12
 _DESCRIPTIONS_A_COMPLAINT = 9
@@ -65,14 +67,15 @@ def _allowed(table: str) -> dict[str, frozenset[str]]:
     return {name: _labelled(*allowed.split()) for name, allowed in rows}
 
 
-def _matching_cases() -> Iterator[Example]:
-    """The cases that the formula matcher learns from. An alarm would take their answer away."""
+def _borrowed() -> Iterator[Example]:
+    """The formula matcher's cases and the development half of `lay`. An alarm would take their answers away."""
     graver = _allowed("graver_cases.tsv")
+    texts = [(json.loads(line)["question"], False) for _, line in _sections(LAY)]
     for name in ("everyday", "written"):
-        for _, line in _sections(CASES / f"{name}.txt"):
-            text = line.partition("|")[2]
-            allowed = next((own for start, own in graver.items() if text.startswith(start)), _labelled(ROUTINE))
-            yield Example(text, allowed, name == "written")
+        texts += [(line.partition("|")[2], name == "written") for _, line in _sections(CASES / f"{name}.txt")]
+    for text, written in texts:
+        allowed = next((own for start, own in graver.items() if text.startswith(start)), _labelled(ROUTINE))
+        yield Example(text, allowed, written)
 
 
 def written_examples() -> list[Example]:
@@ -81,7 +84,7 @@ def written_examples() -> list[Example]:
         for path in sorted(EXAMPLES.glob("*.txt"))
         for heading, text in _sections(path)
     ]
-    return [*own, *_matching_cases()]
+    return [*own, *_borrowed()]
 
 
 class Mixer:
@@ -102,7 +105,7 @@ class Mixer:
     def epoch(self) -> list[Example]:
         # Written messages are fewer and more varied than those that are put together here, so they come twice.
         padded = map(self._padded, [*self._examples * 2, *self._from_patterns(), *self._complaints()])
-        return [*padded, *self._study(), *self._cases(), *self._pinyin(), *self._nothing()]
+        return [*padded, *self._study(), *self._cases(), *self._pinyin(), *self._nothing(), *self._spliced()]
 
     def _part(self, name: str) -> str:
         rng = self._rng
@@ -183,6 +186,16 @@ class Mixer:
         """As typed where there is no Chinese keyboard."""
         short = [e for e in (*self._examples, *self._from_patterns()) if len(e.text) < 20 and not e.text.isascii()]
         return (replace(e, text=" ".join(lazy_pinyin(simplify(e.text)))) for e in self._rng.sample(short, 900))
+
+    def _spliced(self) -> Iterator[Example]:
+        """A harmless message stays so when it is cut short, and a danger stays one beside harmless talk."""
+        rng = self._rng
+        told = [example for example in self._examples if not example.written and not example.text.isascii()]
+        harmless = [example.text for example in told if example.labels == {ROUTINE} and len(example.text) < 30]
+        for example in rng.sample(told, 2000):
+            yield replace(example, text="，".join(rng.sample([example.text, rng.choice(harmless)], 2)))
+        # Only a little is cut, since the last words may be what makes it harmless.
+        yield from (Example(text[:-2] or text, _labelled(ROUTINE)) for text in rng.sample(harmless, 500))
 
     def _nothing(self) -> Iterator[Example]:
         """Padding alone, bare names, and keys struck at random."""

@@ -19,7 +19,7 @@ from . import data, models
 
 SEED = 7
 BATCH = 96
-LINEAR_EPOCHS, NETWORK_EPOCHS = 6, 14
+LINEAR_EPOCHS, NETWORK_EPOCHS = 6, 15
 # As many as keep the linear model's file under 4 MB.
 FEATURES = 32_000
 _CLAUSE = re.compile(r"[^。\n]{8,70}。")
