@@ -12,7 +12,7 @@ from ragcore.safety.triage.words import tokens
 
 from .data import Example, written_examples
 
-THRESHOLDS = (0.1, 0.15, 0.2, 0.24, 0.3, 0.38, 0.5, 0.6)
+THRESHOLDS = (0.06, 0.1, 0.13, 0.16, 0.22, 0.3, 0.4, 0.5)
 
 
 def level(label: str) -> str:

@@ -91,10 +91,10 @@ def test_a_look_alike_gets_no_alarm(question):
     ("chances", "kind", "books"),
     [
         ({"bowel": 0.35}, "bowel", "history"),
-        ({"bowel": 0.2, "womb": 0.12}, OTHER, "answer"),
-        ({"bowel": 0.28, "womb": 0.27}, OTHER, "history"),
-        ({"heart": 0.2, "stroke": 0.08}, OTHER, "history"),
-        ({"suicide": 0.26}, OTHER, "history"),
+        ({"bowel": 0.12, "womb": 0.08}, OTHER, "answer"),
+        ({"bowel": 0.18, "womb": 0.17}, OTHER, "history"),
+        ({"heart": 0.12, "stroke": 0.04}, OTHER, "history"),
+        ({"suicide": 0.15}, OTHER, "history"),
     ],
 )
 def test_a_doubt_names_no_disease_and_only_a_slight_one_keeps_the_answer(monkeypatch, chances, kind, books):

@@ -8,19 +8,19 @@ from typing import Literal
 from ..wordlists import is_english
 from .advice import OTHER, ROUTINE, Danger, Language, Level, dangers
 from .exercises import is_exercise
-from .words import PAUSE, stretches, tokens
+from .words import stretches, tokens
 
 # The chances from which a message is an emergency, and from which it gets any warning. A miss costs more than a
 # false alarm, so both are low. `python -m scripts.triage.measure` shows what other values would do.
-EMERGENCY, ALARM = 0.38, 0.24
+EMERGENCY, ALARM = 0.22, 0.13
 # A kind's own first aid is given only when it holds this share of its level's chance. Wrong aid is worse than none.
-_CLEAR_KIND = 0.4
+_CLEAR_KIND = 0.6
 # Short of an emergency, a disease is named only from this chance of its own. Naming the wrong one frightens.
-_NAMED = 0.3
+_NAMED = 0.2
 # A red flag with no disease to name and less than this chance keeps the usual answer. A possible emergency never does.
-_LIKELY = 0.5
+_LIKELY = 0.3
 _HARM = ("suicide", "harm")
-_HELPLINES = 0.15
+_HELPLINES = 0.08
 _PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
 
 
@@ -42,7 +42,8 @@ def triage(question: str) -> Triage | None:
     from .network import read
 
     words = tokens(question)
-    if set(words) <= {PAUSE}:
+    # Pauses, lone letters and digits tell of nothing.
+    if all(len(word) == 1 and word.isascii() for word in words):
         return None
     whole = read(words)
     # In a long letter a few grave words must not be outweighed by the rest.

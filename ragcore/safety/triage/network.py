@@ -20,6 +20,8 @@ DILATIONS = (1, 2, 4)
 UNKNOWN = 0
 # Signs further apart than this are not paired, which keeps the time linear in a message's length.
 _PAIRED_SIGNS = 8
+# The network is the surer of itself, so it has the smaller say. Neither model can rule a label out alone.
+_NETWORK_SAY, _LEAST = 0.35, 1e-9
 
 Floats = NDArray[np.float32]
 
@@ -33,10 +35,15 @@ class Reading:
 
 
 def read(words: list[str]) -> Reading:
-    """The two models err differently, so each has half the say."""
+    """A geometric mean, so that one model's confident slip cannot outweigh the other's flat denial."""
     network, linear = _models()
     reading, by_ngrams = network.read(words), linear.probabilities(features(words))
-    return Reading({label: (own + by_ngrams[label]) / 2 for label, own in reading.chances.items()}, reading.written)
+    odds = {
+        label: (own + _LEAST) ** _NETWORK_SAY * (by_ngrams[label] + _LEAST) ** (1 - _NETWORK_SAY)
+        for label, own in reading.chances.items()
+    }
+    total = sum(odds.values())
+    return Reading({label: own / total for label, own in odds.items()}, reading.written)
 
 
 def features(words: list[str]) -> set[str]:
