@@ -9,6 +9,7 @@ from ..knowledge.stretches import Stretch, joined
 from ..lexicon.everyday import Thing, has_any, thing_named, things_by_name
 from ..lexicon.glossary import NAME, senses_of
 from ..lexicon.matcher import Terms
+from ..question.remedies import herbs_in
 from ..text import fold
 from .draft import Claim, Draft, Quote
 
@@ -131,8 +132,11 @@ def _nature(name: str, thing: Thing) -> str:
 def clashes(name: str, thing: Thing, warned: Sequence[Stretch]) -> str:
     if not warned:
         return f"书库里{name}的条目没有写它忌和什么同用。"
+    text = "，".join(phrase.text for phrase in warned)
+    # The herbs' list has no name of one character, such as 葱.
+    foods = [term.meaning.names[0] for term in Terms(things_by_name()).find(fold(text)) if term.end - term.start == 1]
     others = dict.fromkeys(
-        t.meaning.names[0] for s in warned for t in Terms(things_by_name()).find(s.key) if t.meaning != thing
+        other for other in (*(herb.name for herb in herbs_in(text)), *foods) if other != thing.in_books
     )
     today = "食物相克多是古人的经验之谈，没有得到证实。" if thing.kind == "food" else "和别的药同用请先问医生。"
     return f"古书说{name}忌和{'、'.join(others) or '某些东西'}同用，原文见下。{today}"

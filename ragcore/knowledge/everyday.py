@@ -44,7 +44,7 @@ class Bearing:
 def bearing(items: Iterable[str], asked: str) -> Bearing:
     said = _in_the_lists_words(asked)
     pairs = set(bigrams(said)) - set(wording()["vague"].split())
-    named = tuple(item for item in items if item in said)
+    named = tuple(item for item in items if fold(item) in said)
     pairs |= {part for word, part in _ANY_OF_ITS_KIND.items() if word in said}
     near = (item for item in items if any(pair in item for pair in pairs))
     return Bearing(named, tuple(item for item in near if item not in named))
@@ -53,7 +53,9 @@ def bearing(items: Iterable[str], asked: str) -> Bearing:
 @lru_cache(maxsize=8)
 def _in_the_lists_words(asked: str) -> str:
     text = fold(asked).replace("疼", "痛")
-    return ",".join([text, *(usual for usual, others in wording()["conditions"].items() if has_any(others, text))])
+    return ",".join(
+        [text, *(fold(usual) for usual, others in wording()["conditions"].items() if has_any(others, text))]
+    )
 
 
 def foods_for(asked: str, *, to_avoid: bool) -> list[tuple[Thing, tuple[str, ...]]]:
@@ -153,7 +155,9 @@ def plainest_caution(found: Sequence[Account]) -> list[Stretch]:
 def not_with(found: Sequence[Account]) -> list[Stretch]:
     """The phrases that say what it must not be taken with."""
     phrases = (phrase for account in reversed(found) for caution in account.cautions for phrase in _phrases(caution))
-    return [phrase for phrase in phrases if _NOT_WITH.search(phrase.key)][:_MOST_CLASHES]
+    clashing = [phrase for phrase in phrases if _NOT_WITH.search(phrase.key)]
+    # 反 is the gravest of them.
+    return sorted(clashing, key=lambda phrase: not phrase.key.startswith("反"))[:_MOST_CLASHES]
 
 
 def _phrases(stretch: Stretch) -> Iterable[Stretch]:

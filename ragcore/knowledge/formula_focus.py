@@ -1,11 +1,12 @@
 """The particular thing that is asked of a formula: a drug in it, a symptom, a kind of person."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..lexicon.findings import read_findings
 from ..question.drugs import asked_drugs
-from ..question.intent import Intent, Kind
+from ..question.intent import Intent
 from ..text import bigrams, key
 from .formula_texts import Piece
 
@@ -14,6 +15,7 @@ _ASKING = set(
     "的了是有在和与或及也就都还会能要该可以不没么怎什哪些为何如果这那人们我他给让吃喝服用治疗加减去改变化味药方汤丸散证症见兼"
     "原时候情况样种类主禁忌例宜适合应注意作功效经常里中上后前出现病者患使说问请想看一点多少好对吗呢"
 )
+_KIND_OF_PERSON = re.compile(r"([^\W什哪啥怎]{2,6})的人")
 _PREGNANCY = ("孕", "妊", "胎")
 # What a shared finding or term, and a shared pair of characters, are worth beside one shared character.
 _FINDING, _PAIR = 4, 2
@@ -49,11 +51,7 @@ class Focus:
 def focus_of(about: str, name: str, intent: Intent) -> Focus:
     """`about` may be the whole question. The lexicon's words for its complaints are taken from `intent`."""
     drugs, rest = asked_drugs(about, [name]), key(about).replace(key(name), ",")
-    # 阴虚 is a doctrine, and also a state that a patient may be in.
-    states = (
-        t for t in intent.topics if t.kind == "complaint" or (t.kind == "doctrine" and intent.kind == Kind.CAUTION)
-    )
-    topics = [topic for topic in states if topic.said and key(topic.said) in rest]
+    topics = [topic for topic in intent.topics if topic.kind == "complaint" and topic.said and key(topic.said) in rest]
     terms = [term for topic in topics for term in topic.terms]
     # Here 能吃 asks what may be taken, and tells of no appetite.
     findings = read_findings(rest.replace("不能吃", ",").replace("能吃", ",")).present
@@ -64,4 +62,6 @@ def focus_of(about: str, name: str, intent: Intent) -> Focus:
     if "pregnant" in intent.who:
         return Focus((), frozenset(), _PREGNANCY, (), "孕妇")
     label = "、".join(dict.fromkeys(topic.said for topic in topics) or findings)
+    if not label and (person := _KIND_OF_PERSON.match(rest)):
+        label, terms = person[1], [person[1]]
     return Focus((*drugs.wanted, *drugs.unwanted), frozenset(findings), tuple(terms), tuple(words), label)

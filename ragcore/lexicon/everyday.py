@@ -54,15 +54,16 @@ def _items(listed: str) -> tuple[str, ...]:
 @cache
 def things_by_name() -> dict[str, Thing]:
     """All but the points, under their folded names."""
-    return {name.lower(): thing for thing in things() if thing.kind != "point" for name in thing.names}
+    named = {name: thing for thing in things() if thing.kind != "point" for name in thing.names}
+    return dict(zip(fold(" ".join(named)).split(), named.values(), strict=True))
 
 
 def thing_named(name: str, kind: str) -> Thing | None:
     """By today's name or the books'. `kind` is the lexicon's: herb, formula or point."""
     kinds = {"formula": ("medicine",), "point": ("point",)}.get(kind, ("food", "kitchen", "herb"))
     own, folded = [thing for thing in things() if thing.kind in kinds], fold(name)
-    named = (thing for thing in own if folded in thing.names)
-    return next(named, None) or next((thing for thing in own if thing.in_books == folded), None)
+    named = (thing for thing in own if folded in _folded(" ".join(thing.names)))
+    return next(named, None) or next((thing for thing in own if fold(thing.in_books) == folded), None)
 
 
 @cache
@@ -71,7 +72,12 @@ def wording() -> dict[str, Any]:
 
 
 def has_any(listed: str, folded: str) -> bool:
-    return any(word in folded for word in listed.split())
+    return any(word in folded for word in _folded(listed))
+
+
+@cache
+def _folded(listed: str) -> list[str]:
+    return fold(listed).split()
 
 
 def custom_in(folded: str) -> Custom | None:

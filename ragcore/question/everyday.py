@@ -34,7 +34,8 @@ def asks_of_a_season(sentence: Sentence) -> bool:
 
 def read_everyday(sentence: Sentence) -> Everyday | None:
     text, words = fold(sentence.question), wording()
-    if len(text) > _LONGEST or has_any(words["not_everyday"], text):
+    is_of_study = has_any(words["not_everyday"], text) and not has_any(words["wants"]["not_with"], text)
+    if len(text) > _LONGEST or is_of_study:
         return None
     named = _things(text, sentence)
     others = [word for word in _remedies(sentence) if not any(_overlap(word, own) for own in named)]

@@ -22,7 +22,8 @@ def _two_things(intent: Intent) -> dict[str, Any] | None:
     names = [topic.said or topic.name for topic in intent.topics if topic.kind == "herb"]
     if len(names) < 2 and (pair := _PAIR.match(key(intent.question))):
         names = list(pair.groups())
-    return {"one": names[0], "other": names[1]} if len(names) == 2 else None
+    is_open = any(has_any("哪 什么 啥", name) for name in names)
+    return {"one": names[0], "other": names[1]} if len(names) == 2 and not is_open else None
 
 
 @tool("checkTogether", plan=_two_things)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...answers.draft import Claim, Draft, Quote
-from ...question.intent import Intent
+from ...question.intent import Intent, Kind
 from ...safety.asker import needs_own_advice
 from ..context import Context
 from ..registry import tool
@@ -18,10 +18,21 @@ if TYPE_CHECKING:
 
 _BOOKS_SAY, _BOOKS_WARN = "古书原文", "古书的提醒"
 _MOST_QUOTED_FOODS = 2
+# A formula that is sold ready-made is also studied. The classifier must be this sure that it is.
+_OF_STUDY = (
+    Kind.MODIFICATION,
+    Kind.RATIONALE,
+    Kind.VERSE,
+    Kind.HISTORY,
+    Kind.COMMENTARY,
+    Kind.CASE_RECORD,
+    Kind.SOURCE,
+)
+_SURE = 0.8
 
 
 def _plan(intent: Intent) -> dict[str, Any] | None:
-    if not (asked := intent.everyday):
+    if not (asked := intent.everyday) or (intent.kind in _OF_STUDY and intent.sureness > _SURE and not asked.custom):
         return None
     if asked.want in ("to_eat", "to_avoid"):
         from ...knowledge.everyday import foods_for
