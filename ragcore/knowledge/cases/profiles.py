@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache, cached_property
+from math import fsum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +40,8 @@ class Profiles:
         return row
 
     def weight(self, names: Iterable[str]) -> float:
-        return float(sum(self.telling[self.columns[name]] for name in names))
+        """Summed exactly, so that the order of a set cannot break a tie."""
+        return fsum(self.telling[self.columns[name]] for name in names)
 
     def in_groups(self, *groups: str) -> Numbers:
         return self.row(name for name, finding in vocabulary().findings.items() if finding.group in groups)
