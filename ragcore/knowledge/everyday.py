@@ -155,7 +155,7 @@ def plainest_caution(found: Sequence[Account]) -> list[Stretch]:
 def not_with(found: Sequence[Account]) -> list[Stretch]:
     """The phrases that say what it must not be taken with."""
     phrases = (phrase for account in reversed(found) for caution in account.cautions for phrase in _phrases(caution))
-    clashing = [phrase for phrase in phrases if _NOT_WITH.search(phrase.key)]
+    clashing = {phrase.key: phrase for phrase in phrases if _NOT_WITH.search(phrase.key)}.values()
     # 反 is the gravest of them.
     return sorted(clashing, key=lambda phrase: not phrase.key.startswith("反"))[:_MOST_CLASHES]
 
