@@ -24,7 +24,7 @@ from .context import Context
 from .earlier import Earlier
 from .events import Event, GateVerdict, Step, Text
 from .extractive import ExtractivePolicy
-from .gates.need import Reply, immediate_reply, refusal
+from .gates.need import Reply, immediate_reply, in_place_of_an_answer, refusal
 from .policy import Policy
 
 if TYPE_CHECKING:
@@ -135,6 +135,8 @@ def _attempt(
         answer = Answer(request.question, "ambiguous", blocks, candidates=candidates)
     else:
         answer = yield from loop.run(replace(context, intent=intent), policy, request.max_steps)
+        if context.open_ended and answer.status == "abstained" and (advice := in_place_of_an_answer(intent)):
+            answer = replace(answer, blocks=(Block("text", advice),))
     return replace(warned(answer, intent, snapshot), subject=_subject(intent))
 
 

@@ -21,7 +21,7 @@ def composed(written: Written, intent: Intent) -> Draft:
     facts = merged(written.facts) if written.facts else Draft()
     grounds = "\n".join(line for draft in written.facts for line in findings(draft))
     # The wrong options of an examination have to be named to be ruled out.
-    grounds += "".join(f"\n选项{option.letter}：{option.text}" for option in intent.options)
+    grounds += f"\n题目（不是依据）：{intent.question}" * bool(intent.options)
     claims = [replace(claim, grounds=grounds) for claim in written.claims]
     draft = replace(facts, claims=(*claims, *facts.claims), choice=written.choice, fit=written.fit, gaps=())
     if intent.missing_books and not intent.books:
@@ -69,7 +69,7 @@ def _woven(claims: Sequence[Claim]) -> tuple[Claim, ...]:
     facts = [claim for claim in claims if not claim.by_model]
     own: list[Claim] = []
     explained: set[int] = set()
-    for claim in (claim for claim in claims if claim.by_model):
+    for claim in _without_repeats([claim for claim in claims if claim.by_model]):
         places = [_place_among(facts, quote.passage.row, quote.text) for quote in claim.quotes]
         if None in places or (first := min(filter(None, places), default=0)) in explained:
             own.append(claim)
@@ -78,6 +78,17 @@ def _woven(claims: Sequence[Claim]) -> tuple[Claim, ...]:
         fact = facts[first - 1]
         facts[first - 1] = replace(fact, statement=claim.statement or fact.statement, by_model=True)
     return (*own, *facts) if not explained else (*facts, *own)
+
+
+def _without_repeats(claims: Sequence[Claim]) -> list[Claim]:
+    """Two statements on the same quotations stand together above them."""
+    once: dict[frozenset[tuple[int, str]], Claim] = {}
+    for claim in claims:
+        quoted = frozenset((quote.passage.row, quote.text) for quote in claim.quotes)
+        first = once.setdefault(quoted, claim)
+        if first is not claim and claim.statement != first.statement:
+            once[quoted] = replace(first, statement=f"{first.statement}\n{claim.statement}".strip())
+    return list(once.values())
 
 
 def _place_among(facts: Sequence[Claim], row: int, words: str) -> int | None:

@@ -14,7 +14,7 @@ from ..llm.tokens import estimate
 from ..question.intent import Intent
 from ..quotations.locate import locate
 from ..search.rank import Hit
-from ..text import key, squeeze
+from ..text import bigrams, key, sentence_spans, squeeze
 
 MOST_CLAIMS, MOST_QUOTES = 40, 12
 # In tokens, since English takes three times as many characters.
@@ -100,7 +100,7 @@ class Reader:
             _Cited(n=item) if isinstance(item, int) else _Cited(text=item) if isinstance(item, str) else item
             for item in written.quotes
         ]
-        quotes = [quote for item in cited or _cited_in(statement) if (quote := self._quote(item))]
+        quotes = [quote for item in cited or _cited_in(statement) if (quote := self._quote(item, statement))]
         heading, statement = _unmarked(written.heading or ""), _unmarked(statement)
         if (
             quotes
@@ -111,13 +111,13 @@ class Reader:
         heading = heading if estimate(heading) <= _HEADING_TOKENS else ""
         return Claim(_joined(quotes)[:MOST_QUOTES], _unless_too_long(statement), heading, by_model=True)
 
-    def _quote(self, cited: _Cited) -> Quote | None:
+    def _quote(self, cited: _Cited, statement: str) -> Quote | None:
         """A true quotation under the wrong number gets the right one. A number never given out gets nothing."""
         named = self.hits.get(cited.n or 0)
         if cited.n is not None and named is None:
             return None
         if not key(cited.text):
-            return (self._fact_quote(named) or quote_of(named, _EXCERPT_CHARS)) if named else None
+            return self._bearing_on(statement, named) if named else None
         for hit in filter(None, (named, *self.hits.values())):
             if spans := locate(cited.text, hit.passage.text):
                 # Whole sentences, so that no condition or warning is cut away.
@@ -126,6 +126,16 @@ class Reader:
                 return replace(quote, about=fact.about, speaker=fact.speaker) if fact else quote
         # The gate will say what is wrong with it.
         return Quote(named.passage, squeeze(cited.text)) if named else None
+
+    def _bearing_on(self, statement: str, hit: Hit) -> Quote:
+        """For a passage cited by its number alone: the part that is worded most like the statement."""
+        text, said = hit.passage.text, set(bigrams(key(statement)))
+        shared = {span: len(said.intersection(bigrams(key(text[slice(*span)])))) for span in sentence_spans(text)}
+        best = max(shared, key=shared.__getitem__, default=hit.span)
+        if not shared.get(best):
+            return self._fact_quote(hit) or quote_of(hit, _EXCERPT_CHARS)
+        ranked = replace(hit, span=best, sentences=list(shared.items()))
+        return self._fact_quote(hit, text[slice(*best)]) or quote_of(ranked, _EXCERPT_CHARS)
 
     def _fact_quote(self, hit: Hit, words: str = "") -> Quote | None:
         """A fact knows whose words they are, and what they are about."""

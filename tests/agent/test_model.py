@@ -69,9 +69,22 @@ def test_a_table_and_a_recipe_go_into_the_answer_whole(sampler, server):
     assert len(recipe.citations) == len(plain.citations)
 
 
+def test_a_passage_cited_by_number_alone_is_quoted_where_it_bears_on_the_statement(write, server):
+    library = Library()
+    filler = "".join(f"其脉{word}者，病在于表，不在于里，当细察而详辨之。" for word in "浮沉迟数滑涩弦紧洪细")
+    library.ingest(write("青岚医话.md", f"# 青岚医话\n\n## 卷一\n\n青岚汤治夜半咳逆。{filler}服后忌食生冷。\n"))
+    server.script(answer={"claims": [{"statement": "书中说服后忌吃生冷。", "quotes": [1]}], "facts": []})
+    assert "忌食生冷" in library.ask("青岚汤治什么").citations[0].quote
+
+
+def test_a_modern_question_that_the_model_cannot_answer_is_sent_to_a_doctor(sampler, server):
+    assert "药师" in sampler.ask("布洛芬一天吃几次").text
+
+
 def test_a_long_list_is_not_cut(sampler, server):
     server.script(answer=says(*((f"这是{word}种说法。", SAYING) for word in "甲乙丙丁戊己庚辛壬癸")))
-    assert sampler.ask(INSOMNIA).text.count("种说法") == 10
+    text = sampler.ask(INSOMNIA).text
+    assert (text.count("种说法"), text.count(f"{SAYING}，")) == (10, 1)
 
 
 def test_the_evidence_grows_with_the_context(sampler, server):

@@ -9,6 +9,7 @@ from ...question.small_talk import direct_reply
 from ...question.titles import no_such_book, no_such_name
 from ...question.unknown import in_library
 from ...safety.triage import triage
+from ...safety.wordlists import is_english
 from ...store import Snapshot
 
 _BEYOND = {
@@ -59,3 +60,10 @@ def _is_in_own_books(intent: Intent, snapshot: Snapshot) -> bool:
     longest = max(intent.phrases, key=len, default="")
     words = (intent.question, *[longest] * (len(longest) > 2))
     return bool(own) and any(next(snapshot.containing(phrase, own), None) for phrase in words)
+
+
+def in_place_of_an_answer(intent: Intent) -> str:
+    """Where a model has found nothing either, and there is more to say than that."""
+    if is_english(intent.question):
+        return "Nothing in the library's old books answers this. For a medical question, ask a doctor or pharmacist."
+    return _BEYOND[intent.beyond] if intent.is_beyond else ""
