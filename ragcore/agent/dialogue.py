@@ -15,7 +15,7 @@ from . import prompts
 from .context import Context
 from .offered import as_call, tools_for
 from .policy import CALLS_PER_STEP, Call
-from .registry import FACT_LABEL
+from .registry import FACT_LABEL, NOTHING
 
 # The share of a request that one step's results may fill, and the most tokens that this comes to.
 _EVIDENCE_SHARE, _MOST_EVIDENCE = 0.2, 12_000
@@ -52,8 +52,9 @@ class Dialogue:
             return
         context = self._context
         self._messages = [{"role": "system", "content": prompts.ANSWER}, {"role": "user", "content": asked(context)}]
-        earlier = _earlier(context)
-        self._messages[1]["content"] = enclosed(self._fitted([*earlier, *observations])) + asked(context)
+        # The model did not make these calls, so one that found nothing tells it nothing.
+        found = [*_earlier(context), *(text for text in observations if text != NOTHING)]
+        self._messages[1]["content"] = enclosed(self._fitted(found)) + asked(context)
 
     def next_step(self) -> tuple[Reply, tuple[Call, ...]]:
         """The model's reply, with those of its calls that are new. An empty one, if there is no room for a step."""

@@ -16,8 +16,9 @@ ANSWER = f"""你依据中医古籍回答问题，用提问者的语言和字体�
 - summary：一到三句，直接回答所问，只说下面各条或所选事实里有的内容。
 - claims：窄的问题一两条，一般三五条；列举则不限。heading 是小标题，可留空。适用条件和禁忌不可略去。
 {_CLAIM_RULES}
-- 〔事实N〕是程序整理好的表格、方剂或比对。切题就把 N 填入 facts，它会连同引文完整附上，不要抄写。
-- fit：direct 答全了；partial 只答了一部分，在 summary 里说缺什么；related 只是相近。全不切题则 claims 和 facts 留空。
+- 〔事实N〕是程序整理好的表格、方剂或比对，可能有错。切题无误就把 N 填入 facts，它会连同引文完整附上，不要抄写。
+- fit：direct 答全了；partial 只答了一部分，在 summary 里说缺什么；related 只是相近。
+- 资料全不切题，或古籍回答不了（西药、化验、与医学无关），claims 和 facts 都留空，程序会告知读者。
 {_DATA}
 作答只输出 JSON：{{{_CLAIM_SHAPE}, "facts": [], "summary": "……", "fit": "direct", "choice": null}}"""
 

@@ -20,6 +20,7 @@ Plan = Callable[[Intent], Mapping[str, Any] | None]
 _MOST_ROWS_TOLD = _MOST_ITEMS = 40
 # With its number, this is how a model knows a result that it may take into its answer whole.
 FACT_LABEL = "〔事实"
+NOTHING = "没有找到。"
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def observe(context: Context, result: str | Draft) -> str:
     if isinstance(result, str):
         return result
     if not result:
-        return result.summary or "没有找到。"
+        return result.summary or NOTHING
     context.evidence.drafts.append(result)
     context.evidence.add((quote.passage for quote in result.quotes), named=True)
     label = f"{FACT_LABEL}{len(context.evidence.drafts)}〕" * bool(context.room)
@@ -144,6 +145,7 @@ def observe(context: Context, result: str | Draft) -> str:
         lines.append(" ".join(filter(None, (claim.heading, claim.statement, *claim.remarks))))
         lines += (_quoted(context, quote) for quote in claim.quotes)
     lines += table * is_last
+    lines += (note.text for note in result.notes if context.room)
     lines += (_quoted(context, row.quote) for row in (result.table.rows if result.table else ()) if row.quote)
     return "\n".join(filter(None, lines))
 
