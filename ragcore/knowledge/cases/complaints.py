@@ -30,6 +30,9 @@ _CLAUSES_TRIED, _LEAST_SHARED, _FULLY_DESCRIBED = 30, 2, 3
 _ON_TOPIC, _OWN_SECTION = 0.8, 0.6
 
 
+_DURATIONS = ("久病", "急起", "时作时止")
+
+
 class Kinds(NamedTuple):
     case: Case
     matches: list[Match]
@@ -84,9 +87,9 @@ class _Search:
     def __init__(self, topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[Book], screen: Screen) -> None:
         self._topic, self._intent, self._snapshot, self._books, self._screen = topic, intent, snapshot, books, screen
         self.case = Case(f"{intent.question}，{topic.name}", (topic,))
-        own = vocabulary().with_kinds(read_findings(topic.name).present)
+        own = vocabulary().with_kinds(read_findings(f"{topic.name}，{topic.said}").present)
         told = [name for name in self.case.findings.narrowest if name not in own]
-        self.is_described = any(vocabulary().findings[name].group != "who" for name in told)
+        self.is_described = any(vocabulary().findings[name].group != "who" for name in told if name not in _DURATIONS)
 
     def table(self) -> list[Picture]:
         """The illness's patterns in the textbooks' order, but for those that the question's own words favour."""
