@@ -40,7 +40,8 @@ class ExtractivePolicy:
         intent, evidence = context.intent, context.evidence
         if evidence.drafts:
             draft = _with_gaps_filled(merged(evidence.drafts), context)
-            return second_look.with_best_passages(draft, intent, _found_again(context), context.snapshot)
+            found = _found_again(context)
+            return usefulness.of_facts(second_look.with_best_passages(draft, intent, found, context.snapshot), found)
         if intent.options:
             from ..answers.choice import compose_choice
             from ..knowledge.choice.deciding import decide

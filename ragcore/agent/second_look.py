@@ -31,9 +31,11 @@ _NEAREST, _ALSO = "与所问最相合的原文", "另见"
 
 def is_worth_it(intent: Intent, draft: Draft) -> bool:
     """A question that says no more than its subject and its kind (麻黄汤的方歌) has had its answer."""
-    if draft.is_final and (intent.everyday or draft.claims):
-        return False
-    if draft.matches and intent.kind != Kind.NEXT_STEP:
+    is_of_a_drug = bool(intent.everyday and any(thing.kind == "herb" for _, thing in intent.everyday.things))
+    # A warning may stand in any book, and what follows a formula is in one clause.
+    if intent.kind == Kind.NEXT_STEP or (intent.kind == Kind.CAUTION and (is_of_a_drug or not intent.everyday)):
+        return True
+    if draft.matches or (draft.is_final and (intent.everyday or draft.claims)):
         return False
     if intent.kind == Kind.MEANING and draft.is_final and not draft.claims:
         # The word was explained and no book uses it so: a passage would have it only by chance.
@@ -79,4 +81,6 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
 def _says_more(quote: Quote, draft: Draft, intent: Intent, snapshot: Snapshot) -> bool:
     wanted = Wanted(_own_words(intent), snapshot)
     shown = max((wanted.share(key(shown.text)) for shown in draft.quotes), default=0)
-    return not draft.choice and wanted.share(key(quote.text)) > shown + _CLEARLY_MORE * (draft.fit == "direct")
+    return not (draft.choice or intent.everyday) and wanted.share(key(quote.text)) > shown + _CLEARLY_MORE * (
+        draft.fit == "direct"
+    )

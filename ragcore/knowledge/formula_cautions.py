@@ -33,8 +33,8 @@ _SHORT_CLAUSE, _MOST_READ = 130, 200
 # How a question names a method, and how the books forbid it.
 _FORBIDDEN = {
     "发汗": ("发汗|汗法|发表|解表", "不可发汗 不可汗 忌汗 汗家重发汗"),
-    "攻下": ("攻下|下法|泻下|[可能]下|[可能]攻|承气", "不可下 不可攻"),
-    "涌吐": ("吐法|涌吐|催吐", "不可吐"),
+    "攻下": ("攻下|下法|泻下|[可能]下|[可能]攻|吐下|承气", "不可下 不可攻"),
+    "涌吐": ("吐法|涌吐|催吐|吐下", "不可吐 不可与瓜蒂散"),
     "灸": ("灸", "不可灸"),
     "利小便": ("利小便|利尿|淡渗", "不可利小便 淡渗不可"),
 }
@@ -142,8 +142,9 @@ def methods_named(text: str) -> list[str]:
 
 
 def clauses_forbidding(method: str, snapshot: Snapshot, books: Sequence[Book]) -> list[Piece]:
-    """The clauses of the canon, or of the books given, that forbid a method. The short ones state a rule, and lead."""
-    where = books or [s.book for s in snapshot.books if s.book.is_canon and s.book.genre == "clinical"]
+    """The clauses that forbid a method, of the books that are in clauses. The short ones state a rule, and lead."""
+    clinical = (stored.book for stored in snapshot.books if stored.book.genre == "clinical")
+    where = books or [book for book in clinical if book.is_canon or snapshot.clauses(book, 1, 1)]
     found = []
     for words in _FORBIDDEN[method][1].split():
         for passage in islice(snapshot.containing(words, where), _MOST_READ):

@@ -16,12 +16,14 @@ _ANSWERED_BY_PASSAGES = (
 # An answer is direct if its best passage scores the first of these, in log odds; or the second, and the quoted
 # sentences have this share of the scorer's belief. Chosen on the development questions.
 _SURE, _FAIR, _SHARE = 4.0, 1.8, 0.4
+_LEAST_SHOWN = 0.3
 # Many passages speak to a complaint, so there it is enough that the best is a good one.
 _GOOD_ON_A_COMPLAINT = 1.0
 # From these odds that the question is beyond the old books, no answer counts as direct.
 _DOUBTFUL = 0.3
 
 _NEAR = "下面的内容只是与所问相近，未必能回答这个问题。"
+_MORE_ELSEWHERE = "书中还有别的说法，这里未必答全，可用 tcm search 再查。"
 _MODERN = "这个问题似乎涉及现代医学，古籍回答不了，请咨询医生；下面只是相近的记载。"
 _MODERN_PART = "其中涉及现代药物、检查或手术的部分，古籍没有谈到，请问医生。"
 
@@ -47,6 +49,14 @@ def of_passages(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Draft:
     answers = best >= (_GOOD_ON_A_COMPLAINT if on_a_complaint else _SURE)
     answers |= best >= _FAIR and answering_odds(draft, hits) >= _SHARE
     return draft if answers and intent.kind in _ANSWERED_BY_PASSAGES else replace(draft, fit="related", summary=_NEAR)
+
+
+def of_facts(draft: Draft, hits: Sequence[Hit]) -> Draft:
+    """A fact tool's draft is not direct if the search believes in something that it does not show."""
+    if draft.fit != "direct" or draft.is_final or not hits or hits[0].score < _FAIR:
+        return draft
+    is_shown = answering_odds(draft, hits) >= _LEAST_SHOWN or bool(draft.table)
+    return draft if is_shown else replace(draft, fit="partial", summary=draft.summary + _MORE_ELSEWHERE)
 
 
 def judged(draft: Draft, intent: Intent) -> Draft:
