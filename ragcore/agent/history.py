@@ -17,6 +17,7 @@ from ..safety.wordlists import is_english
 from ..search.rank import Hit
 from ..text import fold, key, sentences
 from ..text.doses import doses
+from ..text.formula_names import formula_name
 from . import loop
 from .context import Context
 from .events import Event, GateVerdict
@@ -30,7 +31,7 @@ _OWN_NAMES = 3
 _SENTENCE_CHARS = range(12, 90)
 # A treatment, an outcome, blame or a question. To drop a harmless sentence costs little, so single characters will do.
 _NOT_DESCRIPTION = re.compile(
-    "[治疗方药汤丸散丹膏煎末灰酒服敷涂贴灸针刺割宜用加愈瘥效妙死凶危]|主之|调下|不救|食之|饮之|煮|房[帏室事劳]|不得[于夫]|何以|岂"
+    "[治疗方药汤丸散丹膏煎末灰酒服敷涂贴灸针刺割宜用加愈瘥效妙死凶危]|主之|[下吐汗]之|下其|调下|不救|食之|饮之|煮|房[帏室事劳]|不得[于夫]|何以|岂"
 )
 # How the books say what a condition is or where it comes from.
 _DEFINES = re.compile("者,|之状|谓之|名曰|名为|故名|由|所[致生]")
@@ -64,7 +65,8 @@ class HistoryPolicy(ExtractivePolicy):
         topic = context.intent.topics[0]
         # Passages that rank low for a cure may still describe well. A drug's or a formula's entry only claims a cure.
         passages = dict.fromkeys([*(hit.passage for hit in hits), *context.evidence.passages.values()])
-        quotes = [quote for passage in passages if not passage.entry for quote in _descriptions(passage, topic)]
+        described = (p for p in passages if p.book.genre != "herbal" and not formula_name(p.entry))
+        quotes = [quote for passage in described for quote in _descriptions(passage, topic)]
         quotes.sort(key=lambda quote: _weakness(quote, topic))
         claims = tuple(Claim((quote,)) for quote in _varied(quotes)[:_MOST_QUOTES])
         summary = f"以下是古籍对“{topic.name}”的描述，只作历史参考。{_NO_CURE}"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..knowledge.plain import gist_of, plain_of
 from ..lexicon.glossary import LITERARY, NAME, TECHNICAL, Gloss, glosses_in, senses_of
 from ..lexicon.renderings import without_asides
-from ..question.intent import Intent, Kind
+from ..question.intent import OF_THE_ILL, Intent, Kind
 from ..store import Snapshot
 from ..text import key, simplify
 from .answer import Answer, Block
@@ -29,7 +29,8 @@ def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer
         if block.kind != "quote" or block.n is None:
             continue
         citation = citations[block.n - 1]
-        found = plain_of(citation.quote, citation.passage)
+        # The rest of a clause may be a remedy that was kept from someone who is ill.
+        found = plain_of(citation.quote, None if intent.kind in OF_THE_ILL else citation.passage)
         # A match lists its findings itself.
         if not found and not answer.matches:
             found = gist_of(citation.quote, citation.passage, snapshot)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 # With this many clues, a question of that kind tells a case; with fewer, it tells one complaint.
 _FEWEST_CLUES = {Kind.CASE: 2, Kind.TREATMENT: 3.5, Kind.CAUSE: 4}
 _SHORTEST_CASE = 8
+# So few signs, in a question that the classifier is unsure of, mostly describe one complaint.
+_SURELY_A_CASE, _SIGNS_OF_ONE_COMPLAINT = 0.85, 3
 
 
 def _is_case(intent: Intent) -> bool:
@@ -29,6 +31,8 @@ def _is_case(intent: Intent) -> bool:
     findings = with_guesses(intent.question)
     # What makes it better or worse, and what is denied, tell half as much as a sign.
     clues = (len(findings.signs) + len(findings.narrowest) + len(findings.denied)) / 2
+    if _complaints(intent) and intent.sureness < _SURELY_A_CASE and len(findings.signs) <= _SIGNS_OF_ONE_COMPLAINT:
+        return False
     return clues >= _FEWEST_CLUES[intent.kind] or (intent.kind == Kind.CASE and not _complaints(intent))
 
 
