@@ -14,7 +14,8 @@ from ..llm.tokens import estimate
 from ..question.intent import Intent
 from ..quotations.locate import locate
 from ..search.rank import Hit
-from ..text import bigrams, key, sentence_spans, squeeze
+from ..text import key, squeeze
+from .bearing import left_out, nearest
 
 MOST_CLAIMS, MOST_QUOTES = 40, 12
 # In tokens, since English takes three times as many characters.
@@ -109,6 +110,7 @@ class Reader:
         ):
             statement = ""
         heading = heading if estimate(heading) <= _HEADING_TOKENS else ""
+        quotes += list(left_out(statement, quotes))
         return Claim(_joined(quotes)[:MOST_QUOTES], _unless_too_long(statement), heading, by_model=True)
 
     def _quote(self, cited: _Cited, statement: str) -> Quote | None:
@@ -129,13 +131,11 @@ class Reader:
 
     def _bearing_on(self, statement: str, hit: Hit) -> Quote:
         """For a passage cited by its number alone: the part that is worded most like the statement."""
-        text, said = hit.passage.text, set(bigrams(key(statement)))
-        shared = {span: len(said.intersection(bigrams(key(text[slice(*span)])))) for span in sentence_spans(text)}
-        best = max(shared, key=shared.__getitem__, default=hit.span)
-        if not shared.get(best):
+        best, shared = nearest(statement, hit.passage)
+        if not shared:
             return self._fact_quote(hit) or quote_of(hit, _EXCERPT_CHARS)
-        ranked = replace(hit, span=best, sentences=list(shared.items()))
-        return self._fact_quote(hit, text[slice(*best)]) or quote_of(ranked, _EXCERPT_CHARS)
+        fact = self._fact_quote(hit, hit.passage.text[slice(*best)])
+        return fact or quote_of(replace(hit, span=best, sentences=()), _EXCERPT_CHARS)
 
     def _fact_quote(self, hit: Hit, words: str = "") -> Quote | None:
         """A fact knows whose words they are, and what they are about."""

@@ -1,6 +1,6 @@
 """The policy in which a chat model chooses the evidence, writes the answer and judges its support."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +22,7 @@ from .policy import Call, Decision
 from .verdicts import read_support
 
 _THOUGHT_CHARS = 120
-# How much of the fact tools' findings the judge is shown, and of the passages that a repair may turn to.
+# How much of the fact tools' findings the judge is shown, as a share of a step's room.
 _GROUNDS_SHARE = 0.6
 
 
@@ -74,7 +74,8 @@ class ModelPolicy:
         if not worded:
             return [[] for _ in claims]
         listing = "\n".join(_described(context, number, claim) for number, claim in enumerate(worded, 1))
-        reply = self._ask(prompts.SUPPORT, prompts.SUPPORT_SCHEMA, self._about(context, worded, listing))
+        request = _request(context, self._quoted(context, worded), worded, listing)
+        reply = self._ask(prompts.SUPPORT, prompts.SUPPORT_SCHEMA, request)
         if (faults := read_support(reply, len(worded))) is None:
             raise ModelError("模型的核对结果无法读取")
         return [faults[worded.index(claim)] if claim in worded else [] for claim in claims]
@@ -85,7 +86,7 @@ class ModelPolicy:
             for number, (claim, faults) in enumerate(faulty, 1)
         )
         claims = [claim for claim, _ in faulty]
-        request = self._about(context, [*claims, *self._written.claims], listing)
+        request = _request(context, self._as_sent(context, [*claims, *self._written.claims]), claims, listing)
         written = self._reader.read(self._ask(prompts.REPAIR, prompts.REPAIR_SCHEMA, request))
         tries: list[Claim | None] = [None] * len(faulty)
         for index, (old, new) in enumerate(zip(claims, written.claims if written else (), strict=False)):
@@ -101,24 +102,20 @@ class ModelPolicy:
             self._calls = None
         return self._dialogue
 
-    def _about(self, context: Context, claims: Sequence[Claim], listing: str) -> str:
-        """A request on some claims, with only the evidence that they rest on."""
-        grounds = "\n".join(dict.fromkeys(claim.grounds for claim in claims))[: round(context.room * _GROUNDS_SHARE)]
-        lines = [*self._cited_lines(context, claims), *[f"事实：{grounds}"] * bool(key(grounds))]
-        return f"{enclosed(lines)}问题：{context.intent.question}\n<解说>\n{listing}\n</解说>"
+    def _quoted(self, context: Context, claims: Sequence[Claim]) -> list[str]:
+        """Just what the reader will see. Of a long table's quotations, only those that the writer saw."""
+        dialogue, number = self._told(()), context.evidence.number
+        return [
+            context.line(quote.passage, quote.text)
+            for claim in claims
+            for quote in claim.quotes
+            if not claim.is_summary or dialogue.lines_of(number(quote.passage))
+        ]
 
-    def _cited_lines(self, context: Context, claims: Sequence[Claim]) -> Iterable[str]:
-        lines: dict[str, None] = {}
-        # A summary may rest on a long table. Of that, the judge sees what the writer saw.
-        for claim in claims:
-            for quote in claim.quotes:
-                sent = self._told(()).lines_of(context.evidence.number(quote.passage))
-                lines |= dict.fromkeys(sent)
-                line = context.line(quote.passage, quote.text)
-                is_new = not any(key(line.partition(": ")[2]) in key(other) for other in sent)
-                if is_new and not claim.is_summary and quote.text in quote.passage.text:
-                    lines[line] = None
-        return lines
+    def _as_sent(self, context: Context, claims: Sequence[Claim]) -> list[str]:
+        """All that the writer saw of the passages that these cite, for a repair to quote from."""
+        numbers = (context.evidence.number(quote.passage) for claim in claims for quote in claim.quotes)
+        return [line for number in numbers for line in self._told(()).lines_of(number)]
 
     def _ask(self, task: str, schema: Any, request: str) -> str:
         if estimate(task + request) > self._session.endpoint.request_tokens:
@@ -128,6 +125,12 @@ class ModelPolicy:
         if reply.cut_off:
             raise ModelError("模型的回复没写完就被截断了")
         return reply.text
+
+
+def _request(context: Context, passages: Sequence[str], claims: Sequence[Claim], listing: str) -> str:
+    grounds = "\n".join(dict.fromkeys(claim.grounds for claim in claims))[: round(context.room * _GROUNDS_SHARE)]
+    lines = [*dict.fromkeys(passages), *[f"事实：{grounds}"] * bool(key(grounds))]
+    return f"{enclosed(lines)}问题：{context.intent.question}\n<解说>\n{listing}\n</解说>"
 
 
 def _described(context: Context, number: int, claim: Claim) -> str:

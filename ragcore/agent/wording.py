@@ -12,7 +12,7 @@ _GLOSSES = "词语（模型释义）"
 
 
 def reworded(answer: Answer) -> Answer:
-    """Without the renderings that the model's statements make needless, and in English for one who asked in it."""
+    """Without the renderings that its statements make needless, or glosses, which are blind to their context."""
     rendered = {line for citation in answer.citations for line in citation.plain.split("\n")}
     in_english = is_english(answer.question)
     blocks: list[Block] = []
@@ -20,11 +20,9 @@ def reworded(answer: Answer) -> Answer:
     for block in answer.blocks:
         if block.kind in ("heading", "statement"):
             is_explained = block.kind == "statement"
-        is_needless = (block.text in rendered and (is_explained or in_english)) or (
-            in_english and block.text.startswith(_GLOSSES)
-        )
+        is_needless = (block.text in rendered and (is_explained or in_english)) or block.text.startswith(_GLOSSES)
         blocks += [block] * (block.kind != "remark" or not is_needless)
-    return replace(answer, blocks=tuple(blocks))
+    return replace(answer, blocks=tuple(blocks), glosses=())
 
 
 def in_english(note: Note) -> Note:

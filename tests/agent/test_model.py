@@ -69,12 +69,16 @@ def test_a_table_and_a_recipe_go_into_the_answer_whole(sampler, server):
     assert len(recipe.citations) == len(plain.citations)
 
 
-def test_a_passage_cited_by_number_alone_is_quoted_where_it_bears_on_the_statement(write, server):
+def test_the_sentences_that_a_statement_draws_on_are_the_ones_quoted_and_judged(write, server):
     library = Library()
     filler = "".join(f"其脉{word}者，病在于表，不在于里，当细察而详辨之。" for word in "浮沉迟数滑涩弦紧洪细")
     library.ingest(write("青岚医话.md", f"# 青岚医话\n\n## 卷一\n\n青岚汤治夜半咳逆。{filler}服后忌食生冷。\n"))
     server.script(answer={"claims": [{"statement": "书中说服后忌吃生冷。", "quotes": [1]}], "facts": []})
     assert "忌食生冷" in library.ask("青岚汤治什么").citations[0].quote
+
+    server.script(answer=says(("书中用它治夜半咳逆，服后忌食生冷。", "青岚汤治夜半咳逆")))
+    assert "忌食生冷" in library.ask("青岚汤治什么").citations[1].quote
+    assert "其脉弦" not in server.requests[-1].text
 
 
 def test_a_modern_question_that_the_model_cannot_answer_is_sent_to_a_doctor(sampler, server):

@@ -1,0 +1,37 @@
+"""The sentences of a passage that a model's statement draws on, so that the reader is shown them all."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..answers.draft import Quote
+from ..answers.excerpts import excerpt
+from ..books import Passage
+from ..text import Span, bigrams, key, sentence_spans
+
+# By how many pairs of characters a sentence must be nearer to a clause than the quotations are.
+_LEAD = 2
+_TITLE = re.compile("《[^《》]*》")
+
+
+def nearest(words: str, passage: Passage) -> tuple[Span, int]:
+    """The sentence that is worded most like these words, and how many pairs of characters they share."""
+    shared = ((span, _shared(words, passage.text[slice(*span)])) for span in sentence_spans(passage.text))
+    return max(shared, key=lambda pair: pair[1], default=((0, 1), 0))
+
+
+def left_out(statement: str, quotes: Sequence[Quote]) -> Iterator[Quote]:
+    """A model often explains a whole passage and quotes a line of it."""
+    shown = " ".join(quote.text for quote in quotes)
+    cited = list({quote.passage.row: quote for quote in quotes}.values())
+    for clause in re.split("[，；。：]", _TITLE.sub("", statement)) if cited else ():
+        found = ((quote, *nearest(clause, quote.passage)) for quote in cited)
+        quote, span, shared = max(found, key=lambda candidate: candidate[2])
+        if shared >= _shared(clause, shown) + _LEAD:
+            added = replace(excerpt(quote.passage, span, 0, quote.also_in), about=quote.about)
+            shown += added.text
+            yield added
+
+
+def _shared(one: str, other: str) -> int:
+    return len(set(bigrams(key(one))).intersection(bigrams(key(other))))
