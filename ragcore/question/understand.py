@@ -69,7 +69,9 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     if named_books and (judged := judged_in(sentence.question)):
         # What one man says of another is in his own book, where the other is only a name.
         named_books = [book for book in named_books if usual_name(book.author) != judged.name]
-        topics = [*topics, Topic("term", judged.name, judged.names, said=judged.name)]
+        # Books use his shortest name (丹溪), and a subject that was only guessed from 批评 is none.
+        names = tuple(sorted(judged.names, key=len))
+        topics = [*(topic for topic in topics if topic.said), Topic("term", judged.name, names, said=judged.name)]
     everyday = None if books or references.books or references.missing else read_everyday(sentence)
     is_of_home = (everyday and (everyday.things or any(t.kind == "complaint" for t in topics))) or asks_of_a_season(
         sentence

@@ -43,8 +43,10 @@ _WORDING = {
     Kind.POINTS: "[针灸刺穴]|主之",
 }
 # These are also given as their distance from the best candidate's.
-_COMPARED = ("meaning", "order", "words near", "words in passage", "pairs near", "terms in passage", "echoed")
-_COMPARED += ("rest near", "rest in passage")
+_COMPARED = (
+    *("meaning", "order", "words near", "words in passage", "pairs near", "terms in passage", "echoed"),
+    *("rest near", "rest in passage"),
+)
 
 
 def measure(

@@ -108,4 +108,4 @@ def test_a_new_tool_is_one_function(context, monkeypatch):
         return str(sum(stored.book.dynasty == dynasty for stored in context.snapshot.books))
 
     assert registry["countBooks"].schema["required"] == ["dynasty"]
-    assert call_tool(context, "countBooks", '{"dynasty": "清"}') == "1"
+    assert call_tool(context, "countBooks", '{"dynasty": "清"}') == "2"

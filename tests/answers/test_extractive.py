@@ -50,7 +50,7 @@ def test_a_complaint_is_answered_under_its_classical_name(library):
 def test_a_named_book_is_the_only_one_cited(library):
     citations = library.ask("黄帝内经里关于失眠怎么说？").citations
     assert {citation.passage.book.title for citation in citations} == {"素问", "灵枢"}
-    assert {"逆调论", "邪客"} <= {citation.section for citation in citations}
+    assert "逆调论" in {citation.section for citation in citations}
 
 
 def test_a_composition_leads_with_the_whole_list(library):

@@ -48,6 +48,7 @@ def test_the_words_around_a_name_make_no_other_name(full, question):
 def test_what_one_man_says_of_another_is_sought_in_his_own_book(full):
     answer = full.ask("张景岳是怎样批评朱丹溪的")
     assert {citation.passage.book.title for citation in answer.citations} == {"景岳全书"}
+    assert "丹溪" in quoted(answer)
 
 
 def test_only_a_question_with_words_of_its_own_is_searched_for_as_well(full):

@@ -38,6 +38,10 @@ def _commented(intent: Intent) -> dict[str, Any] | None:
         known.year > 300 and not (intent.kind == Kind.RATIONALE and intent.books)
         for known in physicians_in(intent.question)
     )
+    # How 内经 explains insomnia is asked of the canon itself.
+    of_the_canon = intent.books and all(book.is_canon for book in intent.books) and not physicians_in(intent.question)
+    if of_the_canon and intent.topics and all(topic.kind == "complaint" for topic in intent.topics):
+        return None
     return {"question": intent.question} if intent.kind == Kind.COMMENTARY or by_name else None
 
 
