@@ -182,7 +182,7 @@ def _fame(sentences: Sentences, promise: Floats, snapshot: Snapshot) -> Floats:
     for at in np.argsort(-promise * is_canon)[: min(_MOST_LOOKED_UP, is_canon.sum())].tolist():
         if len(words := sentences.keys[at][-_FAMOUS_CHARS:]) >= _FAMOUS_CHARS - 3:
             fame[at] = min(snapshot.words.count_holding(words, snapshot.standard.numbers(())), _MOST_FAMOUS)
-    return np.log1p(fame) / np.float32(2)
+    return (np.log1p(fame) / 2).astype(np.float32)
 
 
 def _source(intent: Intent, sentences: Sentences, named: Collection[int]) -> Features:
