@@ -1,6 +1,6 @@
 """An answer made of the best passages themselves: on a subject, for a saying, or for each side of a comparison."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rapidfuzz import fuzz
@@ -9,14 +9,15 @@ from ..question.intent import Intent, Topic
 from ..safety.offering import must_not_offer
 from ..search.rank import Hit
 from ..store import Snapshot
-from ..text import Span
+from ..text import Span, key
 from ..text.formula_names import formula_name
 from . import summaries
 from .draft import Draft, Quote
 from .excerpts import Page, excerpt, with_recipe
 
 # How long each quotation may run, the best first.
-_ROOMS, _COMPLAINT_ROOMS = (200, 140, 110, 90), (130, 110, 100, 90)
+_ROOMS = (200, 140, 110, 90)
+_MOST_ON_A_COMPLAINT, _COMPLAINT_ROOM, _HITS_READ = 4, 110, 40
 # In log odds: how far below the best a passage may be and still be shown, and a sentence and still be quoted with it.
 _WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
 _SHORTEST_QUOTATION, _ITS_OWN_SECTION = 5, 0.7
@@ -29,9 +30,11 @@ def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Dr
         return not must_not_offer(f"{quote.about} {quote.text}", intent, snapshot, quote.passage.book)
 
     page = Page()
-    if hits[0].feature("about a complaint"):
-        _add_best(page, "", _on_a_complaint(hits), _COMPLAINT_ROOMS, may_offer)
-    else:
+    if intent.topics and hits[0].feature("about a complaint"):
+        for quote in filter(may_offer, _on_a_complaint(intent.topics[0], hits)):
+            if page.add("", quote) and len(page.claims) == _MOST_ON_A_COMPLAINT:
+                break
+    if not page.claims:
         _add_best(page, "", _near_the_best(hits), _ROOMS, may_offer)
     if not page.claims:
         # The layout will withhold it, and say why.
@@ -39,13 +42,21 @@ def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Dr
     return Draft(tuple(page.claims), summaries.of_passages(intent.topics, page.quotes))
 
 
-def _on_a_complaint(hits: Sequence[Hit]) -> list[Hit]:
-    """No one passage is the answer, so each book's best goes before any book's second."""
-    named = [hit for hit in hits if hit.feature("term") or hit.feature("heading") > _ITS_OWN_SECTION]
-    if not (good := _near_the_best(named, 2 * _WORTH_SHOWING)):
-        return _near_the_best(hits)
-    firsts = {hit.passage.book: hit.passage.row for hit in reversed(good)}.values()
-    return sorted(good, key=lambda hit: -hit.score - _WORTH_QUOTING * (hit.passage.row in firsts))
+def _on_a_complaint(topic: Topic, hits: Sequence[Hit]) -> Iterator[Quote]:
+    """No one passage is the answer, so each book's best goes before any book's second. Each names the complaint."""
+    firsts = {hit.passage.book: hit.passage.row for hit in reversed(hits)}.values()
+    ordered = sorted(hits[:_HITS_READ], key=lambda hit: -hit.score - _WORTH_QUOTING * (hit.passage.row in firsts))
+    naming: list[Hit] = []
+    for hit in ordered:
+        text = hit.passage.text
+        own = [s for s in hit.sentences if any(term[1:] and term in key(text[slice(*s[0])]) for term in topic.terms)]
+        if hit.feature("heading") > _ITS_OWN_SECTION:
+            yield quote_of(replace(hit, sentences=own or hit.sentences), _COMPLAINT_ROOM)
+        elif own:
+            yield quote_of(replace(hit, sentences=own), _COMPLAINT_ROOM)
+        naming += [replace(hit, sentences=own)] * bool(own)
+    # Where the context held something that may not be offered, the sentence by itself may do.
+    yield from (quote_of(hit, 0) for hit in naming)
 
 
 def _near_the_best(hits: Sequence[Hit], spread: float = _WORTH_SHOWING) -> list[Hit]:

@@ -60,9 +60,6 @@ def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[B
     is_sorted = bool(found)
     add(search.on_topic(untaken()), MOST_KINDS)
     add(search.of_the_books(), FEWEST_KINDS if table else MOST_KINDS - 1)
-    # A table that only takes this complaint in among others may hold patterns that are not its own.
-    if len(found) >= FEWEST_KINDS and table and topic.name in table[0].illness.complaints[:2]:
-        add(search.in_general(untaken()), MOST_KINDS)
     return Kinds(search.case, list(found.values()), is_sorted)
 
 
