@@ -8,6 +8,7 @@ import pytest
 
 from ragcore import Library, TcmError
 from ragcore.encoders.static import StaticEncoder
+from ragcore.paths import packaged_corpus
 from ragcore.store import database, index_writer, indexes
 from scripts.soak import soak
 
@@ -99,7 +100,8 @@ def test_two_first_questions_race_for_an_empty_store(home):
     for question in [start("ask", "失眠怎么治") for _ in range(2)]:
         output = question.communicate(timeout=200)[0]
         assert question.returncode == 0 and "[1]" in output, output
-    assert len(Library().books()) == 7 and len(os.listdir(home / "indexes")) == 1
+    assert len(Library().books()) == len(os.listdir(packaged_corpus() / "sampler"))
+    assert len(os.listdir(home / "indexes")) == 1
 
 
 def test_threads_share_a_library_while_another_process_ingests(library, write):
