@@ -135,7 +135,8 @@ def _attempt(
         answer = Answer(request.question, "ambiguous", blocks, candidates=candidates)
     else:
         answer = yield from loop.run(replace(context, intent=intent), policy, request.max_steps)
-        if context.open_ended and answer.status == "abstained" and (advice := in_place_of_an_answer(intent)):
+        is_blank = answer.status == "abstained" and not answer.summary
+        if context.open_ended and is_blank and (advice := in_place_of_an_answer(intent)):
             answer = replace(answer, blocks=(Block("text", advice),))
     return replace(warned(answer, intent, snapshot), subject=_subject(intent))
 

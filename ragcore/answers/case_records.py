@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from ..knowledge.case_records import Case
 from ..knowledge.stretches import size
-from ..text import Span, squeeze
+from ..question.remedies import herbs_in
+from ..text import Span, fold, squeeze
+from ..text.formula_names import formula_spans
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft
 
@@ -33,7 +35,7 @@ def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
             shown.append(case)
     doctors = listed(case.record.physician for case in shown if case.record.physician)
     books = listed(titled(case.stretches[0].book) for case in shown)
-    summary = f"以下是{doctors}{f'有关{subject}' * bool(subject)}的医案 {len(shown)} 则，全文录自{books}。"
+    summary = f"以下是{doctors}{f'有关{subject}' * bool(subject)}的医案 {len(shown)} 则，录自{books}。"
     if not is_found:
         return Draft(tuple(map(_claim, shown)), "不能确定哪一则是所问的。" + summary, fit="partial")
     return Draft(tuple(map(_claim, shown)), summary)
@@ -41,7 +43,9 @@ def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
 
 def _claim(case: Case) -> Claim:
     record, passage = case.record, case.stretches[0].passage
-    parts = [f"处治：{_short(case, record.prescription)}"]
+    given = _short(case, record.prescription)
+    # 孺子苦服药 has the words of a treatment, but names none.
+    parts = [f"处治：{given}"] if herbs_in(given) or formula_spans(fold(given)) else []
     parts.append(f"结果：{_short(case, record.outcome)}" if record.outcome[1] else "原案未记结果")
     heading = " · ".join(filter(None, [record.physician, *passage.section[-1:], record.patient]))
     return Claim(quoted(case.stretches, speaker=record.physician), heading=heading, remarks=("；".join(parts),))

@@ -39,7 +39,8 @@ def warnings(draft: Draft, intent: Intent, snapshot: Snapshot) -> Iterator[str]:
 
 def warned(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
     """A question that is declined, or that asks which name is meant, still gets its warning."""
-    if answer.status not in ("abstained", "ambiguous"):
+    # One with a summary was laid out from a draft, and has its warnings already.
+    if answer.status not in ("abstained", "ambiguous") or answer.summary:
         return answer
     blocks = (Block("warning", warning) for warning in warnings(Draft(), intent, snapshot))
     notes = (*answer.notes, *safety_remarks(Draft(), intent, snapshot))

@@ -34,9 +34,11 @@ def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
     table = sheet.add_table(draft.table) if draft.table and not draft.table.last else None
     sheet.add_claims(draft.claims)
     table = sheet.add_table(draft.table) if draft.table and draft.table.last else table
+    # Common advice with no quotation is still shown, but it is no answer from the books.
+    is_unsourced = intent.everyday and not sheet.citations and not table
     answer = Answer(
         intent.question,
-        "answered",
+        "abstained" if is_unsourced else "answered",
         tuple(sheet.blocks),
         tuple(sheet.citations),
         notes=(*draft.notes, *safety_remarks(draft, intent, snapshot), *_notes(intent, sheet.citations)),

@@ -60,6 +60,8 @@ def disagreements(shown: Witness, lineage: Lineage) -> list[Disagreement]:
                 differs = bool(mine[herb] and theirs[herb]) and not same_dose(mine[herb], theirs[herb])
             else:
                 differs = not core([herb]) <= core(mine) & core(theirs) and herb not in ("生姜", "大枣")
+            # Only a list that is counted (右四味) shows that a drug is absent, and was not lost or misread.
+            differs &= herb in theirs or bool(copy.recipe.counted)
             if differs and herb not in (shown.recipe.herbs - {*mine}) | (copy.recipe.herbs - {*theirs}):
                 readings[herb, theirs.get(herb)].append(copy.book)
     found = [Disagreement(herb, mine.get(herb), there, tuple(books)) for (herb, there), books in readings.items()]

@@ -67,6 +67,9 @@ class Lineage:
         recipe, mine = witness.recipe, core(witness.recipe.herbs)
         if recipe.counted or not witness.book.collection:
             return recipe.is_whole
+        # 麻黄汤 without 麻黄 has been damaged or misread.
+        if any(herb in self.name for herb in self.standard - mine):
+            return False
         others = [core(w.recipe.herbs) for w in self.witnesses if w is not witness and w.recipe.is_whole]
         others += [self.standard] * bool(self.standard)
         if not recipe.is_whole:

@@ -1,7 +1,9 @@
 """Telling a case that is set for study from someone who is ill."""
 
+import re
+
 from ...lexicon import lexicon
-from ...text import key
+from ...text import key, simplify
 from ..situations import situation
 from .words import signs, tokens
 
@@ -11,6 +13,7 @@ _SHORTEST_CASE = 25
 # Names in signs.txt. An examiner may write 李先生, but not 爷爷 or 宝宝.
 _FAMILY = {"elder", "child", "baby", "plea"}
 _HAPPENING = {"adult", "now", "sudden", "minutes"}
+_ASKS_OF_A_TITLE = re.compile("《[^《》]{2,12}》[里中]?是?(?:怎么|怎样|如何)(?:解释|论述|认识|看待)")
 
 
 def is_exercise(question: str, written_chance: float) -> bool:
@@ -25,4 +28,5 @@ def is_exercise(question: str, written_chance: float) -> bool:
     if len(question) >= _SHORTEST_CASE and ("learned" in said or "patient" in said):
         return True
     # 葛洪怎么治狗咬 asks what an author did, and tells of nobody.
-    return not found & _HAPPENING and any(name in key(question) for name in lexicon().book_names)
+    names_a_book = any(name in key(question) for name in lexicon().book_names) or _ASKS_OF_A_TITLE.match(simplify(question).strip())
+    return not found & _HAPPENING and bool(names_a_book)
