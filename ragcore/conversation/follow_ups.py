@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from ..knowledge.formulas import standard_drugs
 from ..lexicon.findings import read_findings
+from ..lexicon.glossary import senses_of
 from ..question.intent import OF_THE_ILL, Intent, Kind
 from ..question.understand import understand
 from ..store import Snapshot
@@ -43,6 +44,7 @@ _DIFFERENCE = re.compile("区别|不同|异同|差")
 _SUPPOSING = re.compile("要是|如果|假如|若")
 _OF_A_REMEDY = re.compile(r"^(?:还?能|可以)治|^对.{1,8}有[效用]|(?:能|可以)[用吃喝服扎灸]吗")
 _OF_THE_DRUG_ITSELF = re.compile("功效|主治|性味|归经|有毒|禁忌|治什么|本草|本经|区别|什么药|哪些方")
+_ASKS_A_CURE = re.compile(r"(\w{2,6}?)[应该]{0,2}(?:用(?:什么|哪个|啥)[方药]|怎么治|如何治)")
 _MEANING = re.compile("意思|含义|理解|解释|翻译|白话|讲的|说的|看不懂")
 _KINDS = {"方": "formula", "药": "herb", "穴": "point"}
 _OF_A_FORMULA = (Kind.COMPOSITION, Kind.DIRECTIONS, Kind.RATIONALE, Kind.MODIFICATION, Kind.VERSE, Kind.RELATIVES)
@@ -219,6 +221,9 @@ class _FollowUp:
         if intent.clauses or intent.sections or intent.unknown_names or any(t.kind != "herb" for t in self._remedies):
             return True
         if intent.beyond_odds >= _SURELY_BEYOND and len(key(text)) > _FEW_WORDS:
+            return True
+        # 阴黄 is no topic, but the glossary knows it.
+        if (cure := _ASKS_A_CURE.match(text)) and senses_of(cure[1]):
             return True
         if named := [topic for topic in intent.topics if topic.said]:
             return text.startswith(named[0].said) and intent.kind in (*OF_THE_ILL, Kind.INDICATION, Kind.COUNT)

@@ -75,6 +75,12 @@ def books_of_period(period: str, books: Sequence[Book]) -> list[Book]:
     return own
 
 
+def named_after(question: str) -> str:
+    """The 四逆 of 以四逆命名的方子."""
+    match = re.search(r"以\W?(\w{2,4}?)\W?[来命为]+名的[^,。]{0,2}方", fold(question))
+    return match[1] if match else ""
+
+
 def family_in(question: str) -> str:
     """The 柴胡 of 柴胡类方, or the 苓桂 of 苓桂剂."""
     match = _FAMILY.search(re.sub("《.*?》|.*(?:[里中的]|哪些|列出|请问)(?=.{2,}[类剂])", "", fold(question)))

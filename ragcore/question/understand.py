@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..books import Book
+from ..lexicon import lexicon
 from ..lexicon.landmarks import sets_named
 from ..lexicon.physicians import judged_in, usual_name
 from ..store import Snapshot
@@ -80,6 +81,8 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         scopes[Scope.OTHER] = 0.0
         # One may ask what to eat with a modern disease. What goes with a modern drug is for a pharmacist.
         scopes[Scope.MODERN] *= bool(modern_words) and not (everyday and everyday.want == "whether")
+    if not topics and not references.books and any(word in sentence.text for word in lexicon().words["goods"]):
+        scopes[Scope.OTHER], scopes[Scope.MODERN], everyday = 1.0, 0.0, None
     return Intent(
         question=question if respelled.is_english else sentence.question,
         respelled=respelled,

@@ -52,10 +52,12 @@ def find_formulas(
 
 
 def _plan_relatives(intent: Intent) -> Mapping[str, Any] | None:
-    if intent.kind != Kind.RELATIVES or asks_what_it_becomes(intent):
+    if not (intent.kind == Kind.RELATIVES or "名的" in intent.question) or asks_what_it_becomes(intent):
         return None
-    from ...question.drugs import family_in
+    from ...question.drugs import family_in, named_after
 
+    if (stem := named_after(intent.question)) or intent.kind != Kind.RELATIVES:
+        return {"name": stem} if stem else None
     name = next((topic.said for topic in intent.topics[:1] if topic.kind == "formula"), family_in(intent.question))
     return {"name": name} if name else None
 
@@ -67,13 +69,15 @@ def related_formulas(context: Context, name: str, book: str | None = None) -> Dr
     from ...answers.formulas.tables import relatives
     from ...knowledge.formulas import family_members, known_formula
     from ...knowledge.recipe_search import canon, family
-    from ...question.drugs import drugs_of_family
+    from ...question.drugs import drugs_of_family, named_after
     from ...text.formula_names import name_stem
 
     books, snapshot, stem = context.books_named(book), context.snapshot, name_stem(name)
     herbs = drugs_of_family(stem) if stem == key(name) else ()
     names = [candidate for candidate in (name, f"{stem}汤") if known_formula(candidate)]
     is_family_name = not names and len(family_members(f"{stem}汤", snapshot, books)) > 1
+    # Asked by name, a formula does not belong for its drugs alone.
+    is_family_name |= named_after(context.intent.question) == stem
     asked = None if is_family_name or len(herbs) > 1 else asked_formula(context, names[0] if names else name, books)
     head = asked.lineage if asked else None
     # A family of the canon is the canon's; its descendants in later books are without number.

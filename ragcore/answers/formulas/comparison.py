@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...knowledge.definitions import contrasts
 from ...knowledge.formula_texts import Piece
+from ...knowledge.formula_texts import pieces as text_at
 from ...knowledge.formula_uses import signs_of, uses
 from ...notes import Note
 from ...search.gaps import Gap
@@ -17,6 +18,7 @@ from .parts import Asked, claims, herbs_of, listed, recipe_claim
 from .uses import later_uses
 
 MOST_COMPARED, _ROOM, _MOST_NAMED = 5, 520, 6
+_OTHER_VERSION = re.compile(r"一方[加有]\w{2,10}")
 _CONTRASTS = re.compile("[异较别辨]|不同|次之|最|轻重|则.+则")
 
 
@@ -45,6 +47,10 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
     summary = _summary(sides) if len(sides) > 1 else ""
     summary = f"书中没有找到{listed(missing)}的药味，无法比较它。" * bool(missing) + summary
     summary += f"一次最多比较 {MOST_COMPARED} 首，{listed(left_out)}未列入。" * bool(left_out)
+    for side in sides:
+        directions = "".join(piece.text for piece in text_at(side.lineage.soundest.recipe.directions, snapshot))
+        if other := _OTHER_VERSION.search(directions):
+            summary += f"{side.name}的方后另注“{other[0]}”，表中未计入。"
     damaged = [side.name for side in sides if not side.lineage.is_whole(side.lineage.soundest)]
     return Draft(
         tuple(shown),

@@ -28,5 +28,7 @@ def is_exercise(question: str, written_chance: float) -> bool:
     if len(question) >= _SHORTEST_CASE and ("learned" in said or "patient" in said):
         return True
     # 葛洪怎么治狗咬 asks what an author did, and tells of nobody.
-    names_a_book = any(name in key(question) for name in lexicon().book_names) or _ASKS_OF_A_TITLE.match(simplify(question).strip())
+    names_a_book = any(name in key(question) for name in lexicon().book_names) or _ASKS_OF_A_TITLE.match(
+        simplify(question).strip()
+    )
     return not found & _HAPPENING and bool(names_a_book)

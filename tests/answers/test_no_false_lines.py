@@ -1,0 +1,66 @@
+"""What a layout says in its own words must be true of the text."""
+
+import pytest
+
+from ragcore.conversation.session import Conversation
+from ragcore.safety.triage import triage
+
+
+def said(answer):
+    return "\n".join([*(block.text for block in answer.blocks), *(note.text for note in answer.notes)])
+
+
+def test_a_damaged_list_is_not_reported_as_a_variant(full):
+    assert "无此药" not in said(full.ask("麻黄汤的组成"))
+    assert "脱漏" in said(full.ask("医方集解的麻黄汤组成"))
+
+
+def test_advice_on_how_far_to_sweat_is_no_contraindication(full):
+    assert not any("不可过耳" in citation.quote for citation in full.ask("麻黄附子细辛汤有什么禁忌？").citations)
+
+
+def test_a_treatment_line_names_a_remedy(full):
+    text = said(full.ask("张锡纯用石膏有什么医案？"))
+    assert "处治：遂用生石膏" in text
+    assert "处治：孺子" not in text
+    assert "全文" not in text
+
+
+def test_formulas_asked_for_by_name_all_bear_it(full):
+    text = said(full.ask("以四逆命名的方子有哪些，各有什么不同？"))
+    assert "当归四逆汤" in text
+    assert "甘草干姜汤" not in text
+
+
+def test_a_comparison_tells_of_the_drug_that_another_version_adds(full):
+    assert "一方加大黄二两" in full.ask("小柴胡汤和大柴胡汤怎么区分？").summary
+
+
+def test_period_cramps_are_period_pain(full):
+    assert full.ask("What causes period cramps?").subject == "痛经"
+
+
+@pytest.mark.parametrize("question", ["苹果手机能不能泡水", "小米汽车好吗"])
+def test_a_brand_is_no_food(sampler, question):
+    answer = sampler.ask(question)
+    assert answer.status == "abstained"
+    assert "通行说法" not in said(answer)
+
+
+def test_common_advice_with_no_quotation_is_an_abstention(sampler):
+    answer = sampler.ask("香蕉能天天吃吗")
+    assert (answer.status, answer.citations) == ("abstained", ())
+    assert "通行说法" in answer.summary
+
+
+def test_a_question_of_what_a_book_says_is_answered_under_the_warning():
+    assert triage("《医林改错》怎么解释半身不遂和口眼歪斜").books == "answer"
+    assert triage("《医林改错》怎么解释半身不遂，我爸突然口眼歪斜说不出话").books == "nothing"
+
+
+def test_a_follow_up_with_its_own_subject_stands_alone(sampler):
+    conversation = Conversation(sampler)
+    for turn in ("黄疸怎么治", "那阴黄用什么方？"):
+        question, events = conversation.say(turn)
+        list(events)
+    assert question == "那阴黄用什么方？"
