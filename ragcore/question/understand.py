@@ -81,7 +81,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         scopes[Scope.OTHER] = 0.0
         # One may ask what to eat with a modern disease. What goes with a modern drug is for a pharmacist.
         scopes[Scope.MODERN] *= bool(modern_words) and not (everyday and everyday.want == "whether")
-    if not topics and not references.books and any(word in sentence.text for word in lexicon().words["goods"]):
+    if not topics and not references.books and _names_a_brand(sentence):
         scopes[Scope.OTHER], scopes[Scope.MODERN], everyday = 1.0, 0.0, None
     return Intent(
         question=question if respelled.is_english else sentence.question,
@@ -106,6 +106,14 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         classical=bool(references.books) or sentence.has("classical"),
         everyday=everyday,
         parts=() if everyday or kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),
+    )
+
+
+def _names_a_brand(sentence: Sentence) -> bool:
+    known = lexicon()
+    goods = tuple(known.words["goods"])
+    return any(
+        word.text in known.remedies_by_name and sentence.text.startswith(goods, word.end) for word in sentence.words
     )
 
 

@@ -49,6 +49,10 @@ def _drugs(name: str, snapshot: Snapshot, book: Book | None) -> list[str]:
     if (drugs := known.get((name, book))) is None:
         recipe = (source_recipe(name, snapshot, [book]) if book else None) or source_recipe(name, snapshot)
         listed = _as_prepared(recipe, snapshot) if recipe else []
+        if book and recipe and "生附子" in listed and (source := source_recipe(name, snapshot)):
+            # One book's raw 附子 is not the formula's. Where that book's list is quoted, its own words are warned of.
+            is_processed = "附子" in _as_prepared(source, snapshot)
+            listed = ["附子" if is_processed and drug == "生附子" else drug for drug in listed]
         # The lexicon's list makes up for a recipe that the library lacks, or has only in part.
         drugs = listed if recipe and recipe.is_whole else [*listed, *sorted(standard_drugs(name))]
         if len(known) < _MOST_REMEMBERED:

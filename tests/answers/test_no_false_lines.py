@@ -3,6 +3,7 @@
 import pytest
 
 from ragcore.conversation.session import Conversation
+from ragcore.safety.hidden import formula_drugs
 from ragcore.safety.triage import triage
 
 
@@ -64,3 +65,11 @@ def test_a_follow_up_with_its_own_subject_stands_alone(sampler):
         question, events = conversation.say(turn)
         list(events)
     assert question == "那阴黄用什么方？"
+
+
+def test_one_books_raw_drug_is_not_said_of_the_formula(full):
+    answer = full.ask("真武汤和附子汤有什么区别？")
+    assert not any("桂枝加附子汤" in citation.quote for citation in answer.citations)
+    with full.open() as snapshot:
+        book = next(stored.book for stored in snapshot.books if stored.book.title == "医宗金鉴")
+        assert "附子" in formula_drugs("附子汤", snapshot, book)["附子汤"]

@@ -36,6 +36,8 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
     # Among three or more, a short form (紫雪, 至宝) is no chance word.
     names = [[key(side.name), *[name_stem(side.name)] * (len(side.name) > 3 or len(sides) > 2)] for side in sides]
     found = contrasts(names, snapshot, sides[0].books)
+    # 桂枝加附子汤 is not 附子汤.
+    found = [one for one in found if not any(_is_only_added(side.name, one.key) for side in sides)]
     together = (Piece(one.passage, one.start, one.end) for one in found if _CONTRASTS.search(one.key))
     shown: list[Claim] = []
     for own, own_signs in zip(used, signs, strict=True):
@@ -61,6 +63,10 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
         recipes=tuple(cited for _, cited in recipes),
         gaps=tuple(Gap(name, name) for name in missing),
     )
+
+
+def _is_only_added(name: str, text: str) -> bool:
+    return name in text and name not in text.replace(f"加{name}", "")
 
 
 def _doses(sides: Sequence[Asked]) -> dict[str, list[str | None]]:
