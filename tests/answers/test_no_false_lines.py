@@ -38,7 +38,9 @@ def test_a_comparison_tells_of_the_drug_that_another_version_adds(full):
 
 
 def test_period_cramps_are_period_pain(full):
-    assert full.ask("What causes period cramps?").subject == "痛经"
+    answer = full.ask("What causes period cramps?")
+    assert answer.subject == "痛经"
+    assert any("腹痛" in citation.quote for citation in answer.citations)
 
 
 @pytest.mark.parametrize("question", ["苹果手机能不能泡水", "小米汽车好吗"])

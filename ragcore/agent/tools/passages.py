@@ -98,8 +98,10 @@ def look_up(context: Context, name: str, select: str | None = None) -> str:
 def candidates(context: Context) -> list[Hit]:
     """What was found for the question itself, best first, then what was named. A model's own searches count too."""
     evidence, best = context.evidence, dict[int, Hit]()
+    # An English question is searched for by its Chinese reading.
+    wordings = (context.intent.question, context.intent.respelled.text)
     for search in evidence.searches.values():
-        if context.open_ended or search.intent.question == context.intent.question:
+        if context.open_ended or search.intent.question in wordings:
             for hit in search.hits or unranked(search.passages, evidence.named):
                 if hit.passage.row not in best or hit.score > best[hit.passage.row].score:
                     best[hit.passage.row] = hit
