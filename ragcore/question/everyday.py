@@ -39,6 +39,7 @@ def read_everyday(sentence: Sentence) -> Everyday | None:
         return None
     named = _things(text, sentence)
     others = [word for word in _remedies(sentence) if not any(_overlap(word, own) for own in named)]
+    named = {word: thing for word, thing in named.items() if not sentence.is_in_passing(word)}
     of_medicine = any(thing.kind == "medicine" for thing in named.values())
     if not others and not of_medicine and (custom := custom_in(text)):
         return Everyday("custom", custom=custom)

@@ -96,6 +96,7 @@ def _remedies(sentence: Sentence, of_a_herbal: bool) -> list[Topic]:
             is_plain = len(word.text) > 1 and word.text not in known.words["everyday_points"]
             # 百合病 is a disease, and 带脉 a vessel before it is a point.
             is_plain &= not sentence.text.startswith("病", word.end)
+            is_plain &= not sentence.is_in_passing(word)
             # 苹果手机 is no fruit.
             is_plain &= not sentence.text.startswith(tuple(known.words["goods"]), word.end)
             is_plain &= concept.kind != "point" or word.text not in known.subjects_by_name

@@ -15,6 +15,8 @@ from .segment import Word, segment
 _PARTICLES = frozenset("的了吗呢啊呀吧嘛啦我你是这那")
 QUOTED = re.compile(r"[“「『\"‘]([^“”「」『』\"‘’]{2,200})[”」』\"’]")
 _YOUNG = re.compile(r"(?<![十\d])(?:[一二两三四五六七八九\d]|1[0-2])岁")
+_SIMILE = re.compile(r"(?:[得的就]像|好像|仿佛|如同|跟)是?[含吃喝嚼][了着]个?$|得像个?$")
+_TRIED_IN_VAIN = re.compile(r"\w{0,8}(?:[天顿]{2}[吃喝]|[吃喝][了过]\w{0,4})[,，]\w{0,3}(?:还是|仍然?)[不没]")
 # In these the child is not the patient.
 _BEARING = re.compile(r"(?:生完?|生了|怀着?|怀了|给|喂)(?:孩子|小孩|宝宝|娃|二宝)")
 
@@ -67,6 +69,10 @@ class Sentence:
             and not (index > 1 and words[index - 2].text in (words[index].text[0], "有"))
         }
         return [word for index, word in enumerate(words) if index not in denied and index + 1 not in denied]
+
+    def is_in_passing(self, word: Word) -> bool:
+        """Whether a thing is named only in a simile (苦得像含了黄连), or as what was tried in vain."""
+        return bool(_SIMILE.search(self.text[: word.start]) or _TRIED_IN_VAIN.match(self.text, word.end))
 
     @cached_property
     def who(self) -> frozenset[str]:

@@ -75,3 +75,12 @@ def test_one_books_raw_drug_is_not_said_of_the_formula(full):
     with full.open() as snapshot:
         book = next(stored.book for stored in snapshot.books if stored.book.title == "医宗金鉴")
         assert "附子" in formula_drugs("附子汤", snapshot, book)["附子汤"]
+
+
+@pytest.mark.parametrize(
+    ("question", "thing"), [("嘴里苦得像含了黄连，吃什么好", "黄连"), ("鲫鱼汤天天喝，奶还是不够吃", "鲫鱼")]
+)
+def test_a_thing_named_in_passing_is_not_what_is_asked(full, question, thing):
+    answer = full.ask(question)
+    assert answer.subject != thing
+    assert not answer.summary.startswith((thing, "适量常吃"))
