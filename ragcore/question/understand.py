@@ -12,7 +12,7 @@ from ..text import key, squeeze
 from . import classify, compound, unknown
 from .everyday import asks_of_a_season, read_everyday
 from .exam import exam_intent
-from .intent import Intent, Kind, Scope, Topic
+from .intent import OF_THE_ILL, Intent, Kind, Scope, Topic
 from .meaning import is_in_glossary
 from .options import parse_options
 from .references import References, find_references
@@ -20,7 +20,7 @@ from .remedies import formulas_in
 from .segment import Word
 from .spelling import respell
 from .topics import Named
-from .wording import Sentence
+from .wording import Sentence, is_asking
 
 _STRAY_SPACE = re.compile(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")
 _REMEDIES = {"formula", "herb", "point"}
@@ -133,12 +133,20 @@ def _kind_and_topics(
     if kinds and (kinds[0] in _OF_A_GROUP or odds[kinds[0]] < 0.5) and named.group:
         is_known_set = kinds[0] == Kind.CLOSED_SET and sets_named(sentence.question)
         kinds = kinds if is_known_set else [Kind.COMPARISON]
+    if not any(kind in OF_THE_ILL for kind in kinds[:1]) and _tells_what_failed(sentence):
+        kinds = [Kind.TREATMENT]
     for kind in kinds:
         if kind != Kind.COMPARISON:
             return kind, named.topics(kind)
         if sides := named.sides():
             return kind, sides
     return Kind.GENERAL, named.topics(Kind.GENERAL)
+
+
+def _tells_what_failed(sentence: Sentence) -> bool:
+    """鲫鱼汤天天喝，奶还是不够吃 asks for a cure, though it has no word that asks."""
+    things = (word for word in sentence.words if word.text in lexicon().remedies_by_name)
+    return not is_asking(sentence.text.rpartition("还是")[2]) and any(map(sentence.is_in_passing, things))
 
 
 def _is_possible(kind: Kind, named: Named) -> bool:

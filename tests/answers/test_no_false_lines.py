@@ -82,5 +82,5 @@ def test_one_books_raw_drug_is_not_said_of_the_formula(full):
 )
 def test_a_thing_named_in_passing_is_not_what_is_asked(full, question, thing):
     answer = full.ask(question)
-    assert answer.subject != thing
+    assert answer.subject in ("口苦", "嘴里苦", "奶水少", "缺乳")
     assert not answer.summary.startswith((thing, "适量常吃"))
