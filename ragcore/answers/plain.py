@@ -1,27 +1,26 @@
 """Plain words for an answer: a rendering under each quotation that has one, and the few hardest words at the end."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..knowledge.plain import gist_of, plain_of
-from ..lexicon.glossary import LITERARY, NAME, TECHNICAL, Gloss, glosses_in, senses_of
+from ..lexicon.glossary import LITERARY, NAME, TECHNICAL, Gloss, senses_of
 from ..lexicon.renderings import without_asides
+from ..lexicon.sure_glosses import sure_glosses_in
 from ..question.intent import OF_THE_ILL, Intent, Kind
 from ..store import Snapshot
 from ..text import key, simplify
-from .answer import Answer, Block
+from .answer import Answer, Block, Citation
 from .as_read import how_it_was_read
 
 MOST_GLOSSES = 5
 # Renderings stop being shown once they have taken so many characters, about five lines. The JSON has them all.
 _ROOM = 200
 _MOST_OWN_TERMS = 2
-_TITLE = re.compile("《[^《》]*》")
 
 
 def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
-    blocks, citations, unrendered = list[Block](), list(answer.citations), list[str]()
+    blocks, citations, unrendered = list[Block](), list(answer.citations), list[Citation]()
     # Where the text itself is what was asked for, all of it is rendered.
     room = _ROOM * (len(answer.blocks) if intent.kind in (Kind.CLAUSE, Kind.MEANING) else 1)
     for block in answer.blocks:
@@ -39,7 +38,7 @@ def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer
         blocks += (Block("remark", str(plain)) for plain in shown if plain.with_note not in answer.summary)
         room -= sum(len(plain.text) for plain in shown)
         if not any(plain.is_complete for plain in shown):
-            unrendered.append(citation.quote)
+            unrendered.append(citation)
     if glosses := _glosses(answer, intent, unrendered):
         blocks.append(Block("remark", "词语（模型释义）：" + "｜".join(map(str, glosses))))
     answer = replace(answer, citations=tuple(citations), glosses=tuple(gloss.to_json() for gloss in glosses))
@@ -56,18 +55,19 @@ def hardest(glosses: Iterable[Gloss], most: int, at_least: int = TECHNICAL) -> l
     return [gloss for gloss in once.values() if gloss in kept]
 
 
-def _glosses(answer: Answer, intent: Intent, unrendered: Sequence[str]) -> list[Gloss]:
+def _glosses(answer: Answer, intent: Intent, unrendered: Sequence[Citation]) -> list[Gloss]:
     """What the question's one remedy is, the terms of art in the summary, and then the quotations' hard words."""
-    summary = _TITLE.sub("", answer.summary)
+    summary = answer.summary
     remedies = [topic.name for topic in intent.topics if topic.is_remedy]
     named = [sense for sense in senses_of(remedies[0]) if sense.level == NAME] if len(remedies) == 1 else []
     named = [] if intent.everyday else named
     named = [sense for sense in named[:1] if sense.gloss not in summary]
     # The summary is in today's Chinese, where a short word has today's meaning; and brackets may explain one already.
-    terms = (g for g in glosses_in(summary) if g.level > LITERARY and len(g.term) > 2)
+    terms = (g for g in sure_glosses_in(summary, is_canon=False) if g.level > LITERARY and len(g.term) > 2)
     unexplained = [gloss for gloss in terms if f"{gloss.term}（" not in summary and gloss.gloss not in summary]
     own = hardest(unexplained, _MOST_OWN_TERMS)
-    quoted = glosses_in(simplify(without_asides("\n".join(unrendered))))
+    quotes = ((simplify(without_asides(cited.quote)), cited.passage.book.is_canon) for cited in unrendered)
+    quoted = (gloss for quote, is_canon in quotes for gloss in sure_glosses_in(quote, is_canon))
     others = (g for g in quoted if f"{g.term}：" not in summary and g.gloss not in summary and g not in own)
     return [*named, *own, *hardest(others, MOST_GLOSSES - len(named) - len(own))]
 

@@ -1,6 +1,6 @@
 """The hard words of a text, each with the sense that fits its sentence. The format is in docs/plain.md."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ _OLD_FORMS = "㿗哯喎圆岐府徵慄憹沙泝瘈瘖癥瞤耆胗腧膑膹著藏
 # How far from a word a cue may stand.
 _CUE_REACH = 10
 # A term of this length is a phrase, whose own hard words are glossed as well.
-_PHRASE = 3
+PHRASE = 3
 # What stands farther from the end of a formula's name may be the verb before it.
 _LONGEST_NAME = 5
 # Without these around it, 阳气未散 or 形寒寒饮 only has the shape of a formula's name.
@@ -51,6 +51,8 @@ class Sense(NamedTuple):
     level: int
     # Folded. `~` stands for the word itself; a cue without it may be anywhere near.
     cues: list[str]
+    # Written for a sentence of the canon, so that a later book may have the same characters by chance.
+    of_the_canon: bool
 
     def fit(self, before: str, after: str) -> int:
         """0 if no cue is there. A cue that touches the word is surer than one near it, and a long one surer still."""
@@ -63,55 +65,64 @@ class Sense(NamedTuple):
 
 
 @cache
-def _terms() -> Terms[str]:
-    """Each word's lines, with their level in front. They are parsed only when the word is met."""
+def terms() -> Terms[str]:
+    """Each word's lines, with their section's heading in front. They are parsed only when the word is met."""
     text = "".join(path.read_text("utf-8") for path in sorted((DATA / "glossary").glob("*.txt")))
     by_term: dict[str, str] = {}
     for section in text.split("\n[")[1:]:
-        level, lines = section[0], [line for line in section.split("\n")[1:] if line and line[0] != "#"]
+        heading, *rest = section.split("\n")
+        lines = [line for line in rest if line and line[0] != "#"]
         spellings = " ".join([line.partition(" ")[0] for line in lines])
         for character in _OLD_FORMS:
             spellings = spellings.replace(character, fold(character))
         for written, line in zip(spellings.split(), lines, strict=True):
             for term in written.split("/"):
-                by_term[term] = f"{by_term.get(term, '')}{level}{line}\n"
+                by_term[term] = f"{by_term.get(term, '')}{heading}{line}\n"
     return Terms(by_term)
 
 
 @cache
 def _senses(lines: str) -> list[Sense]:
-    return [_sense(int(line[0]), line.partition(" ")[2]) for line in lines.splitlines()]
+    return [_sense(*line.split("]", 1)) for line in lines.splitlines()]
 
 
-def _sense(level: int, rest: str) -> Sense:
-    words, _, cues = rest.partition(" {")
+def _sense(heading: str, line: str) -> Sense:
+    words, _, cues = line.partition(" ")[2].partition(" {")
     reading, _, gloss = words.partition(" ") if words[0].islower() else ("", "", words.strip())
-    return Sense(reading, gloss, level, fold(cues.rstrip("} ")).split())
+    return Sense(reading, gloss, int(heading[0]), fold(cues.rstrip("} ")).split(), heading.endswith("canon"))
 
 
 def glossed_words() -> list[str]:
     """Every word of the glossary, folded."""
-    return list(_terms().meanings)
+    return list(terms().meanings)
+
+
+def count_senses(folded: str) -> int:
+    return len(_senses(terms().meanings[folded]))
 
 
 def senses_of(word: str) -> list[Gloss]:
     """Every sense of a word that stands alone, the usual one first."""
-    senses = sorted(_senses(_terms().meanings.get(key(word), "")), key=lambda sense: bool(sense.cues))
+    senses = sorted(_senses(terms().meanings.get(key(word), "")), key=lambda sense: bool(sense.cues))
     found = (_gloss(word, sense) for sense in senses if sense.gloss != _ORDINARY)
     return list(dict.fromkeys(found))
 
 
 def glosses_in(text: str) -> list[Gloss]:
     """In the order of the text, each once. The longest word at each place wins."""
-    found = (_gloss(text[start:end], sense) for start, end, sense in _words_in(fold(text)))
+    return as_glosses(text, words_in(fold(text)))
+
+
+def as_glosses(text: str, words: Iterable[Term[Sense]]) -> list[Gloss]:
+    found = (_gloss(text[start:end], sense) for start, end, sense in words)
     return list(dict.fromkeys(gloss for gloss in found if gloss.gloss != _ORDINARY and not gloss.is_modern))
 
 
-def _words_in(folded: str) -> Iterator[Term[Sense]]:
+def words_in(folded: str) -> Iterator[Term[Sense]]:
     outer: Term[Sense] | None = None
     covered = 0
     in_a_name = _in_names(folded)
-    found = sorted(_terms().find_all(folded), key=lambda term: (term.start, -term.end))
+    found = sorted(terms().find_all(folded), key=lambda term: (term.start, -term.end))
     fitting = [Term(start, end, sense) for start, end, lines in found if (sense := _fitting(lines, folded, start, end))]
     hard_ends = {start: end for start, end, sense in reversed(fitting) if sense.level >= TECHNICAL}
     for start, end, sense in fitting:
@@ -128,7 +139,7 @@ def _words_in(folded: str) -> Iterator[Term[Sense]]:
                 yield Term(start, end, sense)
             continue
         outer = Term(start, end, sense)
-        is_phrase = end - start >= _PHRASE and sense.level != NAME and sense.gloss != _ORDINARY
+        is_phrase = end - start >= PHRASE and sense.level != NAME and sense.gloss != _ORDINARY
         covered = start if is_phrase else end
         yield outer
 
@@ -160,7 +171,7 @@ def _rare_readings(term: str) -> str:
     """How the rare characters of a longer word are read: 哕 yuě for 干哕."""
     readings = {}
     for character in term if len(term) > 1 else "":
-        for sense in _senses(_terms().meanings.get(fold(character), "")):
+        for sense in _senses(terms().meanings.get(fold(character), "")):
             if sense.level == HARD and sense.reading and not sense.cues:
                 readings[character] = f"{character} {sense.reading}"
     return "，".join(readings.values())

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from ragcore.lexicon.entries import DATA
 from ragcore.lexicon.glossary import glossed_words, glosses_in, senses_of
+from ragcore.lexicon.sure_glosses import sure_glosses_in
 from ragcore.text import fold
 
 LINE = re.compile(r"(?P<words>[^\s{}]+) (?:[a-zà-ǜ']+ )?[^a-z{}\s][^{}]*?(?P<cues> \{[^{}]+\})?")
@@ -20,7 +21,7 @@ def test_every_line_is_well_formed_and_a_word_has_one_sense_without_cues():
     uncued = Counter()
     for path in (DATA / "glossary").glob("*.txt"):
         for line in path.read_text("utf-8").splitlines():
-            if not re.fullmatch(r"#.*|\[[0-3]\]", line):
+            if not re.fullmatch(r"#.*|\[[0-3]( canon)?\]", line):
                 entry = LINE.fullmatch(line)
                 assert entry, line
                 uncued.update(set() if entry["cues"] else set(fold(entry["words"]).split("/")))
@@ -64,6 +65,32 @@ def test_every_word_is_loaded_folded():
 def test_a_word_is_not_cut_out_of_another():
     assert gloss_of("转气", "入营犹可透热转气") is None
     assert gloss_of("合病", "百合病不解") is None
+
+
+@pytest.mark.parametrize(
+    ("word", "sentence"),
+    [
+        ("薄", "衣欲下厚上薄"),
+        ("清", "则小便必清白"),
+        ("中气", "视其睡，口中气温"),
+        ("阴阳交", "有阴阳交合之象"),
+        ("大水", "则梦大水"),
+        ("伤寒", "《伤寒一得》云"),
+        ("自收", "枇杷颠倒自收功"),
+    ],
+)
+def test_a_doubtful_gloss_is_not_offered_unasked(word, sentence):
+    assert word not in [gloss.term for gloss in sure_glosses_in(sentence, is_canon=False)]
+
+
+def test_hard_words_and_cued_senses_are_offered_unasked():
+    found = sure_glosses_in("手足厥逆，谵语者，哕。去滓，内芒硝", is_canon=False)
+    assert {"厥逆", "谵语", "哕", "去滓", "内"} <= {gloss.term for gloss in found}
+
+
+def test_a_short_phrase_of_the_canon_is_offered_only_there():
+    assert sure_glosses_in("皮里", is_canon=True)
+    assert "皮里" not in [gloss.term for gloss in sure_glosses_in("皮里", is_canon=False)]
 
 
 def test_a_modern_word_is_not_read_into_an_old_text():
