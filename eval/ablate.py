@@ -17,7 +17,7 @@ from score import SETS, read_cases
 from ragcore import Library
 from ragcore.agent import tools  # noqa: F401  (registers them)
 from ragcore.agent.registry import TOOLS
-from ragcore.store.embedded import EmbeddedVectors
+from ragcore.store import Snapshot
 
 
 def without(*names):
@@ -28,7 +28,7 @@ PARTS = {
     "Everything": without(),
     **{f"No `{name}`": without(name) for name in ("rewriteQuery", "searchClassicChunks", "rerank")},
     "No `judgeNeedMoreEvidence`": without("judgeNeedMoreEvidence"),
-    "No Chroma": patch.object(EmbeddedVectors, "nearest", lambda *_, **__: []),
+    "No Chroma": patch.object(Snapshot, "nearest", lambda *_, **__: []),
     "No fact tools": without(*(name for name, tool in TOOLS.items() if tool.plan)),
 }
 

@@ -15,7 +15,7 @@ from .errors import TcmError, UsageError
 if TYPE_CHECKING:
     from .library import Library
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Library", "TcmError", "UsageError"]
 
 
