@@ -39,6 +39,8 @@ class Hit:
     sentences: Sequence[tuple[Span, float]] = field(default=(), repr=False)
     # The best sentence's features.
     values: Floats | None = field(default=None, repr=False, compare=False)
+    # How far a user's own reranker moved the score.
+    moved: float | None = None
     # Whether the question named it outright.
     named: bool = False
     # Later passages that repeat it.
@@ -49,7 +51,8 @@ class Hit:
 
     @property
     def parts(self) -> dict[str, float]:
-        return {} if self.values is None else scorer().parts(self.values)
+        parts = {} if self.values is None else scorer().parts(self.values)
+        return parts if self.moved is None else parts | {"reranker": self.moved}
 
 
 def unranked(passages: Sequence[Passage], named: Collection[int] = ()) -> list[Hit]:
@@ -111,7 +114,7 @@ def _scored(intent: Intent, passages: Sequence[Passage], snapshot: Snapshot, nam
         last = best + int(extras[best])
         span, wording = (sentences.spans[best][0], sentences.spans[last][1]), "".join(sentences.keys[best : last + 1])
         scored = list(zip(sentences.spans[first:stop], each[first:stop], strict=True))
-        hits.append(Hit(passage, total, span, wording, scored, values[best], passage.row in named))
+        hits.append(Hit(passage, total, span, wording, scored, values[best], named=passage.row in named))
     return sorted(hits, key=lambda hit: -hit.score)
 
 
@@ -120,7 +123,7 @@ def _with_reranker(intent: Intent, hits: list[Hit], reranker: Reranker) -> list[
     scores = list(map(float, reranker(" ".join([intent.question, *terms]), [hit.passage.text for hit in hits])))
     top, spread = max(scores), (max(scores) - min(scores)) or 1
     moves = (_RERANKER_RANGE * (0.5 + (score - top) / spread) for score in scores)
-    moved = (replace(hit, score=hit.score + move) for hit, move in zip(hits, moves, strict=True))
+    moved = (replace(hit, score=hit.score + move, moved=move) for hit, move in zip(hits, moves, strict=True))
     return sorted(moved, key=lambda hit: -hit.score)
 
 
