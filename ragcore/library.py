@@ -19,7 +19,7 @@ from .store.indexes import EmbedderChangedError
 from .text import key, printable
 
 if TYPE_CHECKING:
-    from .agent.earlier import Earlier
+    from .agent.chat_model.earlier import Earlier
     from .agent.events import Event
     from .answers.answer import Answer
     from .books import Book
@@ -124,7 +124,7 @@ class Library:
         """The events of `ask` as they happen; the last is the Answer. A model is told of the `earlier` turns."""
         self._start_loading()
         from .agent.ask import Request, ask
-        from .agent.earlier import Earlier
+        from .agent.chat_model.earlier import Earlier
         from .agent.loop import MAX_STEPS
 
         if max_steps is not None and max_steps < 1:

@@ -61,7 +61,7 @@ class Request:
 
     @property
     def stage(self):
-        from ragcore.agent import prompts
+        from ragcore.agent.chat_model import prompts
 
         return {prompts.SUPPORT: "support", prompts.REPAIR: "repair"}.get(self.body["messages"][0]["content"], "answer")
 

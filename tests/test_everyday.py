@@ -2,7 +2,7 @@
 
 import pytest
 
-from ragcore.knowledge.formula_cautions import is_no_warning
+from ragcore.knowledge.formulas.cautions import is_no_warning
 from ragcore.knowledge.remedies import accounts, remedy_named
 from ragcore.knowledge.seasons import stretch_between
 from ragcore.lexicon import read_table

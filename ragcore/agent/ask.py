@@ -19,9 +19,9 @@ from ..safety.triage import triage
 from ..safety.wordlists import is_english
 from ..search.rank import Reranker
 from ..store import Snapshot
-from . import history, loop
+from . import loop, red_flag
+from .chat_model.earlier import Earlier
 from .context import Context
-from .earlier import Earlier
 from .events import Event, GateVerdict, Step, Text
 from .extractive import ExtractivePolicy
 from .gates.need import Reply, immediate_reply, in_place_of_an_answer, refusal
@@ -85,7 +85,7 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
 
         # A model is not asked about a red flag: it could not be kept from suggesting a cure.
         if _is_red_flag(request.question) or _is_red_flag(intent.question):
-            answer = yield from history.answer(Context(snapshot, intent, books), request.max_steps, watch)
+            answer = yield from red_flag.answer(Context(snapshot, intent, books), request.max_steps, watch)
         else:
             answer = yield from _with_model(client, attempt, watch) if client else attempt(ExtractivePolicy())
         if snapshot.is_sampler:
@@ -93,7 +93,7 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
         if unusable:
             answer = replace(answer, notes=(unusable, *answer.notes))
         if (client or unusable) and is_english(request.question):
-            from .wording import in_english
+            from .chat_model.wording import in_english
 
             answer = replace(answer, notes=tuple(map(in_english, answer.notes)))
         return answer
@@ -146,7 +146,7 @@ def _with_model(
 ) -> Generator[Event, None, Answer]:
     """The model's answer; failing that, the extractive one with a note that says why."""
     from ..llm.session import Session
-    from .model import ModelPolicy
+    from .chat_model.policy import ModelPolicy
 
     session, found_nothing = Session(client), False
     try:

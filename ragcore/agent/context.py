@@ -13,7 +13,7 @@ from ..search.gaps import Gap
 from ..search.rank import Hit, Reranker
 from ..store import Snapshot
 from ..text import simplify
-from .earlier import Earlier
+from .chat_model.earlier import Earlier
 
 
 @dataclass(slots=True)

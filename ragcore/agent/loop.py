@@ -119,8 +119,8 @@ def _presented(context: Context, draft: Draft) -> Answer:
     intent = context.intent
     if not context.open_ended:
         return present(draft, intent, context.snapshot)
-    from .composing import finished
-    from .wording import reworded
+    from .chat_model.composing import finished
+    from .chat_model.wording import reworded
 
     if intent.respelled.is_english:
         # The model has read the question itself, so no word of it went unread.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ..knowledge.formulas import standard_drugs
+from ..knowledge.formulas.lineages import standard_drugs
 from ..lexicon.findings import read_findings
 from ..lexicon.glossary import senses_of
 from ..question.intent import OF_THE_ILL, Intent, Kind

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..agent.earlier import Earlier
+from ..agent.chat_model.earlier import Earlier
 from ..agent.events import Event
 from ..agent.gates.need import immediate_reply
 from ..answers.answer import Answer

@@ -8,7 +8,7 @@ from ..question.intent import Intent, Kind, Topic
 from ..question.remedies import remedy_topic
 from ..store import Section, Snapshot
 from ..text import key, simplify
-from .formulas import Lineage, first_passage, lineages
+from .formulas.lineages import Lineage, first_passage, lineages
 
 MOST_CHOICES = 20
 _COMPARING = ("区别", "异同", "不同", "鉴别", "比较")

@@ -10,9 +10,9 @@ from ..lexicon.everyday import Thing, has_any, things, wording
 from ..lexicon.findings import read_findings
 from ..store import Snapshot
 from ..text import bigrams, fold
-from .formula_texts import Piece, own_use
-from .formula_uses import uses
-from .formulas import lineages
+from .formulas.lineages import lineages
+from .formulas.texts import Piece, own_use
+from .formulas.uses import uses
 from .remedies import Account
 from .stretches import Stretch, joined, sentences_of, size
 

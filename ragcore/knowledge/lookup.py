@@ -5,7 +5,7 @@ from itertools import islice
 from ..books import Passage
 from ..question.intent import Intent, Kind, Topic
 from ..store import Snapshot
-from .formulas import Lineage, meant
+from .formulas.lineages import Lineage, meant
 
 _MOST_OF_A_CHAPTER = 60
 
@@ -52,8 +52,8 @@ def no_such_clause(intent: Intent, snapshot: Snapshot) -> str:
 
 def formula_passages(lineage: Lineage, snapshot: Snapshot) -> list[Passage]:
     """Where its source prescribes it, and the recipe from its name to its directions."""
-    from .formula_texts import list_places
-    from .formula_uses import uses
+    from .formulas.texts import list_places
+    from .formulas.uses import uses
 
     recipe = lineage.source.recipe
     rows = [place.row for place in (*recipe.heading, *list_places(recipe), *recipe.directions)]

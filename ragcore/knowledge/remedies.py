@@ -14,7 +14,7 @@ from ..question.intent import Topic
 from ..question.remedies import remedy_topic
 from ..store import Snapshot
 from ..text import fold, key
-from .formula_cautions import is_no_warning
+from .formulas.cautions import is_no_warning
 from .stretches import Stretch, opened, placed, sentences_of, whole
 
 _MOST_PASSAGES = 60

@@ -18,7 +18,7 @@ from ..text import key
 from ..text.formula_names import formula_name
 from ..text.references import DIVIDER
 from .ambiguity import Choice, choices, select
-from .formulas import meant, namesake_remark
+from .formulas.lineages import meant, namesake_remark
 from .lookup import formula_passages, no_such_clause, numbered_passages
 from .remedies import accounts
 

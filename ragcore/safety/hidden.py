@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from ..books import Book
 from ..extract.recipes import Recipe
-from ..knowledge.formulas import known_formula, source_recipe, standard_drugs
+from ..knowledge.formulas.lineages import known_formula, source_recipe, standard_drugs
 from ..question.remedies import formulas_in
 from ..store import Snapshot
 from ..store.indexes import Indexes

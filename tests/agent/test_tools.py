@@ -5,8 +5,8 @@ import json
 import pytest
 
 from ragcore.agent import tools  # noqa: F401
+from ragcore.agent.chat_model.offered import as_call
 from ragcore.agent.context import Context
-from ragcore.agent.offered import as_call
 from ragcore.agent.registry import TOOLS, call_tool
 from ragcore.llm.replies import ToolCall
 from ragcore.question.understand import understand

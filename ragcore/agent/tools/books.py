@@ -34,7 +34,7 @@ def _cited(intent: Intent) -> dict[str, Any] | None:
 def cite_for_paper(context: Context, question: str, style: Literal["gbt", "bibtex"] = "gbt") -> Draft:
     """给出 GB/T 7714 或 BibTeX 的参考文献著录，不编造出版社和页码。question 里写书名、篇名、条文、原句或方名。"""
     from ...answers.bibliography import lay_out_references
-    from ...knowledge.formulas import source_recipe
+    from ...knowledge.formulas.lineages import source_recipe
     from ...knowledge.lookup import numbered_passages
     from ...knowledge.stretches import Stretch, opening, whole
     from ...knowledge.witnesses import clauses_of

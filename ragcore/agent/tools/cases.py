@@ -97,7 +97,7 @@ def kinds_of_complaint(context: Context, complaint: str, book: str | None = None
 
 
 def _screen(context: Context) -> Screen:
-    from ...knowledge.formulas import source_recipe, standard_drugs
+    from ...knowledge.formulas.lineages import source_recipe, standard_drugs
     from ...safety.asker import is_own_complaint
     from ...safety.offering import must_not_offer
 

@@ -74,8 +74,8 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
     from ...answers.everyday import led_plainly
     from ...answers.formulas import origin, recipe, remarks, uses
     from ...answers.formulas.parts import joined
-    from ...knowledge.formula_focus import Focus, focus_of
-    from ...knowledge.formula_witnesses import earlier_record
+    from ...knowledge.formulas.focus import Focus, focus_of
+    from ...knowledge.formulas.witnesses import earlier_record
 
     books = context.books_named(book)
     asked = asked_formula(context, name, books)
@@ -109,7 +109,7 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
 
 def asked_formula(context: Context, name: str, books: Sequence[Book]) -> Asked | None:
     from ...answers.formulas.parts import Asked
-    from ...knowledge.formulas import meant
+    from ...knowledge.formulas.lineages import meant
 
     own = (topic for topic in formulas_named(context.intent) if key(topic.said or topic.name) == key(name))
     topic = next(own, Topic("formula", name, (key(name),), said=name))
@@ -134,7 +134,7 @@ def _plan_comparison(intent: Intent) -> Mapping[str, Any] | None:
 def compare_formulas(context: Context, names: list[str], book: str | None = None) -> Draft:
     """比较两到五首方：共用的药、不同的药和用量，以及各自的主治条文。只填一个类名（承气汤）则比较这一类。"""
     from ...answers.formulas.comparison import MOST_COMPARED, comparison
-    from ...knowledge.formulas import family_members
+    from ...knowledge.formulas.lineages import family_members
 
     books = context.books_named(book)
     names = list(dict.fromkeys(names))
@@ -153,7 +153,7 @@ def _plan_ban(intent: Intent) -> Mapping[str, Any] | None:
     is_of_a_remedy = any(topic.is_remedy for topic in intent.topics)
     if is_of_a_remedy or intent.kind not in _MAY_ASK_A_BAN or not _ASKS_A_BAN.search(fold(intent.question)):
         return None
-    from ...knowledge.formula_cautions import methods_named
+    from ...knowledge.formulas.cautions import methods_named
 
     methods = methods_named(intent.question)
     return {"methods": methods} if methods and "穴" not in intent.question else None
@@ -163,7 +163,7 @@ def _plan_ban(intent: Intent) -> Mapping[str, Any] | None:
 def forbidden_methods(context: Context, methods: list[Method], book: str | None = None) -> Draft:
     """列出禁用某种治法（发汗、攻下等）的条文，与问题最相关的在前。查某一首方的禁忌用 formulaInfo。"""
     from ...answers.formulas.parts import claims, listed, titles
-    from ...knowledge.formula_cautions import clauses_forbidding
+    from ...knowledge.formulas.cautions import clauses_forbidding
     from ...knowledge.stretches import Wanted
     from .asked import own_words
 

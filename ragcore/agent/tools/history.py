@@ -38,7 +38,7 @@ def _subject(intent: Intent) -> dict[str, Any] | None:
 def trace_history(context: Context, subject: str) -> Draft:
     """按年代列出一个病名、学说、药或方的源流：每个时期的原文、有什么变化、各名称的使用频率，并指出缺哪些时期。"""
     from ...answers.history import lay_out_history
-    from ...knowledge.formula_history import formula_stages
+    from ...knowledge.formulas.history import formula_stages
     from ...knowledge.herb_history import herb_stages
     from ...knowledge.history import stages_of
     from ...knowledge.periods import usage

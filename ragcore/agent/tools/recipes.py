@@ -41,7 +41,7 @@ def find_formulas(
     """列出同时含有 drugs 各药、且不含 without 各药的全部方剂。
     book 限定一部书，period 限定时代（宋代、明清、唐以前）。"""
     from ...answers.formulas.tables import formula_list
-    from ...knowledge.recipe_search import with_drugs
+    from ...knowledge.formulas.by_drugs import with_drugs
 
     books, scope = _scope(context, book, period)
     wanted, unwanted = _usual_names(drugs), _usual_names(without or [])
@@ -67,8 +67,8 @@ def related_formulas(context: Context, name: str, book: str | None = None) -> Dr
     """列出一首方的类方（桂枝汤），或以某药为名的一类方（柴胡、苓桂），以及各方加减了什么。"""
     from ...answers.formulas.parts import titles
     from ...answers.formulas.tables import relatives
-    from ...knowledge.formulas import family_members, known_formula
-    from ...knowledge.recipe_search import canon, family
+    from ...knowledge.formulas.by_drugs import canon, family
+    from ...knowledge.formulas.lineages import family_members, known_formula
     from ...question.drugs import drugs_of_family, named_after
     from ...text.formula_names import name_stem
 
@@ -108,7 +108,7 @@ def identify_formula(
     """给一组药，找出药味最接近的成方，并说明多了、少了哪几味。也可给 base 方，再加 drugs、去 without，问成了什么方。"""
     from ...answers.formulas.parts import herbs_of
     from ...answers.formulas.tables import nearest as laid_out
-    from ...knowledge.recipe_search import nearest
+    from ...knowledge.formulas.by_drugs import nearest
     from ...lexicon.drugs import usual_name
 
     books = context.books_named(book)
@@ -150,8 +150,8 @@ def count_drugs(
     book、period 同 findFormulas。"""
     from ...answers.formulas.parts import listed
     from ...answers.formulas.tables import dose_counts, drug_counts
-    from ...knowledge import recipe_counts as counts
-    from ...knowledge.recipe_search import recipes_of
+    from ...knowledge.formulas import counts
+    from ...knowledge.formulas.by_drugs import recipes_of
 
     (books, scope), snapshot = _scope(context, book, period), context.snapshot
     if (period and not books) or not (subjects or books):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...knowledge.formula_witnesses import Disagreement, disagreements
-from ...knowledge.formulas import Lineage, Witness, namesake_remark, standard_drugs
+from ...knowledge.formulas.lineages import Lineage, Witness, namesake_remark, standard_drugs
+from ...knowledge.formulas.witnesses import Disagreement, disagreements
 from ...notes import Note
 from .parts import Asked, titles
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...knowledge.definitions import contrasts
-from ...knowledge.formula_texts import Piece
-from ...knowledge.formula_texts import pieces as text_at
-from ...knowledge.formula_uses import signs_of, uses
+from ...knowledge.formulas.texts import Piece
+from ...knowledge.formulas.texts import pieces as text_at
+from ...knowledge.formulas.uses import signs_of, uses
 from ...notes import Note
 from ...search.gaps import Gap
 from ...text import key

@@ -1,8 +1,8 @@
 """Where a formula is first found."""
 
-from ...knowledge.formula_texts import Piece, all_names, own_use
-from ...knowledge.formula_uses import prescribing
-from ...knowledge.formulas import Witness
+from ...knowledge.formulas.lineages import Witness
+from ...knowledge.formulas.texts import Piece, all_names, own_use
+from ...knowledge.formulas.uses import prescribing
 from ..draft import Draft
 from .caveats import caveats
 from .parts import USES, Asked, alias, claims, recipe_claim, titles

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ...books import Book
 from ...extract.recipes import Ingredient, Recipe
-from ...knowledge.formula_texts import Piece, entries, recipe_pieces
-from ...knowledge.formulas import Lineage, Witness
+from ...knowledge.formulas.lineages import Lineage, Witness
+from ...knowledge.formulas.texts import Piece, entries, recipe_pieces
 from ...store import Snapshot
 from ...text import key
 from ..draft import CitedRecipe, Claim, Draft, ListedDrug, Quote

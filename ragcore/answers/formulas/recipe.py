@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from ...knowledge.formula_focus import Focus
-from ...knowledge.formula_steps import steps
-from ...knowledge.formula_texts import pieces
-from ...knowledge.formula_uses import uses
-from ...knowledge.formula_witnesses import as_today
-from ...knowledge.formulas import Lineage, Witness, core
-from ...knowledge.recipe_search import differences
+from ...knowledge.formulas.by_drugs import differences
+from ...knowledge.formulas.focus import Focus
+from ...knowledge.formulas.lineages import Lineage, Witness, core
+from ...knowledge.formulas.steps import steps
+from ...knowledge.formulas.texts import pieces
+from ...knowledge.formulas.uses import uses
+from ...knowledge.formulas.witnesses import as_today
 from ...text import fold
 from ..draft import Draft, Fit, Row, Table
 from .caveats import caveats, variants

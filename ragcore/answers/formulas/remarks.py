@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-from ...knowledge import formula_cautions as cautions
-from ...knowledge import formula_remarks as remarks
-from ...knowledge import formula_verses as verses
-from ...knowledge.formula_focus import Focus
-from ...knowledge.formula_texts import Piece, all_names, entry_after, list_places, pieces
-from ...knowledge.formula_uses import uses
-from ...knowledge.formulas import Lineage, core, names_of
-from ...knowledge.recipe_search import canon, family
+from ...knowledge.formulas import cautions, remarks, verses
+from ...knowledge.formulas.by_drugs import canon, family
+from ...knowledge.formulas.focus import Focus
+from ...knowledge.formulas.lineages import Lineage, core, names_of
+from ...knowledge.formulas.texts import Piece, all_names, entry_after, list_places, pieces
+from ...knowledge.formulas.uses import uses
 from ...notes import Note
 from ...text import fold, key
 from ...text.formula_names import is_formula_name

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ...knowledge.formula_uses import uses
-from ...knowledge.formulas import Lineage, Witness
-from ...knowledge.recipe_counts import MOST_PASSAGES, Tally
-from ...knowledge.recipe_search import Neighbour, differences
+from ...knowledge.formulas.by_drugs import Neighbour, differences
+from ...knowledge.formulas.counts import MOST_PASSAGES, Tally
+from ...knowledge.formulas.lineages import Lineage, Witness
+from ...knowledge.formulas.uses import uses
 from ...notes import Note
 from ...store import Snapshot
 from ..draft import Draft, Row, Table

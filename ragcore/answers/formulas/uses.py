@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from ...books.damage import is_cut_off
-from ...knowledge.formula_focus import Focus
-from ...knowledge.formula_texts import Piece, own_use
-from ...knowledge.formula_uses import chapters_of_uses, signs_of, uses, uses_for
+from ...knowledge.formulas.focus import Focus
+from ...knowledge.formulas.texts import Piece, own_use
+from ...knowledge.formulas.uses import chapters_of_uses, signs_of, uses, uses_for
 from ...lexicon.findings import everyday_name
 from ..draft import Draft, Fit
 from .caveats import caveats

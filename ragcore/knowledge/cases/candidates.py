@@ -12,7 +12,7 @@ from ...extract.indications import Indication
 from ...lexicon.usage import Picture
 from ...lexicon.vocabulary import vocabulary
 from ...text import bigrams
-from ..formulas import known_formula
+from ..formulas.lineages import known_formula
 from .case import Case
 from .profiles import Numbers, profiles, wording
 

@@ -16,9 +16,9 @@ from ...store import Snapshot
 from ...store.words import HEADING, TEXT
 from ...text import fold, key, statement_spans
 from ...text.formula_names import formula_name, name_key, name_stem
-from ..formula_texts import recipe_pieces
-from ..formula_uses import uses
-from ..formulas import lineages, names_of
+from ..formulas.lineages import lineages, names_of
+from ..formulas.texts import recipe_pieces
+from ..formulas.uses import uses
 from .case import Case
 from .profiles import profiles
 

@@ -16,7 +16,7 @@ from ...question.intent import Intent, Topic
 from ...search.headings import heading_fit, is_for_others, is_in_other_setting
 from ...store import Snapshot
 from ...text import key
-from ..formulas import known_formula
+from ..formulas.lineages import known_formula
 from .candidates import from_usage
 from .case import Case
 from .citing import Clause, aboutness, clauses_of, closest_clauses, quality, rows_about, spellings

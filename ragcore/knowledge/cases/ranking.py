@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...text.formula_names import name_key
-from ..formulas import known_formula
+from ..formulas.lineages import known_formula
 from .candidates import Candidate
 from .case import Case
 

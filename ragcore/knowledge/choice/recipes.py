@@ -10,7 +10,7 @@ from ...question.remedies import formulas_in, herbs_in
 from ...store import Snapshot
 from ...text import fold, key
 from ...text.doses import doses, same_dose, weight
-from ..formulas import core, lineages
+from ..formulas.lineages import core, lineages
 from .clauses import Place
 
 _MEASURES = ("recipe agrees", "recipe disagrees", "just its drugs", "stray drug")

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ..books import Book
-from ..extract.recipes import Recipe
-from ..lexicon.drugs import vocabulary
-from ..store import Snapshot
-from ..text import fold
-from ..text.doses import same_dose
-from .formula_texts import Piece, pieces
-from .formula_uses import prescription
-from .formulas import Lineage, Witness, core, names_of
+from ...books import Book
+from ...extract.recipes import Recipe
+from ...lexicon.drugs import vocabulary
+from ...store import Snapshot
+from ...text import fold
+from ...text.doses import same_dose
+from .lineages import Lineage, Witness, core, names_of
+from .texts import Piece, pieces
+from .uses import prescription
 
 # A book that agrees in this share of the doses is copying the recipe; one that does not is giving its own doses.
 _FAITHFUL = 0.6

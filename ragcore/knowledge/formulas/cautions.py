@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from ..books import Book
-from ..lexicon.drugs import vocabulary
-from ..store import Snapshot
-from ..text import fold, key_offsets
-from ..text.formula_names import name_stem
-from .formula_remarks import of_itself
-from .formula_texts import Piece, all_names, mentions, pieces
-from .formulas import Lineage, known_formula
+from ...books import Book
+from ...lexicon.drugs import vocabulary
+from ...store import Snapshot
+from ...text import fold, key_offsets
+from ...text.formula_names import name_stem
+from .lineages import Lineage, known_formula
+from .remarks import of_itself
+from .texts import Piece, all_names, mentions, pieces
 
 _WARNS = re.compile(
     "[忌禁]|勿[服用与]|不可[服用与下汗多久过轻妄]|不[宜中]|非所宜|慎[用服之]|堕胎|孕妇|误[服用投与]|服之则"

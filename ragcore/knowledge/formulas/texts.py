@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ..books import Book, Passage
-from ..extract.recipes import Place, Recipe, named
-from ..store import Snapshot
-from ..text import fold, key, statement_spans
-from ..text.formula_names import formula_spans, name_stem
-from .formulas import Lineage, names_of
+from ...books import Book, Passage
+from ...extract.recipes import Place, Recipe, named
+from ...store import Snapshot
+from ...text import fold, key, statement_spans
+from ...text.formula_names import formula_spans, name_stem
+from .lineages import Lineage, names_of
 
 _LONGEST_ENTRY, _MOST_MENTIONS, LONGEST_USE = 10, 150, 220
 # A title and its source in brackets say nothing of what the formula is for.

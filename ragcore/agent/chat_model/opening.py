@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..question.intent import Intent, Kind
-from ..question.understand import understand
-from .context import Context
-from .policy import CALLS_PER_STEP, Call
-from .registry import planned_calls
+from ...question.intent import Intent, Kind
+from ...question.understand import understand
+from ..context import Context
+from ..policy import CALLS_PER_STEP, Call
+from ..registry import planned_calls
 
 
 def opening_calls(context: Context) -> tuple[Call, ...]:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..lexicon.drugs import vocabulary
-from ..store import Snapshot
-from ..text import fold, key
-from ..text.doses import DOSE_SIGN
-from .formula_texts import Piece
-from .formulas import Lineage, core
+from ...lexicon.drugs import vocabulary
+from ...store import Snapshot
+from ...text import fold, key
+from ...text.doses import DOSE_SIGN
+from .lineages import Lineage, core
+from .texts import Piece
 
 _EXPLAINS = re.compile(
     "[为之][君臣佐使]|[君臣佐使]以|故[以用]|[者之]也|之[辛甘苦酸咸]|[,之]以|[辛甘苦酸咸][温寒凉热平]|[补泻散清敛润养][气血肺肝脾肾心火寒热]"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..answers.answer import Answer
+from ...answers.answer import Answer
 
 _MOST_TURNS, _MOST_CITATIONS, _MOST_CHARS = 3, 8, 150
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from ..llm.replies import ToolCall
-from ..question.intent import Intent
-from .policy import Call
-from .registry import TOOLS
+from ...llm.replies import ToolCall
+from ...question.intent import Intent
+from ..policy import Call
+from ..registry import TOOLS
 
 # The one tool through which every tool without a schema of its own is called.
 OTHER_TOOL = "otherTool"

@@ -5,20 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from math import ceil
 
-from ..books import Book
-from ..extract.recipes import Recipe, containing, named
-from ..store import Snapshot
-from .formulas import (
-    Lineage,
-    Witness,
-    alike,
-    are_copies,
-    core,
-    is_dependable,
-    known_formula,
-    likeness,
-    lineages,
-)
+from ...books import Book
+from ...extract.recipes import Recipe, containing, named
+from ...store import Snapshot
+from .lineages import Lineage, Witness, alike, are_copies, core, is_dependable, known_formula, likeness, lineages
 
 _AKIN, _NEAR, _WELL_KNOWN = 0.6, 0.4, 0.07
 _MOST_DRUGS = 0.76

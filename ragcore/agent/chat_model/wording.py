@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import cache
 
-from ..answers.answer import Answer, Block
-from ..lexicon import read_table
-from ..notes import Note
-from ..safety.wordlists import is_english
+from ...answers.answer import Answer, Block
+from ...lexicon import read_table
+from ...notes import Note
+from ...safety.wordlists import is_english
 
 _GLOSSES = "词语（模型释义）"
 

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from ..books import Book
-from ..books.formulas import directions_start
-from ..extract.recipes import Recipe, containing
-from ..lexicon import lexicon
-from ..store import Snapshot
-from ..text import fold
-from ..text.formula_names import name_stem
-from .formula_texts import list_places
-from .formula_uses import uses
-from .formulas import Lineage, Witness, core, likeness, lineages, names_of, source_recipe, standard_drugs
-from .history import Stage
-from .periods import period_of
-from .stretches import Stretch, opened, opening, sentences_of, whole
-from .witnesses import clauses_of
+from ...books import Book
+from ...books.formulas import directions_start
+from ...extract.recipes import Recipe, containing
+from ...lexicon import lexicon
+from ...store import Snapshot
+from ...text import fold
+from ...text.formula_names import name_stem
+from ..history import Stage
+from ..periods import period_of
+from ..stretches import Stretch, opened, opening, sentences_of, whole
+from ..witnesses import clauses_of
+from .lineages import Lineage, Witness, core, likeness, lineages, names_of, source_recipe, standard_drugs
+from .texts import list_places
+from .uses import uses
 
 _MOST_VERSIONS, _MOST_READ = 5, 120
 _SOURCE_USES, _USES_ROOM = 3, 90

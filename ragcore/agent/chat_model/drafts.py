@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from ..answers.draft import Claim, Draft, Fit, Quote
-from ..answers.excerpts import excerpt
-from ..answers.passages import quote_of
-from ..llm.replies import read_json
-from ..llm.tokens import estimate
-from ..question.intent import Intent
-from ..quotations.locate import locate
-from ..search.rank import Hit
-from ..text import key, squeeze
+from ...answers.draft import Claim, Draft, Fit, Quote
+from ...answers.excerpts import excerpt
+from ...answers.passages import quote_of
+from ...llm.replies import read_json
+from ...llm.tokens import estimate
+from ...question.intent import Intent
+from ...quotations.locate import locate
+from ...search.rank import Hit
+from ...text import key, squeeze
 from .bearing import left_out, nearest
 
 MOST_CLAIMS, MOST_QUOTES = 40, 12

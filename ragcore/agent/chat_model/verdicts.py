@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from ..llm.replies import read_json
-from ..text import squeeze
-from .gates.support import CONTRADICTED
+from ...llm.replies import read_json
+from ...text import squeeze
+from ..gates.support import CONTRADICTED
 
 
 class _Verdict(BaseModel):

@@ -5,17 +5,17 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..llm.faults import ModelError
-from ..llm.replies import Reply, ToolCall
-from ..llm.session import Message, Session
-from ..llm.tokens import estimate
-from ..safety.asker import asks_for_doses, is_own_complaint
-from ..safety.wordlists import is_english
+from ...llm.faults import ModelError
+from ...llm.replies import Reply, ToolCall
+from ...llm.session import Message, Session
+from ...llm.tokens import estimate
+from ...safety.asker import asks_for_doses, is_own_complaint
+from ...safety.wordlists import is_english
+from ..context import Context
+from ..policy import CALLS_PER_STEP, Call
+from ..registry import FACT_LABEL, NOTHING
 from . import prompts
-from .context import Context
 from .offered import as_call, tools_for
-from .policy import CALLS_PER_STEP, Call
-from .registry import FACT_LABEL, NOTHING
 
 # The share of a request that one step's results may fill, and the most tokens that this comes to.
 _EVIDENCE_SHARE, _MOST_EVIDENCE = 0.2, 12_000

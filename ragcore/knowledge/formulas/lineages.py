@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from ..books import Book, Passage
-from ..extract.recipes import Recipe, named
-from ..lexicon import Concept, lexicon
-from ..question.intent import Topic
-from ..store import Snapshot
-from ..text import key
-from ..text.formula_names import FORMULA_SUFFIXES
+from ...books import Book, Passage
+from ...extract.recipes import Recipe, named
+from ...lexicon import Concept, lexicon
+from ...question.intent import Topic
+from ...store import Snapshot
+from ...text import key
+from ...text.formula_names import FORMULA_SUFFIXES
 
 # A recipe this like the standard one is the formula that people mean by the name.
 USUAL = 0.5

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..answers.draft import Claim, Draft
-from ..llm.faults import ModelError
-from ..llm.replies import Reply
-from ..llm.session import Session
-from ..llm.tokens import estimate
-from ..search.rank import Hit
-from ..text import key, squeeze
+from ...answers.draft import Claim, Draft
+from ...llm.faults import ModelError
+from ...llm.replies import Reply
+from ...llm.session import Session
+from ...llm.tokens import estimate
+from ...search.rank import Hit
+from ...text import key, squeeze
+from ..context import Context
+from ..gates.support import is_harmless
+from ..policy import Call, Decision
 from . import prompts
 from .composing import composed
-from .context import Context
 from .dialogue import NO_ROOM, Dialogue, enclosed
 from .drafts import Reader, Written
-from .gates.support import is_harmless
 from .opening import opening_calls
-from .policy import Call, Decision
 from .verdicts import read_support
 
 _THOUGHT_CHARS = 120

@@ -2,8 +2,8 @@
 
 import re
 
-from ..extract.recipes import Recipe
-from ..lexicon.drugs import read_drugs
+from ...extract.recipes import Recipe
+from ...lexicon.drugs import read_drugs
 
 # Each is looked for in folded text.
 _PLAIN = {

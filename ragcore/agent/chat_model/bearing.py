@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..answers.draft import Quote
-from ..answers.excerpts import excerpt
-from ..books import Passage
-from ..text import Span, bigrams, key, sentence_spans
+from ...answers.draft import Quote
+from ...answers.excerpts import excerpt
+from ...books import Passage
+from ...text import Span, bigrams, key, sentence_spans
 
 # By how many pairs of characters a sentence must be nearer to a clause than the quotations are.
 _LEAD = 2

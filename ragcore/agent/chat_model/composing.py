@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..answers.draft import Claim, Draft
-from ..answers.merging import merged
-from ..answers.summaries import sources
-from ..notes import Note
-from ..question.intent import Intent, Scope
-from ..safety.wordlists import is_english
+from ...answers.draft import Claim, Draft
+from ...answers.merging import merged
+from ...answers.summaries import sources
+from ...notes import Note
+from ...question.intent import Intent, Scope
+from ...safety.wordlists import is_english
+from ..registry import findings
 from .drafts import Written
-from .registry import findings
 
 _CHOSEN = "答案："
 _MODERN = Note("modern", "涉及现代药物、检查或手术的部分，古籍没有谈到，请问医生。")

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ..books import Book
-from ..extract.recipes import Recipe, containing
-from ..store import Snapshot
-from ..text import key
-from ..text.doses import amount, weight
-from .formulas import Witness
-from .recipe_search import distinct
+from ...books import Book
+from ...extract.recipes import Recipe, containing
+from ...store import Snapshot
+from ...text import key
+from ...text.doses import amount, weight
+from .by_drugs import distinct
+from .lineages import Witness
 
 MOST_PASSAGES = 3000
 _DECOCTION = ("汤", "饮", "煎", "饮子")

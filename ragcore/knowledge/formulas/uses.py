@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from ..books import Book
-from ..extract.recipes import Recipe
-from ..lexicon.findings import read_findings
-from ..store import Snapshot
-from ..text import fold, key
-from ..text.formula_names import formula_name, formula_spans
-from .formula_texts import LONGEST_USE, Piece, all_names, entry_after, mentions, own_use
-from .formulas import Lineage, Witness, names_of
+from ...books import Book
+from ...extract.recipes import Recipe
+from ...lexicon.findings import read_findings
+from ...store import Snapshot
+from ...text import fold, key
+from ...text.formula_names import formula_name, formula_spans
+from .lineages import Lineage, Witness, names_of
+from .texts import LONGEST_USE, Piece, all_names, entry_after, mentions, own_use
 
 _WHOLE_CLAUSE, _GLIMPSE, _LONGEST_LIST = 150, 60, 110
 _REMARK = re.compile("[此本]方?[专主]?治|^治")

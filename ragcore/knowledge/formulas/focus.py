@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..lexicon.findings import read_findings
-from ..question.drugs import asked_drugs
-from ..question.intent import Intent
-from ..text import bigrams, key
-from .formula_texts import Piece
+from ...lexicon.findings import read_findings
+from ...question.drugs import asked_drugs
+from ...question.intent import Intent
+from ...text import bigrams, key
+from .texts import Piece
 
 # The words of the asking itself.
 _ASKING = set(
