@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
+from ..books.formulas import is_ingredients
 from ..question.intent import Intent, Topic
 from ..safety.offering import must_not_offer
 from ..search.rank import Hit
@@ -20,7 +21,7 @@ _ROOMS = (200, 140, 110, 90)
 _MOST_ON_A_COMPLAINT, _COMPLAINT_ROOM, _HITS_READ = 4, 110, 40
 # In log odds: how far below the best a passage may be and still be shown, and a sentence and still be quoted with it.
 _WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
-_SHORTEST_QUOTATION, _ITS_OWN_SECTION = 5, 0.7
+_SHORTEST_QUOTATION, _OPENING, _ITS_OWN_SECTION = 5, 2, 0.7
 # How alike two wordings of one saying are, in hundredths: one character in six may differ.
 _NEARLY_THE_SAME = 83
 
@@ -111,13 +112,19 @@ def sides(intent: Intent, hits: Sequence[Hit], searched: Mapping[str, Sequence[H
 def quote_of(hit: Hit, room: int) -> Quote:
     """Its best sentences, with their context, and with the name of the entry that they stand in."""
     passage = hit.passage
-    if len(passage.text) <= room:
+    if len(passage.text) <= room and not _is_several_clauses(passage.text):
         quote = Quote(passage, passage.text, hit.also_in)
     else:
         quote = excerpt(passage, _core(hit, room), room, hit.also_in)
         quote = (quote.text.rstrip("。：").endswith("方") and with_recipe(quote)) or quote
     is_entry = passage.book.genre in ("herbal", "acupuncture") or formula_name(passage.entry)
     return replace(quote, about=passage.entry) if is_entry and passage.entry not in quote.text else quote
+
+
+def _is_several_clauses(text: str) -> bool:
+    """Lines that open alike (太阳病…) are cases of their own, and one may say the opposite of the next."""
+    openings = [key(line)[:_OPENING] for line in text.split("\n") if line.endswith("。") and not is_ingredients(line)]
+    return len(openings) > 1 and len(set(openings)) == 1
 
 
 def _add_best(

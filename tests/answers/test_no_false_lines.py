@@ -2,6 +2,7 @@
 
 import pytest
 
+from ragcore import Library
 from ragcore.conversation.session import Conversation
 from ragcore.safety.hidden import formula_drugs
 from ragcore.safety.triage import triage
@@ -84,3 +85,11 @@ def test_a_thing_named_in_passing_is_not_what_is_asked(full, question, thing):
     answer = full.ask(question)
     assert answer.subject in ("口苦", "嘴里苦", "奶水少", "缺乳")
     assert not answer.summary.startswith((thing, "适量常吃"))
+
+
+def test_a_neighbouring_case_that_says_the_opposite_is_not_quoted(home, write):
+    library = Library()
+    library.ingest(write("抄.txt", "少阴病，口渴，心烦，脉细者，名为伤阴。\n少阴病，不渴，手足寒，四逆汤主之。\n"))
+    answer = library.ask("口渴")
+    assert [citation.quote for citation in answer.citations] == ["少阴病，口渴，心烦，脉细者，名为伤阴。"]
+    assert answer.fit == "direct"

@@ -7,6 +7,7 @@ from math import exp
 from ...answers.draft import Draft
 from ...question.intent import Intent, Kind, Scope
 from ...search.rank import Hit
+from ...text import key
 
 # Ranked passages can answer these. For any other kind they only stand in for a fact tool that found nothing.
 _ANSWERED_BY_PASSAGES = (
@@ -48,6 +49,9 @@ def of_passages(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Draft:
     best = hits[0].score
     answers = best >= (_GOOD_ON_A_COMPLAINT if on_a_complaint else _SURE)
     answers |= best >= _FAIR and answering_odds(draft, hits) >= _SHARE
+    # In a library of a few passages no word is rare, so the scorer is never sure even of the very words.
+    asked = key(intent.question)
+    answers |= len(asked) > 1 and any(asked in key(quote.text) for quote in draft.quotes)
     return draft if answers and intent.kind in _ANSWERED_BY_PASSAGES else replace(draft, fit="related", summary=_NEAR)
 
 
