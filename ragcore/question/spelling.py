@@ -52,7 +52,13 @@ def _typos(text: str, snapshot: Snapshot) -> Iterator[Term[str]]:
         places = range(term.start, term.end)
         if taken.isdisjoint(places) and _is_typo(term, text, snapshot, is_listed=term in listed):
             taken.update(places)
-            yield term
+            yield Term(term.start, term.end, _as_written(term.meaning))
+
+
+def _as_written(name: str) -> str:
+    """Names are compared in a normalized form, which need not be how anyone writes them: 血腑 for 血府."""
+    remedies = lexicon().remedies_by_name.get(name, ())
+    return next((term for remedy in remedies for term in remedy.classical if normalize(term) == name), name)
 
 
 def _is_typo(term: Term[str], text: str, snapshot: Snapshot, *, is_listed: bool) -> bool:

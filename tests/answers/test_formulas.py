@@ -50,6 +50,7 @@ dynasty: 唐
 
 腰痛者，秋水丸主之。
 """
+TAGGED = "# 卷一\n\n〔阴疽〕春晖汤 熟地（一两） 白芥子（二钱） 秦观（五分） 麻黄（五分）\n"
 LATER = """---
 title: 后方书
 author: 佚名
@@ -223,3 +224,32 @@ def test_a_family_has_its_members_and_what_each_changes(full):
     rows = {row["name"]: row["drugs"] for row in full.ask("桂枝汤的类方").table.rows}
     assert rows["桂枝去芍药加附子汤"] == "去白芍，加附子"
     assert "白虎汤" not in rows
+
+
+def test_a_tag_is_told_as_the_use_and_an_unknown_drug_is_marked(tmp_path):
+    (tmp_path / "标签方书.md").write_text(TAGGED, "utf-8")
+    library = Library(tmp_path / "home")
+    library.ingest(tmp_path / "标签方书.md")
+    assert "标有“阴疽”" in library.ask("春晖汤主治什么").summary
+    assert column(library.ask("哪些方子含有麻黄"), "drugs") == ["熟地黄 白芥子 秦观（？） 麻黄"]
+
+
+@pytest.mark.parametrize(
+    ("question", "told", "untold"),
+    [
+        ("乌梅丸主治什么", "蛔虫", "脉"),
+        ("炙甘草汤怎么煎服", "用清酒七升、水八升煎；阿胶最后放入药汁里化开", "后下"),
+        ("血府逐淤汤的组成", "血府逐瘀汤", "血腑"),
+        ("独活寄生汤出自哪本书", "最早见于唐", "最早见于宋"),
+        ("桂枝汤去芍药加附子是什么方", "叫作桂枝去芍药加附子汤", "桂枝附子汤"),
+    ],
+)
+def test_a_summary_says_only_what_is_so(full, question, told, untold):
+    summary = full.ask(question).summary
+    assert told in summary
+    assert untold not in summary
+
+
+def test_the_changes_of_a_formula_are_not_those_of_one_with_a_like_name(full):
+    assert "四逆加人参汤" not in full.ask("四逆散的加减法").text
+    assert "四逆加人参汤" in full.ask("四逆汤的加减法").text

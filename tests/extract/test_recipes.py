@@ -33,6 +33,8 @@ def drugs(recipe):
         ("方名：青岚汤\n组成：生黄芪30g，炒白术 12 g，炙甘草6克，绞股蓝10~15g。\n用法：水煎服。", "青岚汤", "黄芪30g 白术12 g 甘草6克 绞股蓝10~15g"),
         ("青岚汤\n【组成】柴胡（后下）9g、黄芩、党参各6g", "青岚汤", "柴胡9g 黄芩6g 党参6g"),
         ("青岚汤方\n蜀椒二合 干姜四两\n右二味，以水四升，去滓，内胶饴一升，分温再服。恶风加附子一枚。", "青岚汤", "花椒二合 干姜四两 饴糖一升"),
+        ("青岚汤方\n黄芪（汗少减五分） 苍术（热甚加至一钱五分） 甘草（病甚，热者二钱） 升麻（以上各一钱）\n右四味。", "青岚汤", "黄芪一钱 苍术一钱 甘草一钱 升麻一钱"),
+        ("青岚丸 治腹痛。\n（亦名紫云丸）厚朴、前胡（各一两）\n右二味。", "青岚丸", "厚朴一两 前胡一两"),
     ],
 )  # fmt: skip
 def test_a_recipe_is_read_however_it_is_laid_out(text, name, listed):
@@ -51,6 +53,18 @@ def test_a_name_may_stand_only_in_the_heading():
         "治半身不遂。\n黄芪（四两） 赤芍（一钱半）\n水煎服。\n又方\n黄芪（二两） 防风（一钱）", heading="青岚汤"
     )
     assert [recipe.name for recipe in recipes] == ["青岚汤", ""]
+
+
+def test_a_name_buried_in_the_line_before_counts_only_with_its_drugs():
+    line = "日三服，（一方有车前子）治腰痛独活寄生汤，夫腰痛者，皆由肾气虚弱，卧冷湿地当风所得也，不时速治，喜流入脚膝，宜急服此方。\n"
+    [own] = read(f"{line}独活（三两）、杜仲、牛膝、细辛、秦艽、茯苓、桂心、防风、人参、当归（各二两）。\n右十味。")
+    [other] = read(f"{line}黄连（三两）、黄芩（二两）。\n右二味。")
+    assert (own.name, other.name) == ("独活寄生汤", "")
+
+
+def test_how_a_drug_is_prepared_is_no_drug():
+    [recipe] = read("青岚丸方\n细辛五味子蜀椒䕡茹熬令烟尽各一两芫花半两。\n右六味。")
+    assert "熬令烟尽" not in recipe.herbs
 
 
 def test_a_list_runs_on_into_the_next_passage():

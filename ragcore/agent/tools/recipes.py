@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...answers.draft import Draft
@@ -17,7 +18,7 @@ from .formulas import asked_formula, asks_what_it_becomes, formulas_named
 if TYPE_CHECKING:
     from ...books import Book
 
-MOST_DRUGS = 60
+MOST_DRUGS, _MOST_NEAR = 60, 5
 _HOW_MUCH = re.compile("[用剂分药]量|用?多[少大重](?![首个方次])|几[克钱两]|多重")
 
 
@@ -108,20 +109,28 @@ def identify_formula(
     """给一组药，找出药味最接近的成方，并说明多了、少了哪几味。也可给 base 方，再加 drugs、去 without，问成了什么方。"""
     from ...answers.formulas.parts import herbs_of
     from ...answers.formulas.tables import nearest as laid_out
-    from ...knowledge.formulas.by_drugs import nearest
+    from ...knowledge.formulas.by_drugs import names_the_change, nearest
     from ...lexicon.drugs import usual_name
 
     books = context.books_named(book)
-    herbs = _usual_names([drug for drug in drugs if usual_name(drug)])
+    herbs = added = _usual_names([drug for drug in drugs if usual_name(drug)])
+    unwanted = _usual_names(without or [])
     if base:
         if not (asked := asked_formula(context, base, books)):
             return Draft(summary=f"没有读到{base}的药味。")
-        unwanted = _usual_names(without or [])
         herbs = [
             herb for herb in dict.fromkeys([*herbs_of(asked.lineage.soundest.recipe), *herbs]) if herb not in unwanted
         ]
-    found = [n for n in nearest(herbs, context.snapshot, books) if not base or n.witness.recipe.name != key(base)]
-    return laid_out(found, [drug for drug in drugs if not usual_name(drug)], context.snapshot)
+    near = nearest(herbs, context.snapshot, books, _MOST_NEAR * (3 if base else 1))
+    found = [n for n in near if not base or n.witness.recipe.name != key(base)]
+    # Formulas with the same drugs differ in their doses, and then only the name tells which is meant.
+    named = [n for n in found if base and names_the_change(n.witness.recipe.name, base, added, unwanted)][:1]
+    found = [*named, *(n for n in found if n not in named)][:_MOST_NEAR]
+    draft = laid_out(found, [drug for drug in drugs if not usual_name(drug)], context.snapshot)
+    if not named:
+        return draft
+    summary = f"书中把这样加减的方叫作{named[0].witness.recipe.name}。{draft.summary}"
+    return replace(draft, summary=summary, is_final=True)
 
 
 def _plan_count(intent: Intent) -> Mapping[str, Any] | None:

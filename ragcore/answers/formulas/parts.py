@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...books import Book
 from ...extract.recipes import Ingredient, Recipe
-from ...knowledge.formulas.lineages import Lineage, Witness
+from ...knowledge.formulas.lineages import Lineage, Witness, known_formula
 from ...knowledge.formulas.texts import Piece, entries, recipe_pieces
 from ...store import Snapshot
 from ...text import key
@@ -59,16 +59,22 @@ def recipe_claim(
 ) -> tuple[Claim, CitedRecipe]:
     recipe = witness.recipe
     first, *rest = (
-        quote(piece, recipe.name)
+        quote(piece, name_of(recipe))
         for piece in recipe_pieces(recipe, snapshot, directions or recipe.listed < len(recipe.ingredients))
     )
     first = replace(first, also_in=tuple(snapshot.passages(copy.recipe.row for copy in copies)))
     drugs = tuple(ListedDrug(item.herb, item.written, item.dose, preparation(item)) for item in recipe.ingredients)
-    return Claim((first, *rest), heading=heading), CitedRecipe(recipe.name, first, drugs)
+    return Claim((first, *rest), heading=heading), CitedRecipe(name_of(recipe), first, drugs)
 
 
 def preparation(ingredient: Ingredient) -> str:
     return "见用法" if ingredient.in_directions else ingredient.preparation
+
+
+def name_of(recipe: Recipe) -> str:
+    """Its name is kept folded, which is not always how it is written: 血腑 for 血府."""
+    known = known_formula(recipe.name)
+    return known.name if known and key(known.name) == recipe.name else recipe.name
 
 
 def herbs_of(recipe: Recipe) -> list[str]:
@@ -94,6 +100,9 @@ def joined(answers: Mapping[str, Draft]) -> Draft:
     own: list[Claim] = []
     for claim in (claim for draft in drafts for claim in draft.claims):
         own += [claim] * all(claim.quotes[0].text != other.quotes[0].text for other in own)
+    # The drugs alone add nothing to the drugs with their directions.
+    has_recipe = {claim.quotes[0].passage.row for claim in own if claim.heading == RECIPE}
+    own = [claim for claim in own if claim.heading != "组成" or claim.quotes[0].passage.row not in has_recipe]
     headings = list(dict.fromkeys(claim.heading for claim in own))
     return Draft(
         tuple(sorted(own, key=lambda claim: headings.index(claim.heading))),

@@ -25,6 +25,8 @@ def composition(asked: Asked, focus: Focus) -> Draft:
     summary = in_book(asked, shown) + ("用" if lineage.is_whole(shown) else "只存") + drugs
     summary += f"，是在{recipe.base}上加减而成" if recipe.base else ""
     summary += "。" + "".join(_about_drug(herb, shown, lineage) for herb in focus.herbs[:4])
+    dosed = [w.book for w in lineage.witnesses if _has_doses(w) and w.book != shown.book]
+    summary += f"此本多数药没有用量，{titles(dosed, 2)}所载的有。" * bool(dosed and not _has_doses(shown))
     draft = with_recipe(asked, summary, table=_drug_table(shown))
     if today := as_today(lineage, asked.snapshot):
         removed, added = differences(herbs, today.recipe)
@@ -34,6 +36,11 @@ def composition(asked: Asked, focus: Focus) -> Draft:
         draft = replace(draft, summary=summary, claims=(*draft.claims, claim), recipes=(*draft.recipes, cited))
     use = claims(USES, uses(lineage, asked.snapshot), 1, 120, asked.name)
     return replace(draft, claims=(*draft.claims, *use))
+
+
+def _has_doses(witness: Witness) -> bool:
+    drugs = witness.recipe.ingredients
+    return 2 * sum(bool(item.dose) for item in drugs) >= len(drugs)
 
 
 def _about_drug(herb: str, shown: Witness, lineage: Lineage) -> str:
@@ -64,7 +71,7 @@ def directions(asked: Asked, focus: Focus) -> Draft:
     lineage, shown = asked.lineage, asked.lineage.soundest
     text = fold("".join(piece.text for piece in pieces(shown.recipe.directions, asked.snapshot)))
     if told := steps(text, shown.recipe):
-        return with_recipe(asked, f"{in_book(asked, shown)}，煎服的要点是：{'；'.join(told)}。")
+        return with_recipe(asked, f"{in_book(asked, shown)}，煎服的要点是：{'；'.join(told)}。其余见原文。")
     if text:
         return with_recipe(asked, f"{in_book(asked, shown)}，制法和服法如下。")
     other = next((w for w in lineage.witnesses if w.recipe.directions and lineage.is_whole(w)), None)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...knowledge.formulas import cautions, remarks, verses
-from ...knowledge.formulas.by_drugs import canon, family
+from ...knowledge.formulas.by_drugs import canon, family, is_made_from
 from ...knowledge.formulas.focus import Focus
 from ...knowledge.formulas.lineages import Lineage, core, names_of
 from ...knowledge.formulas.texts import Piece, all_names, entry_after, list_places, pieces
@@ -76,6 +76,9 @@ def modification(asked: Asked, focus: Focus) -> Draft:
     )
     if not shown:
         return Draft()
+    # The clause of a formula made from this one names that formula, and is not this one's.
+    of_others = {piece.text: Claim((quote(piece),), heading="加减") for piece in made if piece not in own}
+    shown = [of_others.get(claim.quotes[0].text, claim) for claim in shown]
     books, topic = titles(claim.quotes[0].passage.book for claim in shown), focus.label or listed(focus.herbs)
     summary = f"{books}所载{asked.name}" + (f"与“{topic}”有关的加减如下。" if bearing and topic else "的加减如下。")
     is_missed = bool(topic) and not bearing
@@ -100,11 +103,7 @@ def _made_from(asked: Asked) -> list[Piece]:
     books = asked.books or (canon(snapshot) if lineage.source.book.is_canon else [lineage.source.book])
     stem = lineage.name[:-1]
     members = family(stem, (), lineage, snapshot, books)
-    changed = [
-        w
-        for w in members
-        if stem[-2:] in w.recipe.name and set("加去") & set(w.recipe.name) and w.recipe.name != lineage.name
-    ]
+    changed = [witness for witness in members if is_made_from(witness.recipe, lineage)]
     return [piece for witness in changed for piece in uses(Lineage((witness,)), snapshot)[:2]]
 
 

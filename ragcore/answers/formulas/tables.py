@@ -6,13 +6,15 @@ from ...knowledge.formulas.by_drugs import Neighbour, differences
 from ...knowledge.formulas.counts import MOST_PASSAGES, Tally
 from ...knowledge.formulas.lineages import Lineage, Witness
 from ...knowledge.formulas.uses import uses
+from ...lexicon.drugs import usual_name
 from ...notes import Note
 from ...store import Snapshot
 from ..draft import Draft, Row, Table
-from .parts import USES, claims, herbs_of, listed, quote, recipe_claim, titles
+from .parts import USES, claims, herbs_of, listed, name_of, quote, recipe_claim, titles
 
 MOST_ROWS, MOST_COUNTED, MOST_BEHIND_A_ROW, _MOST_QUOTED = 3000, 20, 100, 10
 _CLOSE = 0.7
+_UNKNOWN = "（？）"
 _NOT_ADVICE = "次数只说明书里写得多，不说明疗效，也不是用药建议。"
 
 
@@ -27,15 +29,18 @@ def formula_list(
         return Draft(summary=f"{scope}没有找到{wanted}有名之方。{nameless}", is_final=True)
     passages = {passage.row: passage for passage in snapshot.passages({w.recipe.row for w in named[:MOST_ROWS]})}
     columns = {"name": "方名", "book": "出处", **({"dose": f"{listed(herbs)}用量"} if herbs else {}), "drugs": "组成"}
-    rows = []
+    rows, has_unknown = [], False
     for witness in named[:MOST_ROWS]:
         recipe = witness.recipe
         doses = {item.herb: item.dose or "未载" for item in recipe.ingredients}
-        cells = {"name": recipe.name, "book": witness.book.title, "dose": listed(doses[herb] for herb in herbs)}
-        cells["drugs"] = " ".join(herbs_of(recipe)) + ("" if recipe.is_whole else "（疑有脱漏）")
+        cells = {"name": name_of(recipe), "book": witness.book.title, "dose": listed(doses[herb] for herb in herbs)}
+        drugs = " ".join(herb if usual_name(herb) else f"{herb}{_UNKNOWN}" for herb in herbs_of(recipe))
+        has_unknown |= _UNKNOWN in drugs
+        cells["drugs"] = drugs + ("" if recipe.is_whole else "（疑有脱漏）")
         rows.append(Row({name: cells[name] for name in columns}, (passages[recipe.row],)))
     once = "同一首方只列最早的出处。" * (len({witness.book for witness in named}) > 1)
     summary = f"{scope}{wanted}方剂有 {len(named)} 首。{once}{nameless}"
+    summary += f"带{_UNKNOWN}的词不在药名表里，可能是罕见的药，也可能是错字。" * has_unknown
     return Draft(summary=summary, table=Table(columns, tuple(rows), len(named)))
 
 
@@ -52,7 +57,7 @@ def relatives(label: str, members: Sequence[Witness], head: Lineage | None, scop
             changes = [f"去{listed(removed)}" * bool(removed), f"加{listed(added)}" * bool(added)]
             drugs = "，".join(filter(None, changes)) or "药味相同"
         use = uses(Lineage((witness,)), snapshot)[:1] if is_quoted else []
-        cells = {"name": witness.recipe.name, "book": witness.book.title, "drugs": drugs}
+        cells = {"name": name_of(witness.recipe), "book": witness.book.title, "drugs": drugs}
         own = tuple(snapshot.passages([witness.recipe.row]))
         rows.append(Row(cells, own, quote(use[0]) if use else None))
     columns = {"name": "方名", "book": "出处", "drugs": f"比{head.name}" if head else "组成"}
@@ -68,14 +73,14 @@ def nearest(neighbours: Sequence[Neighbour], unknown: Sequence[str], snapshot: S
     if not neighbours:
         return Draft(summary=f"书库里没有与这些药相近的成方。{unread}", is_final=True)
     best = neighbours[0]
-    name = f"{titles([best.witness.book])}的{best.witness.recipe.name}"
+    name = f"{titles([best.witness.book])}的{name_of(best.witness.recipe)}"
     changes = [f"多{listed(best.extra)}" * bool(best.extra), f"少{listed(best.missing)}" * bool(best.missing)]
     summary = f"最接近{name}，比它{'，'.join(filter(None, changes))}。" if any(changes) else f"与{name}相同。"
     summary = "没有很相近的成方。" * (best.nearness < _CLOSE) + f"这些药{summary}{unread}这里只比药味，没有比用量。"
     rows = tuple(
         Row(
             {
-                "name": n.witness.recipe.name,
+                "name": name_of(n.witness.recipe),
                 "book": n.witness.book.title,
                 "extra": listed(n.extra),
                 "missing": listed(n.missing),
@@ -117,7 +122,7 @@ def _counted(tally: Tally, column: dict[str, str], summary: str, snapshot: Snaps
     for label, count, found in counts:
         example = next((witness for witness in found if witness.recipe.name), found[0])
         cells: dict[str, str | int] = {next(iter(column)): label, "count": count}
-        cells["example"] = f"{titles([example.book])}{example.recipe.name}"
+        cells["example"] = f"{titles([example.book])}{name_of(example.recipe)}"
         rows.append(Row(cells, tuple(passages[row] for row in dict.fromkeys(w.recipe.row for w in (example, *found)))))
     told = f"同一首方只算一次。每行所据的段落（至多 {MOST_BEHIND_A_ROW} 段）见 --json 的 ids，可用 tcm show 打开。"
     told += f"提到它的段落太多，只统计了最早的 {MOST_PASSAGES} 段。" * tally.is_cut_short

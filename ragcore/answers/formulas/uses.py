@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...books.damage import is_cut_off
 from ...knowledge.formulas.focus import Focus
-from ...knowledge.formulas.texts import Piece, own_use
+from ...knowledge.formulas.texts import Piece, own_use, tag_of
 from ...knowledge.formulas.uses import chapters_of_uses, signs_of, uses, uses_for
 from ...lexicon.findings import everyday_name
 from ..draft import Draft, Fit
@@ -23,6 +23,8 @@ def indication(asked: Asked, focus: Focus) -> Draft:
     in_order = [*bearing, *chapters] if len(chapters) > _MOST_USES else [*bearing, *own[:_MOST_USES], *later[:2]]
     if not (shown := claims(USES, in_order, _MOST_USES, 330, asked.name)):
         summary = f"{in_book(asked, lineage.source)}条下没有找到主治，只有药味。"
+        if tag := tag_of(lineage.source.recipe, snapshot):
+            summary = f"{titles([lineage.source.book])}在{asked.name}前标有“{tag}”，此外没有细说主治。"
         return replace(with_recipe(asked, summary), fit="partial")
     book = titles([in_order[0].passage.book])
     signs = dict.fromkeys(map(everyday_name, signs_of(in_order[0], lineage.name)))

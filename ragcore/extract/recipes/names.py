@@ -27,12 +27,14 @@ _ANOTHER_USE = re.compile(r"(?:^|[。 ])又[治,:]|^治.*方[。,:]?$")
 _IS_CLAUSE = re.compile(r"(?:\d+[.、])?(?:凡?[服与]|凡用)\w+[,。].*(?:主之|宜|不可)")
 _LINE = re.compile("[^\n]+")
 # A verse, another name in brackets, a number, or a bare label.
-_NO_TITLE = re.compile(r"\w{7}(?: \w{7})+|\([又一]名.*|组成:|方[一二三四五六七八九十]+。|\W*")
+_NO_TITLE = re.compile(r"\w{7}(?: \w{7})+|\([又一亦]名.*|组成:|方[一二三四五六七八九十]+。|\W*")
 _POINTS_ELSEWHERE = re.compile(r"\W*方?见")
-_STYLE = re.compile("^(?:辛凉.剂|又方|附方|附(?!子)|方用|此名)")
+_STYLE = re.compile("^(?:辛凉.剂|又方|附方|附(?!子)|方用|[此亦]名)")
 _RUN_ON = re.compile(rf"(\w{{1,22}}{ENDING})方[。,:]? ?$")
-_ALSO_CALLED = re.compile(rf"[一又]名(\w{{2,12}}?{ENDING})(?!\w)")
+_ALSO_CALLED = re.compile(rf"[一又亦]名(\w{{2,12}}?{ENDING})(?!\w)")
 _MOST_LINES, _SHORT_NAME, _NAMELESS_USE, _AFTER_A_NAME = 8, 4, 50, 24
+# How many of a long formula's usual drugs a list must have, for a mere mention to be taken as its name.
+_FEWEST_SHARED, _SHARE = 8, 0.75
 
 
 class Name(NamedTuple):
@@ -81,6 +83,8 @@ def _name_in(line: re.Match[str], distance: int, runs_on: bool, headed: str, her
         return title._replace(name=(is_run_on and _without_uses(title.name, herbs)) or title.name)
     if not distance and (not headed or _RUN_ON.search(words)) and (name := _prescribed(words, herbs, runs_on)):
         return Name(headed if headed.endswith(name) or name.endswith(headed or "\n") else name, 0)
+    if not distance and not headed and not _ANOTHER.search(words) and (mentioned := _mentioned(words, herbs)):
+        return mentioned
     is_another = _ANOTHER.search(words) or (not headed and _ANOTHER_USE.search(words))
     return Name("", 0) if is_another else None
 
@@ -115,6 +119,17 @@ def _prescribed(clause: str, herbs: frozenset[str], runs_on: bool) -> str:
     is_last = spans and len(clause) - spans[-1][1] <= (_SHORT_NAME + 1 if runs_on else _AFTER_A_NAME)
     last = clause[slice(*spans[-1])] if is_last else ""
     return known[-1] if known and not runs_on and (not last or _standard_drugs(last)) else last
+
+
+def _mentioned(line: str, herbs: frozenset[str]) -> Name | None:
+    """A name buried in the line before a list that has its drugs: …治腰背痛独活寄生汤，夫腰背痛者…宜急服此方。"""
+    for term in _known_names().find(line):
+        standard = _standard_drugs(term.meaning)
+        is_its_list = len(standard & herbs) >= max(_FEWEST_SHARED, _SHARE * len(standard))
+        phrase = re.split(r"\W", line[: term.start])[-1]
+        if is_its_list and phrase.startswith("治"):
+            return Name(term.meaning, term.start - len(phrase))
+    return None
 
 
 @cache

@@ -15,6 +15,8 @@ DIRECTIONS = (
     r"|[水酒]煎|水姜煎|煎服|煎汤|[共各同俱]?[为研捣][细极粗]*[末筛]|共[研为捣煎]|每服|每用|[炼]?蜜[为和]?丸|[酒醋面米]糊|[㕮]咀|治下筛"
 )
 ASIDE = r"\((?:[^()]++|\([^()]*+\))*+\)|〔[^〔〕\n]*〕"
+# A dose after these words is a change to the drug's own, or holds only in some cases: 汗少减五分, 热者一钱.
+_CONDITIONAL = re.compile(r"(?:[加减增]|(?<!\w)(?:若|如无))\w*$|[甚热虚寒痛渴弱]者,?$")
 
 
 @cache
@@ -49,4 +51,5 @@ def _dose_in_aside() -> tuple[re.Pattern[str], ...]:
 @lru_cache(maxsize=50_000)
 def dose_in(aside: str) -> re.Match[str] | None:
     """The drug's own dose in what stands in its brackets: 一枚 in 炮，破八片，一枚."""
-    return next(filter(None, (pattern.search(aside) for pattern in _dose_in_aside())), None)
+    found = (dose for pattern in _dose_in_aside() for dose in pattern.finditer(aside))
+    return next((dose for dose in found if not _CONDITIONAL.search(aside, 0, dose.start())), None)

@@ -55,7 +55,9 @@ def drugs_if_any(word: str, is_measured: bool) -> list[Drug]:
     parts = [
         drug._replace(herb=drug.herb or known.names.get(word[drug.start : drug.end], "")) for drug in read_drugs(word)
     ]
-    parts = [drug for drug in parts if drug.herb or drug.end - drug.start > 1]
+    # What follows a drug may say how it is prepared: 䕡茹熬令烟尽.
+    prepared = {drug for drug in parts[1:] if word.startswith(known.preparation, drug.start)}
+    parts = [drug for drug in parts if drug.herb or (drug.end - drug.start > 1 and drug not in prepared)]
     if remarks := [remark.span() for remark in _OTHER_EDITION.finditer(word)]:
         # The drug that another edition has (一作矾石) is not one more.
         return [drug for drug in parts if drug.herb and not any(start <= drug.start <= end for start, end in remarks)]

@@ -1,5 +1,6 @@
 """Finding formulas by their drugs: those with given drugs, those akin to one, and those nearest to a list."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -7,7 +8,9 @@ from math import ceil
 
 from ...books import Book
 from ...extract.recipes import Recipe, containing, named
+from ...lexicon.drugs import read_drugs
 from ...store import Snapshot
+from ...text.formula_names import name_stem
 from .lineages import Lineage, Witness, alike, are_copies, core, is_dependable, known_formula, likeness, lineages
 
 _AKIN, _NEAR, _WELL_KNOWN = 0.6, 0.4, 0.07
@@ -80,6 +83,28 @@ def family(
     if head is None:
         return members
     return sorted(members, key=lambda w: (w.recipe.name != head.name, len(w.recipe.herbs ^ head.herbs)))
+
+
+def _is_named_after(name: str, base: str) -> bool:
+    """Whether a name is that of `base` with a change: 柴胡加芒硝汤 after 小柴胡汤."""
+    head, *changes = re.split("[加去]", name)
+    return bool(changes) and len(head) > 1 and name_stem(base).endswith(name_stem(head))
+
+
+def is_made_from(recipe: Recipe, head: Lineage) -> bool:
+    """By its name and its drugs alike: 四逆加人参汤 is made from 四逆汤, and not from 四逆散."""
+    keeps_most = 2 * len(core(recipe.herbs) & core(head.herbs)) > len(core(head.herbs))
+    return recipe.name != head.name and keeps_most and _is_named_after(recipe.name, head.name)
+
+
+def names_the_change(name: str, base: str, added: Sequence[str], removed: Sequence[str]) -> bool:
+    """Whether a name says just this: 桂枝去芍药加附子汤."""
+
+    def drugs_after(verb: str) -> frozenset[str]:
+        words = re.findall(f"{verb}([^加去]+)", name_stem(name))
+        return core(drug.herb or word for word in words for drug in read_drugs(word))
+
+    return _is_named_after(name, base) and (drugs_after("加"), drugs_after("去")) == (core(added), core(removed))
 
 
 def differences(listed: Iterable[str], recipe: Recipe) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -136,6 +136,10 @@ def changes(entries: Sequence[Piece]) -> list[Piece]:
             verb for verb in _CHANGES.finditer(text) if verb.end() in starts or text[verb.end() :][:1] in "桂枣姜术"
         ]
         is_cooking = re.search("[煎煮]", text[: verbs[0].start()]) if verbs else True
-        if not is_cooking and not re.search("^本云|以其|者,以|所以", text) and re.search("[者若如名]|,[加去]", text):
+        if (
+            not is_cooking
+            and not re.search("^本云|以其|者,以|所以|亦有加", text)
+            and re.search("[者若如名]|,[加去]", text)
+        ):
             found.append(piece)
     return found

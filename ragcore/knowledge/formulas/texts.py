@@ -72,6 +72,13 @@ def own_use(recipe: Recipe, snapshot: Snapshot) -> Piece | None:
     return None
 
 
+def tag_of(recipe: Recipe, snapshot: Snapshot) -> str:
+    """The word that some books set before a name, for the ailment or the method: 〔阴疽〕阳和汤."""
+    heading = "".join(fold(piece.text) for piece in pieces(recipe.heading, snapshot))
+    tag = re.search(rf"〔(\w{{1,8}})〕\s*{re.escape(recipe.name)}", heading)
+    return tag[1] if tag else ""
+
+
 def all_names(lineage: Lineage) -> list[str]:
     return list(dict.fromkeys([lineage.name, *names_of(lineage.name), *(w.recipe.name for w in lineage.witnesses)]))
 

@@ -14,6 +14,9 @@ from .texts import LONGEST_USE, Piece, all_names, entry_after, mentions, own_use
 
 _WHOLE_CLAUSE, _GLIMPSE, _LONGEST_LIST = 150, 60, 110
 _REMARK = re.compile("[此本]方?[专主]?治|^治")
+# These close what a clause says of some other case: 此为藏厥，非蛔厥也.
+_OTHER_CASE = re.compile(r"(?<!\w)此?非\w{1,6}也|主之|不可[与服]\w*|[难不]治|(?<![不未])[必自]愈")
+_ALSO_TREATS = re.compile(r"\W*[又亦并][主治][^。]*")
 
 
 def prescription(names: Sequence[str]) -> re.Pattern[str]:
@@ -95,8 +98,20 @@ def signs_of(use: Piece, name: str) -> list[str]:
     """The findings of a short statement of use, up to where it prescribes. A long one is an argument, not a list."""
     text = fold(use.text)
     prescribed = prescription(names_of(name)).search(text)
-    text = text[: prescribed.start() + 1] if prescribed else text
-    return read_findings(text).signs if len(text) <= _LONGEST_LIST and (prescribed or "治" in text[:16]) else []
+    case = text[: prescribed.start() + 1] if prescribed else text
+    if len(case) > _LONGEST_LIST or not (prescribed or "治" in case[:16]):
+        return []
+    if prescribed is None:
+        return read_findings(_OTHER_CASE.split(case)[0]).signs
+    also = _ALSO_TREATS.match(text, prescribed.end())
+    return read_findings(f"{_own_case(case)}。{also[0] if also else ''}").signs
+
+
+def _own_case(words: str) -> str:
+    """Where the words before a prescription go through several cases, only the last sentence is surely its own."""
+    ends = [other.end() for other in _OTHER_CASE.finditer(words)]
+    ends += (end for start, end in formula_spans(words) if words[start - 1 : start] in ("宜", "与"))
+    return words[max(*ends, words.rstrip("。").rfind("。") + 1) :] if ends else words
 
 
 def _described_nearby(recipe: Recipe, snapshot: Snapshot) -> list[Piece]:

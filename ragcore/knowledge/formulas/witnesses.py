@@ -21,6 +21,8 @@ _FAITHFUL = 0.6
 _MOST_MENTIONS = 30
 # Of a formula this long, the lexicon may give only the chief drugs.
 _ALL_GIVEN = 11
+# A shorter name may be only the end of another.
+_UNMISTAKABLE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,11 +95,15 @@ def earlier_record(name: str, found: Sequence[Lineage], snapshot: Snapshot, book
         return None
     names = names_of(name)[:1]
     is_title = re.compile(rf"(?:^|[\s》)、]){re.escape(names[0])}(?:[方\s、]|$)")
+    # 千金要方 sets a name after what it treats, or sends the reader to another volume for the drugs.
+    in_prose = re.compile(rf"(?:宜服|(?<!\w)治[^\W加减味]{{2,12}}(?<![大小])){re.escape(names[0])}(?:方|\W)")
+    patterns = [prescription(names), *[in_prose] * (len(names[0]) >= _UNMISTAKABLE)]
     titled = [entry for entry in snapshot.entries(names) if entry.book in older]
     records = [Piece(entry, 0, len(entry.text)).opening(120) for entry in titled[:1]]
     for passage in islice(snapshot.containing(names[0], older), _MOST_MENTIONS):
         text = fold(passage.text)
-        if match := is_title.search(text) or (None if passage.front_matter else prescription(names).search(text)):
+        matches = (pattern.search(text) for pattern in ([is_title] if passage.front_matter else [is_title, *patterns]))
+        if match := next(filter(None, matches), None):
             statements = Piece(passage, 0, len(text)).statements()
             statement = next(piece for piece in statements if piece.end > match.start() + 1)
             start = text.index(names[0], match.start())
