@@ -16,6 +16,8 @@ _WHOLE_CLAUSE, _GLIMPSE, _LONGEST_LIST = 150, 60, 110
 _REMARK = re.compile("[此本]方?[专主]?治|^治")
 # These close what a clause says of some other case: 此为藏厥，非蛔厥也.
 _OTHER_CASE = re.compile(r"(?<!\w)此?非\w{1,6}也|主之|不可[与服]\w*|[难不]治|(?<![不未])[必自]愈")
+# The signs by which a patient will live or die are not what the formula treats.
+_PROGNOSIS = re.compile(r"\w+者[生死](?!\w)")
 _ALSO_TREATS = re.compile(r"\W*[又亦并][主治][^。]*")
 
 
@@ -109,6 +111,7 @@ def signs_of(use: Piece, name: str) -> list[str]:
 
 def _own_case(words: str) -> str:
     """Where the words before a prescription go through several cases, only the last sentence is surely its own."""
+    words = _PROGNOSIS.sub("", words)
     ends = [other.end() for other in _OTHER_CASE.finditer(words)]
     ends += (end for start, end in formula_spans(words) if words[start - 1 : start] in ("宜", "与"))
     return words[max(*ends, words.rstrip("。").rfind("。") + 1) :] if ends else words
