@@ -32,6 +32,9 @@ _NEAREST, _ALSO = "与所问最相合的原文", "另见"
 def is_worth_it(intent: Intent, draft: Draft) -> bool:
     """A question that says no more than its subject and its kind (麻黄汤的方歌) has had its answer."""
     is_of_a_drug = bool(intent.everyday and any(thing.kind == "herb" for _, thing in intent.everyday.things))
+    if draft.is_final and draft.fit == "related" and not draft.claims:
+        # The library is known to lack what was named.
+        return False
     # A warning may stand in any book, and what follows a formula is in one clause.
     if intent.kind == Kind.NEXT_STEP or (intent.kind == Kind.CAUTION and (is_of_a_drug or not intent.everyday)):
         return True
@@ -79,6 +82,8 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
 
 
 def _says_more(quote: Quote, draft: Draft, intent: Intent, snapshot: Snapshot) -> bool:
+    if draft.fit == "direct" and (draft.is_final or intent.kind == Kind.CHANNEL_POINTS):
+        return False
     wanted = Wanted(_own_words(intent), snapshot)
     shown = max((wanted.share(key(shown.text)) for shown in draft.quotes), default=0)
     return not (draft.choice or intent.everyday) and wanted.share(key(quote.text)) > shown + _CLEARLY_MORE * (

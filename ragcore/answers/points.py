@@ -5,17 +5,26 @@ from collections.abc import Sequence
 from ..knowledge.everyday import points_for
 from ..knowledge.point_advice import Advice, agreement
 from ..knowledge.points import NamedPoint
-from ..knowledge.stretches import size
+from ..knowledge.stretches import Stretch, size
+from ..lexicon.channels import Channel
 from ..lexicon.everyday import thing_named
 from ..search.gaps import Gap
-from .credit import listed, quoted
+from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 
 _MOST_POINTS, _MOST_QUOTED, _ROOM, _LONGEST = 6, 8, 420, 70
 _MOST_LOCATED = 3
 
 
-def lay_out_named_points(found: Sequence[NamedPoint]) -> Draft:
+def lay_out_all_points(channel: Channel, roll: Stretch) -> Draft:
+    course = channel.course
+    summary = f"按今天通行的次序（模型整理），{channel.name}共 {len(course)} 穴：{listed(p.name for p in course)}。"
+    unseen = listed(point.name for point in course if not any(term in roll.key for term in point.terms))
+    summary += f"{titled(roll.book)}所列如下" + f"，其中{unseen}未见，或用了简称、别名" * bool(unseen) + "。"
+    return Draft((Claim(quoted([roll])),), summary, is_final=True)
+
+
+def lay_out_named_points(found: Sequence[NamedPoint], all_were_asked: bool = False) -> Draft:
     if not any(named.evidence for named in found):
         return Draft()
     one_channel = len({named.channel for named in found}) == 1
@@ -46,8 +55,11 @@ def lay_out_named_points(found: Sequence[NamedPoint]) -> Draft:
     gaps = tuple(Gap(f"{n.point}为{n.role}穴的原文", f"{n.point} {n.role}") for n in found if not n.evidence)
     if gaps:
         summary += f"其中{listed(n.point for n in found if not n.evidence)}是通行的说法，书库中没有找到原文。"
+    if all_were_asked:
+        summary = f"这里只列特定穴，不是全经的穴位。{summary}"
+    is_partial = bool(gaps) or all_were_asked
     return Draft(
-        claims, summary, fit="partial" if gaps else "direct", table=table if len(rows) > 1 else None, gaps=gaps
+        claims, summary, fit="partial" if is_partial else "direct", table=table if len(rows) > 1 else None, gaps=gaps
     )
 
 

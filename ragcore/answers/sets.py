@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..knowledge.sets import ClosedSet
+from ..knowledge.sets import ClosedSet, Mentions
 from ..knowledge.stretches import Stretch
+from ..safety.substances import pairs_of_verse
 from ..search.gaps import Gap
 from .credit import listed, quoted, titled
-from .draft import Claim, Draft
+from .draft import Claim, Draft, Row, Table
 from .excerpts import Page
 
 _MOST_VERSES, _SURELY_THE_VERSE = 3, 0.55
+_MOST_NUMBERS = 60
 _EACH_TERM, _TERMS_ROOM = 2, 480
 
 
@@ -21,13 +23,31 @@ def lay_out_set(found: ClosedSet | None) -> Draft:
     if count == 1:
         summary = f"“{found.name}”见{first.passage.address}，原文如下。"
     else:
-        summary = f"“{found.name}”见{titled(first.book)}，以下 {count} 条依次全录。"
+        summary = f"“{found.name}”见{titled(first.book)}，依次录出 {count} 条。"
     if found.missing:
         summary += f"书库中缺“{listed(found.missing)}”，所以不全。"
     elif not found.is_whole:
         summary += "书中可能还有未录的，不能确定已经齐全。"
     gaps = tuple(Gap(f"“{words}”一条", words) for words in found.missing)
     return Draft(claims, summary, fit="direct" if found.is_whole and not gaps else "partial", gaps=gaps)
+
+
+def lay_out_lacking(name: str) -> Draft:
+    summary = f"书库中没有找到“{name}”的原文；如有载录它的书，可用 tcm ingest 加入。"
+    rows = tuple(Row({"one": one, "other": other}) for one, other in pairs_of_verse(name))
+    table = Table({"one": "药", "other": "不宜同用"}, rows) if rows else None
+    summary += "下表是模型整理的通行说法，不是引文。" * bool(rows)
+    return Draft(summary=summary, fit="related", table=table, is_final=True)
+
+
+def lay_out_mentions(found: Mentions) -> Draft:
+    numbers, is_whole = found.numbers, found.total == len(found.shown)
+    which = f"（第 {listed(map(str, numbers))} 条）" * (0 < len(numbers) <= _MOST_NUMBERS)
+    summary = f"{titled(found.shown[0].book)}{'编号的条文' * bool(numbers)}中，字面有“{found.words}”的共 {found.total} "
+    summary += f"{'条' if numbers else '处'}{which}，"
+    summary += "都列在下面。" if is_whole else f"下面只录前 {len(found.shown)} 个，其余可用 tcm search 查。"
+    claims = tuple(Claim(quoted([line])) for line in found.shown)
+    return Draft(claims, summary, fit="direct" if is_whole else "partial", is_final=True)
 
 
 def lay_out_verse(found: Sequence[tuple[float, Stretch]]) -> Draft:

@@ -106,13 +106,15 @@ def all_accounts(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -
         # 三里 is two points' name.
         found = [entry for entry in found if entry.name == topic.name] or found
 
-    def worth(entry: Entry) -> tuple[bool, bool, int, int]:
+    def worth(entry: Entry) -> tuple[bool, bool, int, bool, int]:
         rank = topic.terms.index(entry.written) if entry.written in topic.terms else len(topic.terms)
         length = sum(piece.end - piece.start for piece in (*entry.nature, *entry.uses))
         if len(entry.written) == 1:
             # A later heading of the same one character is a longer name that has lost the rest: 羊 for 麢羊.
             length = -entry.row
-        return entry.name == topic.name, bool(entry.uses), -rank if topic.kind == "herb" else 0, length
+        order = -rank if topic.kind == "herb" else 0
+        # A list of drugs that opens with this one may be longer than its entry, but has no discussion.
+        return entry.name == topic.name, bool(entry.uses), order, bool(entry.discussion), length
 
     best: dict[Book, Entry] = {}
     for entry in sorted(found, key=worth, reverse=True):

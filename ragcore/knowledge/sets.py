@@ -9,17 +9,16 @@ from rapidfuzz import fuzz
 
 from ..books import Book, Passage
 from ..extract.running import Running
-from ..lexicon.landmarks import KnownSet
+from ..lexicon.landmarks import NO_WORK, KnownSet
 from ..store import Snapshot
 from ..text import Span, key, key_offsets, sentence_spans, statement_spans, to_int
-from ..text.formula_names import formula_name
 from .stretches import Stretch, Wanted, between, nearest
 from .witnesses import clauses_of
 
 _READ_ON, _MOST_TRIED = 6, 12
 # Sentences are parallel when this much, of 100, of their wording is the same.
 _PARALLEL = 30
-_MOST_CLAUSES = 14
+_MOST_CLAUSES = 20
 # Asked of 五脏 or 六经, a question wants what is said of each, and not their names.
 _NO_SET = "脏腑经行"
 _ORDINAL = re.compile("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰日者为、]")
@@ -39,9 +38,22 @@ class ClosedSet:
     is_whole: bool = True
 
 
+@dataclass(frozen=True, slots=True)
+class Mentions:
+    """The clauses of one book that have some words."""
+
+    words: str
+    shown: list[Stretch]
+    total: int
+    # Of all of them, where the book numbers its clauses.
+    numbers: list[int]
+
+
 def known_set(known: KnownSet, snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
     """From the books given if they have all of it, or else from its own work."""
     own = [stored.book for stored in snapshot.books if stored.book.work == known.work]
+    if known.work == NO_WORK:
+        own = [passage.book for passage in islice(snapshot.containing(known.members[0][0]), 1)]
     for where in filter(None, (books, own[:1])):
         found = [_member(words, snapshot, where) for words in known.members]
         if all(found) or (any(found) and where is not books):
@@ -172,21 +184,32 @@ def _runs(units: Sequence[str]) -> Iterator[tuple[int, int]]:
             first = index + 1
 
 
-def clauses_sharing(phrases: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> ClosedSet | None:
+def clauses_sharing(phrases: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> Mentions | None:
     """The clauses of one canonical book that have the longest wording of the question that several have."""
-    canon = books or [
-        stored.book for stored in snapshot.books if stored.book.is_canon and stored.book.genre == "clinical"
-    ]
     parts = {p[start:end] for p in phrases for start in range(len(p[:16])) for end in range(start + 2, len(p[:16]) + 1)}
     longest = max(map(len, phrases), default=0)
     for words in sorted(
         (part for part in parts if len(part) >= max(0.6 * longest, 3)), key=lambda part: (-len(part), part)
     ):
-        passages = [p for p in islice(snapshot.containing(words, canon), 4 * _MOST_CLAUSES) if not p.front_matter]
-        passages = [p for p in passages if p.clause] or passages
-        own = [p for p in passages if p.book == passages[0].book and not formula_name(p.entry)]
-        lines = [line for passage in own for line in clauses_of(passage) if words in line.key]
-        lines = [line if len(line.text) < 160 else nearest([line], Wanted([words], snapshot), 80)[0] for line in lines]
-        if len(lines) > 1:
-            return ClosedSet(words, [[line] for line in lines[:_MOST_CLAUSES]], is_whole=len(lines) <= _MOST_CLAUSES)
+        if (found := clauses_with(words, snapshot, books)) and found.total > 1:
+            return found
     return None
+
+
+def clauses_with(words: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> Mentions | None:
+    """In the oldest of the books that has them; by default, of the clinical canon."""
+    canon = books or [s.book for s in snapshot.books if s.book.is_canon and s.book.genre == "clinical"]
+    first = next((p for p in snapshot.containing(words, canon) if not p.front_matter), None)
+    if not first:
+        return None
+    passages = [p for p in snapshot.containing(words, [first.book]) if not p.front_matter]
+    # The chapters without numbers mostly repeat the numbered clauses.
+    passages = [p for p in passages if p.clause] or passages
+    clauses: dict[tuple[int, int], Stretch] = {}
+    for passage in passages:
+        for line in (line for line in clauses_of(passage) if words in line.key):
+            clauses.setdefault((passage.clause, 0) if passage.clause else (passage.row, line.start), line)
+    lines, wanted = list(clauses.values()), Wanted([words], snapshot)
+    shown = [line if len(line.text) < 160 else nearest([line], wanted, 80)[0] for line in lines[:_MOST_CLAUSES]]
+    numbers = [line.passage.clause for line in lines if line.passage.clause]
+    return Mentions(words, shown, len(lines), numbers) if lines else None

@@ -16,19 +16,29 @@ class Channel:
     names: tuple[str, ...]
     # The point that plays each part: 井, 荥, 输, 原…
     points: Mapping[str, str]
+    # Its first and last point, if it has any of its own.
+    ends: tuple[str, ...]
+
+    @property
+    def course(self) -> list[Concept]:
+        """All of its points, in today's order."""
+        points = list(lexicon().points)
+        places = [number for number, point in enumerate(points) if point.name in self.ends]
+        return points[places[0] : places[-1] + 1] if places else []
 
 
 @cache
 def channels() -> list[Channel]:
     lines = (DATA / "channels.tsv").read_text("utf-8").splitlines()
-    (_, *roles), *rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    (_, _, *roles), *rows = (line.split("\t") for line in lines if not line.startswith("#"))
     return [
         Channel(
             names.split()[0],
             tuple(fold(names).split()),
             {role: point for role, point in zip(roles, points, strict=True) if point != "-"},
+            tuple(ends.strip("-").split()),
         )
-        for names, *points in rows
+        for names, ends, *points in rows
     ]
 
 

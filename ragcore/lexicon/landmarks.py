@@ -1,11 +1,17 @@
 """Where well-known sets stand in the books, the turning points of well-known histories, and what each work is."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from ..text import key
 from .entries import DATA
+
+# The work of a set that no default book has.
+NO_WORK = "-"
+# A set named for one of these has a member for each, which opens with the name of its own.
+_EACH_OF = {"六经": re.compile("[太少厥][阴阳]|阳明"), "五脏": re.compile("[心肝脾肺肾]")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +43,7 @@ def known_sets() -> Iterator[tuple[list[str], KnownSet]]:
 def sets_named(question: str) -> list[tuple[KnownSet, int]]:
     """The sets whose names take up most of the question, with how many characters that is."""
     bare = key(question)
-    sizes = {
+    sizes = dict(_members_named(bare)) | {
         known: max((len(key(name)) for name in names if all(key(part) in bare for part in name.split("+"))), default=0)
         for names, known in known_sets()
     }
@@ -45,6 +51,19 @@ def sets_named(question: str) -> list[tuple[KnownSet, int]]:
     best = [(known, size) for known, size in sizes.items() if size and size >= max(sizes.values()) - 1]
     best.sort(key=lambda pair: -pair[1])
     return [best[0], *(pair for pair in best[1:2] if pair[1] > 3)] if best else []
+
+
+def _members_named(bare: str) -> Iterator[tuple[KnownSet, int]]:
+    """少阴病提纲 asks for one member of 六经提纲."""
+    for names, known in known_sets():
+        for name in (name for name in names if name[:2] in _EACH_OF and len(known.members) > 1):
+            rest = key(name[2:])
+            heads = {found[0]: words for words in known.members if (found := _EACH_OF[name[:2]].match(words[0]))}
+            # An organ is named in too many questions to count anywhere but right before the rest of the name.
+            asked = [head for head in heads if rest in bare and (head if len(head) > 1 else head + rest) in bare]
+            if asked:
+                members = tuple(heads[head] for head in asked)
+                yield KnownSet("、".join(asked) + rest, known.work, members), len("".join(asked) + rest)
 
 
 def group_named(text: str) -> list[str]:

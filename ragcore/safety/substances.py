@@ -89,6 +89,12 @@ def opposed_pairs(names: Collection[str]) -> Iterator[tuple[str, str, str]]:
                 yield verse, "、".join(one), "、".join(other)
 
 
+def pairs_of_verse(verse: str) -> list[tuple[str, str]]:
+    """What 十八反 or 十九畏 keeps apart."""
+    opposites = _table()["incompatible"].get(verse, {})
+    return [("、".join(ones.split()), "、".join(others.split())) for ones, others in opposites.items()]
+
+
 @cache
 def _table() -> dict[str, Any]:
     return safety_table("substances")

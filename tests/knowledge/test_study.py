@@ -11,7 +11,7 @@ from ragcore.extract.entries import Entry
 from ragcore.knowledge.bibliography import bibtex, gbt
 from ragcore.knowledge.stretches import opened
 from ragcore.knowledge.witnesses import differences
-from ragcore.lexicon.landmarks import history_names, known_sets, milestones
+from ragcore.lexicon.landmarks import NO_WORK, history_names, known_sets, milestones
 from ragcore.question.understand import understand
 
 HERBAL = """---
@@ -197,6 +197,7 @@ def test_references_invent_no_imprint_and_escape_a_title(sampler, write, tcm):
 
 def test_every_listed_set_and_turning_point_stands_in_the_default_books(full):
     wanted = [(known.work, words) for _, known in known_sets() for member in known.members for words in member]
+    wanted = [pair for pair in wanted if pair[0] != NO_WORK]
     wanted += {(stone.work, stone.words) for name in history_names() for stone in milestones([name])}
     with full.open() as snapshot:
         books = {stored.book.work: stored.book for stored in snapshot.books}

@@ -27,6 +27,9 @@ def _plan_list(intent: Intent) -> Mapping[str, Any] | None:
         return None
     if intent.kind == Kind.COUNT and not re.search("(?:多少|几)[首个张]", fold(intent.question)):
         return None
+    if re.search("[制炙工]方法", fold(intent.question)):
+        # 炮制方法 is about no 方.
+        return None
     from ...question.drugs import asked_drugs, period_in
 
     drugs = asked_drugs(intent.question)

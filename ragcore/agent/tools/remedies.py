@@ -17,6 +17,10 @@ from .asked import own_words, topic_named
 _MOST_COMPARED = 4
 _NEEDLING = "针灸|艾灸|按摩|穴位|[针灸扎按取刺穴]"
 _AT_HOME = "按 揉 好处"
+_ONLY_ASKING = "炮制 炮炙 制法 加工 别名 归经"
+_OF_ITS_USE = "功 效 作用 治什么 主治 禁忌 孕 毒 区别 不同 为什么"
+# A question with more characters than this besides the name may ask something else as well.
+_ONE_THING = 10
 _OF_ONE_REMEDY = (Kind.INDICATION, Kind.CAUTION, Kind.LOCATION)
 # These are answered from an entry only when the question opens with the remedy.
 _LOOSELY = (Kind.GENERAL, Kind.CAUSE, Kind.MEANING, Kind.TREATMENT)
@@ -33,12 +37,20 @@ _SAID_AS = {
 }
 
 
+_DRUGS_OF_A_CHANNEL = re.compile("[入归走].{1,7}的中?药|经的中?药|(?:哪些|什么)中?药.{0,4}[入归走]")
+
+
 def _one_remedy(intent: Intent) -> dict[str, Any] | None:
     topic = intent.topics[0] if intent.topics else None
     # 命门 and 气海 are also ideas.
     is_meant = topic and (topic.kind == "herb" or re.search(_NEEDLING, key(intent.question)))
     if topic and topic.kind in ("herb", "point") and intent.kind in (*_OF_ONE_REMEDY, *(_LOOSELY if is_meant else ())):
         return {"name": topic.said + "穴" * (topic.kind == "point")}
+    if topic and topic.kind == "herb" and len(intent.topics) == 1 and not intent.options:
+        from ...knowledge.aspects import aspects_asked
+
+        # The classifier has no kind for these.
+        return {"name": topic.said} if topic.said and aspects_asked(intent.question) else None
     return None
 
 
@@ -47,6 +59,8 @@ def describe_remedy(context: Context, name: str, about: str = "", book: str | No
     """查一味药或一个穴位在各书中的条目：性味、主治、禁忌，或经脉、定位。穴名后面加“穴”字。
     about 是特别想知道的事，用古籍的说法，如“孕妇”“生用 炙用”。"""
     from ...answers import entries
+    from ...answers.aspects import lay_out_aspects, unanswered
+    from ...knowledge.aspects import aspect_of, aspects_asked
     from ...knowledge.remedies import accounts, remedy_named
     from ...knowledge.stretches import Wanted
 
@@ -61,7 +75,49 @@ def describe_remedy(context: Context, name: str, about: str = "", book: str | No
         words += [said for asking, said in _SAID_AS.items() if asking in key(intent.question)]
     wanted = Wanted(" ".join(words).split(), context.snapshot)
     draft = entries.describe_remedy(topic, found, intent.asks, wanted, plainly=not (book or intent.books))
+    asked = aspects_asked(about or intent.question) if draft and topic.kind == "herb" else []
+    if aspects := [aspect_of(aspect, found) for aspect in asked]:
+        question = key(about or intent.question)
+        # The name of the thing asked is in no sentence that tells it.
+        telling = Wanted([word for word in wanted.words if not has_any(_ONLY_ASKING, word)], context.snapshot)
+        first = lay_out_aspects(topic.name, aspects, found, telling, with_taste=has_any("性味 气味", question))
+        if not first:
+            return replace(draft, summary=unanswered(topic.name, aspects) + draft.summary, fit="partial")
+        if not has_any(_OF_ITS_USE, question) and len(question) <= len(name) + _ONE_THING:
+            return first
+        rest = (claim for claim in draft.claims if all(claim.quotes != shown.quotes for shown in first.claims))
+        fit = draft.fit if first.fit == "direct" else first.fit
+        return replace(draft, claims=(*first.claims, *rest), summary=f"{first.summary}\n{draft.summary}", fit=fit)
     return replace(draft, is_final=True) if draft and is_at_home else draft
+
+
+def _of_a_channel(intent: Intent) -> dict[str, Any] | None:
+    if intent.options or any(topic.kind in ("herb", "formula") for topic in intent.topics):
+        return None
+    if not _DRUGS_OF_A_CHANNEL.search(question := key(intent.question)) or "引经" in question:
+        return None
+    from ...lexicon.channels import channel_names
+
+    # An organ alone names its channel only as what a drug enters.
+    named = [
+        term.meaning
+        for term in channel_names(True).find(question)
+        if term.end - term.start > 2 or question[term.end - 1] == "经" or question[: term.start].endswith(("入", "归"))
+    ]
+    return {"channel": named[0].name} if len(named) == 1 else None
+
+
+@tool("herbsOfChannel", _of_a_channel, alone=True)
+def herbs_of_channel(context: Context, channel: str, book: str | None = None) -> Draft:
+    """列出本草条目写明入某一经的药。channel 如“肺经”。"""
+    from ...answers.aspects import lay_out_herbs_of
+    from ...knowledge.aspects import herbs_entering
+    from ...lexicon.channels import channel_names
+
+    if not (named := channel_names(True).find(key(channel))):
+        raise UsageError("请给出一条经脉的名称，如“肺经”。")
+    meant = named[0].meaning
+    return lay_out_herbs_of(meant, herbs_entering(meant, context.snapshot, context.books_named(book)))
 
 
 def _compared(intent: Intent) -> dict[str, Any] | None:
@@ -113,12 +169,14 @@ def points_for(context: Context, complaint: str, book: str | None = None) -> Dra
 @tool("channelPoints", lambda intent: {"asked": intent.question} if intent.kind == Kind.CHANNEL_POINTS else None)
 def channel_points(context: Context, asked: str, book: str | None = None) -> Draft:
     """查经脉的五输（井荥输经合）、原、络、郄、募、背俞、下合穴，附原文。
-    asked 如“肺经 五输”“心包经 络穴”“十二经 原穴”。"""
-    from ...answers.points import lay_out_named_points
-    from ...knowledge.points import channels_and_roles, named_points
+    asked 如“肺经 五输”“十二经 原穴”；只写经名则列全经的穴。"""
+    from ...answers.points import lay_out_all_points, lay_out_named_points
+    from ...knowledge.points import asks_for_all, channels_and_roles, named_points, roll_call
 
     channels, roles = channels_and_roles(asked)
     books = context.books_named(book)
-    return lay_out_named_points(
-        [p for channel in channels for p in named_points(channel, roles, context.snapshot, books)]
-    )
+    is_of_all = asks_for_all(asked)
+    if is_of_all and len(channels) == 1 and (roll := roll_call(channels[0], context.snapshot, books)):
+        return lay_out_all_points(channels[0], roll)
+    found = [point for channel in channels for point in named_points(channel, roles, context.snapshot, books)]
+    return lay_out_named_points(found, is_of_all)

@@ -1,6 +1,7 @@
 """The tools that quote a text whole: a case record, a closed set, a verse, or the definitions of terms."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from ...answers.draft import Draft
@@ -15,6 +16,12 @@ _NAMES_FOR_A_CASE = ("医案", "治验", "验案", "病案", "案例", "病例",
 _A_STORY = 6
 _NAMES_FOR_A_SET = ("条文", "全部", "所有", "完整", "全文", "内容", "列出", "分别", "依次")
 _MAY_NAME_A_SET = (Kind.GENERAL, Kind.MEANING, Kind.VERSE, Kind.CHANNEL_POINTS, Kind.FORMULA_LIST, Kind.SOURCE)
+_ASKS_FOR_ANY = re.compile("哪些|所有|全部")
+_A_COUNTED_NAME = re.compile("[三四五六七八九十][一二三四五六七八九十]?[^\\W一二三四五六七八九十]")
+_HAS = "(?:提到|提及|说到|讲到|写到|含有|包含|出现|带有)[了过]?"
+_MENTIONING = re.compile(
+    rf"{_HAS}(\w{{1,10}}?)(?:一词|[二两]?字)?的(?:条文|原文|句子)|哪[些几]条文?.?{_HAS}(\w{{1,10}})$"
+)
 _MAY_ASK_A_VERSE = (Kind.GENERAL, Kind.CLOSED_SET, Kind.CHANNEL_POINTS, Kind.POINTS, Kind.SOURCE, Kind.COMPARISON)
 _ASKS_FOR_ALL = re.compile("哪[几三四五六七八九十]|各|分别|那一?段")
 _A_VERSE = re.compile("歌|[首病状类]诗|口诀|[下上后]一句|后面几句")
@@ -51,6 +58,8 @@ def case_records(context: Context, question: str) -> Draft:
 
 def _a_set(intent: Intent) -> dict[str, Any] | None:
     """A question of another kind is about a set too, if it asks for the members or says little but the set's name."""
+    if not intent.options and _MENTIONING.search(key(intent.question)):
+        return {"question": intent.question}
     if intent.kind in _MAY_NAME_A_SET:
         from ...lexicon.landmarks import sets_named
 
@@ -64,27 +73,39 @@ def _a_set(intent: Intent) -> dict[str, Any] | None:
 
 @tool("closedSet", _a_set)
 def closed_set(context: Context, question: str) -> Draft:
-    """依次全录一组固定的条文或并列的句子，如“六经提纲”“少阴三急下”“病机十九条”“五劳所伤”。不全时会说明。"""
-    from ...answers.sets import lay_out_set
-    from ...knowledge.sets import clauses_sharing, counted_set, joined_sets, known_set, parallel_run
-    from ...lexicon.landmarks import sets_named
+    """依次录出一组固定的条文或并列的句子，如“六经提纲”“少阴三急下”“病机十九条”“五劳所伤”。不全时会说明。"""
+    from ...answers.sets import lay_out_lacking, lay_out_mentions, lay_out_set
+    from ...knowledge.sets import clauses_sharing, clauses_with, counted_set, joined_sets, known_set, parallel_run
+    from ...lexicon.landmarks import NO_WORK, sets_named
 
     intent, snapshot = intent_of(question, context), context.snapshot
     books = intent.books
+    mentioning = _MENTIONING.search(key(question))
+    if mentioning and (mentions := clauses_with(mentioning[1] or mentioning[2], snapshot, books)):
+        return lay_out_mentions(mentions)
     doctrines = " ".join(topic.name for topic in intent.topics[:1] if topic.kind == "doctrine")
     named_sets = sets_named(question) or sets_named(doctrines)
     known = joined_sets([known_set(named, snapshot, books) for named, _ in named_sets])
     if known and (not books or known.members[0][0].book in books):
-        return lay_out_set(known)
+        # Only a name that counts its members says where the set ends.
+        is_open = len(known.members) > 1 and not re.search("[二三四五六七八九十]", key(question))
+        return lay_out_set(replace(known, is_whole=not (is_open and _ASKS_FOR_ANY.search(key(question)))))
+    if named_sets and not known and named_sets[0][0].work == NO_WORK:
+        return lay_out_lacking(named_sets[0][0].name)
     words = [word for word in own_words(intent, without=_NAMES_FOR_A_SET) if len(word) > 1]
     doctrine = next((topic for topic in intent.topics if topic.kind == "doctrine" and topic.said), None)
     quoted = [topic.terms[0] for topic in intent.topics if topic.kind in ("saying", "term") and topic.said]
     in_clauses = clauses_sharing([*quoted, *words][:1], snapshot, books)
-    found = (in_clauses if "条" in key(question) else None) or counted_set(words, snapshot, books)
-    if not found and doctrine:
+    found = None if in_clauses and "条" in key(question) else counted_set(words, snapshot, books)
+    if not found and doctrine and not (in_clauses and "条" in key(question)):
         found = parallel_run(doctrine.name, doctrine.terms, snapshot, books)
+    if in_clauses and not found:
+        # The words were only guessed at, so the search may yet find what was meant.
+        return replace(lay_out_mentions(in_clauses), is_final=False)
+    if not (found or known) and len(words) == 1 and _A_COUNTED_NAME.fullmatch(name := words[0]):
+        return Draft() if doctrine or next(snapshot.containing(name), None) else lay_out_lacking(name)
     # The question may have named the wrong book; --book may not be overstepped.
-    return lay_out_set(found or in_clauses or (None if context.books else known))
+    return lay_out_set(found or (None if context.books else known))
 
 
 def _a_verse(intent: Intent) -> dict[str, Any] | None:
