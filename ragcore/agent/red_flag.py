@@ -3,6 +3,7 @@
 import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from ..answers.answer import Answer, Block
 from ..answers.cautions import warned
@@ -11,6 +12,7 @@ from ..answers.excerpts import repeats
 from ..books import Passage
 from ..books.damage import looks_damaged
 from ..lexicon import lexicon
+from ..lexicon.matcher import Terms
 from ..question.intent import Kind, Topic
 from ..safety.practices import practices_in
 from ..safety.wordlists import is_english
@@ -102,5 +104,9 @@ def _descriptions(passage: Passage, topic: Topic) -> Iterator[Quote]:
 
 def _may_treat(sentence: str) -> bool:
     words = key(sentence)
-    names_a_drug = any(len(name) > 1 and name in words for herb in lexicon().herbs for name in herb.names)
-    return bool(names_a_drug or _NOT_DESCRIPTION.search(words) or doses(sentence) or practices_in(sentence))
+    return bool(_NOT_DESCRIPTION.search(words) or _drugs().find(words) or doses(sentence) or practices_in(sentence))
+
+
+@cache
+def _drugs() -> Terms[None]:
+    return Terms(dict.fromkeys(name for herb in lexicon().herbs for name in herb.names if len(name) > 1))
