@@ -69,7 +69,11 @@ class Named:
         doctrines = {m.word: m for m in reversed(self._matches) if m.word and m.concept.kind == "doctrine"}
         if len(doctrines) == 2:
             return [doctrines[word].topic(self._sentence.question) for word in sorted(doctrines, key=lambda w: w.start)]
-        return comparison.sides(self._sentence, self._matches, self._snapshot)
+        sides = comparison.sides(self._sentence, self._matches, self._snapshot)
+        # In 大黄生用和熟用 the sides are two ways with one drug, and 黄生用 is no term.
+        text, drugs = self._sentence.question, [remedy.said for remedy in alike if remedy.kind == "herb"]
+        cuts_a_drug = any(s.said[:1] == d[-1:] and d[:-1] + s.said in text for d in drugs for s in sides if d[1:])
+        return [] if cuts_a_drug else sides
 
     @cached_property
     def group(self) -> list[Topic]:

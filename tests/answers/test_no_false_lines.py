@@ -93,3 +93,7 @@ def test_a_neighbouring_case_that_says_the_opposite_is_not_quoted(home, write):
     answer = library.ask("口渴")
     assert [citation.quote for citation in answer.citations] == ["少阴病，口渴，心烦，脉细者，名为伤阴。"]
     assert answer.fit == "direct"
+
+
+def test_two_ways_with_one_drug_are_answered_about_that_drug(full):
+    assert full.ask("大黄生用和熟用的区别").summary.startswith("大黄")
