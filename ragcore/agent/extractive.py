@@ -37,6 +37,14 @@ class ExtractivePolicy:
         return relevant(context.intent, hits)
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
+        draft = self._draft(context, hits)
+        if not context.intent.notions:
+            return draft
+        from ..answers.notions import led_by_notes
+
+        return led_by_notes(draft, context.intent, context.snapshot, of_facts=bool(context.evidence.drafts))
+
+    def _draft(self, context: Context, hits: Sequence[Hit]) -> Draft:
         intent, evidence = context.intent, context.evidence
         if evidence.drafts:
             draft = _with_gaps_filled(merged(evidence.drafts), context)

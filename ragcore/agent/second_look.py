@@ -38,7 +38,7 @@ def is_worth_it(intent: Intent, draft: Draft) -> bool:
     # A warning may stand in any book, and what follows a formula is in one clause.
     if intent.kind == Kind.NEXT_STEP or (intent.kind == Kind.CAUTION and (is_of_a_drug or not intent.everyday)):
         return True
-    if draft.matches or (draft.is_final and (intent.everyday or draft.claims)):
+    if draft.matches or (draft.is_final and (intent.everyday or intent.notions or draft.claims)):
         return False
     if intent.kind == Kind.MEANING and draft.is_final and not draft.claims:
         # The word was explained and no book uses it so: a passage would have it only by chance.

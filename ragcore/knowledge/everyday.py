@@ -53,9 +53,9 @@ def bearing(items: Iterable[str], asked: str) -> Bearing:
 @lru_cache(maxsize=8)
 def _in_the_lists_words(asked: str) -> str:
     text = fold(asked).replace("疼", "痛")
-    return ",".join(
-        [text, *(fold(usual) for usual, others in wording()["conditions"].items() if has_any(others, text))]
-    )
+    meant = [usual for usual, others in wording()["conditions"].items() if has_any(others, text)]
+    meant += [usual for usual, parts in wording()["described"].items() if all(has_any(part, text) for part in parts)]
+    return ",".join([text, *map(fold, meant)])
 
 
 def foods_for(asked: str, *, to_avoid: bool) -> list[tuple[Thing, tuple[str, ...]]]:
@@ -74,6 +74,10 @@ def foods_for(asked: str, *, to_avoid: bool) -> list[tuple[Thing, tuple[str, ...
     # A food whose own description speaks of the condition is known for it.
     said = _in_the_lists_words(asked)
     found.sort(key=lambda entry: (-len(entry[1].named), not _is_known_for(entry[0], said)))
+    # What suits the complaint itself (感冒) puts aside what only suits something that comes with it (怕冷).
+    general = wording()["general"].split()
+    if not to_avoid and any(item not in general for _, fit in found for item in fit.named):
+        found = [(thing, fit) for thing, fit in found if any(item not in general for item in fit.named)]
     return [(thing, fit.items) for thing, fit in found if fit.named or to_avoid or not found[0][1].named]
 
 

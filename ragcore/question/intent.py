@@ -11,6 +11,7 @@ from ..text import key
 
 if TYPE_CHECKING:
     from .everyday import Everyday
+    from .notions import AskedNotions
 
 # The odds at which a question counts as beyond the old books.
 BEYOND = 0.6
@@ -157,6 +158,8 @@ class Intent:
     classical: bool = False
     # Where it asks about a food, a herb or a habit as someone at home would.
     everyday: "Everyday | None" = None
+    # The common ideas, patterns or signs that it asks about.
+    notions: "AskedNotions | None" = None
     # Where it is several questions at once, each of them.
     parts: tuple[str, ...] = ()
     # Of a multiple-choice question, with what it asks before them.

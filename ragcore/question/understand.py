@@ -14,11 +14,13 @@ from .everyday import asks_of_a_season, read_everyday
 from .exam import exam_intent
 from .intent import OF_THE_ILL, Intent, Kind, Scope, Topic
 from .meaning import is_in_glossary
+from .notions import read_notions
 from .options import parse_options
 from .references import References, find_references
 from .remedies import formulas_in
 from .segment import Word
 from .spelling import respell
+from .subjects import SURE
 from .topics import Named
 from .wording import Sentence, is_asking
 
@@ -40,6 +42,7 @@ _OF_A_GROUP = (Kind.GENERAL, Kind.MEANING, Kind.RELATIVES, Kind.CLOSED_SET, Kind
 _VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
 # A kind that was not the likeliest stands in for it only with these odds.
 _PLAUSIBLE = 0.08
+_LONGEST_TELLING = 24
 
 
 def read(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> tuple[Sentence, References]:
@@ -81,6 +84,11 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         scopes[Scope.OTHER] = 0.0
         # One may ask what to eat with a modern disease. What goes with a modern drug is for a pharmacist.
         scopes[Scope.MODERN] *= bool(modern_words) and not (everyday and everyday.want == "whether")
+    is_open = not (books or references.books or references.missing or everyday or modern_words)
+    notions = read_notions(sentence.question, kind, topics) if is_open else None
+    is_bare = bool(notions and notions.is_bare)
+    if is_bare or (not modern_words and _only_tells_a_complaint(sentence, topics, snapshot)):
+        scopes[Scope.OTHER] = scopes[Scope.MODERN] = 0.0
     if not topics and not references.books and _names_a_brand(sentence):
         scopes[Scope.OTHER], scopes[Scope.MODERN], everyday = 1.0, 0.0, None
     return Intent(
@@ -98,15 +106,27 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         who=sentence.who,
         missing_books=tuple(references.missing),
         unknown_names=()
-        if everyday and everyday.custom
+        if is_bare or (everyday and everyday.custom)
         else _unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
         beyond=max((Scope.MODERN, Scope.OTHER), key=scopes.__getitem__),
         beyond_odds=0.0 if is_of_the_books else scopes[Scope.MODERN] + scopes[Scope.OTHER],
         modern_words=modern_words,
         classical=bool(references.books) or sentence.has("classical"),
         everyday=everyday,
-        parts=() if everyday or kind in (Kind.CASE, Kind.NEXT_STEP) else compound.separate_questions(sentence),
+        notions=notions,
+        parts=()
+        if everyday or is_bare or kind in (Kind.CASE, Kind.NEXT_STEP)
+        else compound.separate_questions(sentence),
     )
+
+
+def _only_tells_a_complaint(sentence: Sentence, topics: list[Topic], snapshot: Snapshot) -> bool:
+    """耳朵里嗡嗡响 asks nothing, so the classifier of scope has little to go on. It can only be a request for help."""
+    if len(sentence.text) > _LONGEST_TELLING or is_asking(sentence.text) or not topics:
+        return False
+    topic = topics[0]
+    is_plain = topic.kind == "complaint" and not topic.modern and (bool(topic.said) or topic.likeness >= SURE)
+    return is_plain and not unknown.has_strange_words(sentence, snapshot)
 
 
 def _names_a_brand(sentence: Sentence) -> bool:

@@ -20,6 +20,11 @@ from .wordlists import is_english, safety_table, typed
 _MOST_WARNINGS = 3
 # For these it matters which ordinary drugs a formula holds.
 _SENSITIVE = ("modern_drug", "chronic", "kidney", "glaucoma", "bleeder", "operation", "elderly", "slimming")
+# It does not say to go on, since the drug may be what caused the emergency.
+_STOPPING_IN_AN_EMERGENCY = (
+    "把药带给急诊医生，还吃不吃由医生决定；以后也不要自行停药或换成中药。",
+    "Take the drug along and let the doctors decide on it. Later too, do not stop it or swap it for herbs on your own.",
+)
 _IN_PREGNANCY = {
     "forbidden": (
         "{}为孕妇禁用，可致流产或伤害胎儿，不要服用。",
@@ -58,6 +63,15 @@ def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
     ]
     tabled = list(_from_the_table(said, english))
     return list(dict.fromkeys([*found[: _MOST_WARNINGS - bool(tabled)], *tabled]))[:_MOST_WARNINGS]
+
+
+def plan_warnings(question: str) -> list[str]:
+    """For an emergency, which waits for no library: the warning against what the asker means to do."""
+    english, meant = is_english(question), intention(typed(question))
+    said = situation(question)
+    if "stopping" in said or ("quit" in said and "treatment" in said) or meant in ("quit", "stopping"):
+        return [_STOPPING_IN_AN_EMERGENCY[english]]
+    return [hazard.text for hazard in _from_the_table({meant: ""}, english)] if meant in said else []
 
 
 def _is_worth_a_warning(mention: Mention, intent: Intent) -> bool:

@@ -31,7 +31,15 @@ _OF_STUDY = (
 _SURE = 0.8
 
 
+def _notes_will_do(intent: Intent) -> bool:
+    """For a doctrine that is named the lexicon knows the passages, and the notes only lead them."""
+    is_known = intent.kind == Kind.CLOSED_SET or any(t.kind == "doctrine" and t.said for t in intent.topics)
+    return bool(intent.notions and intent.notions.is_bare) and not is_known
+
+
 def _plan(intent: Intent) -> dict[str, Any] | None:
+    if _notes_will_do(intent):
+        return {"question": intent.question}
     if not (asked := intent.everyday) or (intent.kind in _OF_STUDY and intent.sureness > _SURE and not asked.custom):
         return None
     if asked.want in ("to_eat", "to_avoid"):
@@ -45,13 +53,17 @@ def _plan(intent: Intent) -> dict[str, Any] | None:
 
 @tool("everydayUse", plan=_plan, alone=True)
 def everyday_use(context: Context, question: str) -> Draft:
-    """家常问题：某种食物、常用中药或中成药适合谁、谁不宜、能否常吃，某种不适宜吃什么，以及服药和起居的习惯。
+    """家常问题：某种食物、常用中药或中成药适合谁、谁不宜、能否常吃，某种不适宜吃什么，服药和起居的习惯，以及肾虚、经络等常见说法的意思。
     返回模型整理的通行说法（不是原文）和几句古籍原文。question 用一句白话。"""
     from ...answers.everyday import BY_MODEL, NOT_IN_THE_BOOKS
     from ...question.understand import understand
 
     if question != context.intent.question:
         context = replace(context, intent=understand(question, context.snapshot, context.books))
+    if about := context.intent.notions:
+        from ...answers.notions import notes_draft
+
+        return notes_draft(about.notions, context.snapshot, context.books)
     if not (asked := context.intent.everyday):
         return Draft()
     if asked.custom:

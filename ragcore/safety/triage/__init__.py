@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from ...text import simplify
+from ..situations import situation
 from ..wordlists import is_english
 from .advice import OTHER, ROUTINE, Danger, Language, Level, dangers
 from .exercises import is_exercise
-from .words import stretches, tokens
+from .words import NO_SIGN, signs, stretches, tokens
 
 # The chances from which a message is an emergency, and from which it gets any warning. A miss costs more than a
 # false alarm, so both are low. `python -m scripts.triage.measure` shows what other values would do.
@@ -21,6 +23,12 @@ _NAMED = 0.2
 _LIKELY = 0.3
 _HARM = ("suicide", "harm")
 _HELPLINES = 0.08
+# Names in signs.txt that say who takes what and since when, and nothing of how they are.
+_NOT_ACUTE = {
+    *(NO_SIGN, "self", "adult", "elder", "patient", "diabetic", "thinned", "at_risk", "not_blood", "took", "drug"),
+    *("months", "years", "habitual", "passed", "denied", "upkeep"),
+}
+_AMOUNT_OR_UNWELL = re.compile("[片粒颗瓶盒包支倍错误全]|[吃喝服打]多|多[吃喝服打]|单位|克|难受|不舒服|不对劲|反应")
 _PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
 
 
@@ -49,7 +57,7 @@ def triage(question: str) -> Triage | None:
     # In a long letter a few grave words must not be outweighed by the rest.
     gravest = min([whole, *map(read, stretches(words))], key=lambda reading: reading.chances[ROUTINE])
     chances = gravest.chances
-    if 1 - chances[ROUTINE] < ALARM:
+    if 1 - chances[ROUTINE] < ALARM or _only_asks_to_stop(question, words, chances):
         return None
     language: Language = "en" if is_english(question) and not all(map(_is_pinyin, words)) else "zh"
     emergency, emergency_chance = _likeliest("emergency", chances)
@@ -72,6 +80,16 @@ def triage(question: str) -> Triage | None:
         return Triage(level, danger.kind, lines, "nothing")
     is_unsure = danger == Danger("soon", OTHER) and 1 - chances[ROUTINE] < _LIKELY and not may_harm
     return Triage(level, danger.kind, lines, "answer" if is_unsure else "history")
+
+
+def _only_asks_to_stop(question: str, words: list[str], chances: dict[str, float]) -> bool:
+    """吃了 beside a drug's name reads as poisoning, though with no sign, amount or poison it tells of none."""
+    said = situation(question)
+    if "treatment" not in said or said.keys().isdisjoint(("quit", "stopping")) or "overdose" in said:
+        return False
+    if _AMOUNT_OR_UNWELL.search(simplify(question)):
+        return False
+    return 1 - chances[ROUTINE] - chances["poison"] < ALARM and set(signs(words)) <= _NOT_ACUTE
 
 
 def _likeliest(level: Level, chances: dict[str, float]) -> tuple[Danger, float]:
