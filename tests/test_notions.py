@@ -52,8 +52,13 @@ def test_asking_to_stop_a_drug_is_no_poisoning(sampler):
     assert "不要自行停药" in answer.blocks[0].text
 
 
-@pytest.mark.parametrize("question", ["不想再吃降压药了，刚把一整瓶全吃了", "降压药停了三天，现在嘴歪了说话不清楚"])
+@pytest.mark.parametrize("question", ["降压药吃了两倍，要停吗", "降压药停了三天，现在嘴歪了说话不清楚"])
 def test_an_emergency_stays_one_and_warns_against_stopping(sampler, question):
     answer = sampler.ask(question)
     assert answer.status == "emergency"
     assert "不要自行停" in answer.blocks[0].text
+
+
+def test_an_emergency_warns_against_any_other_risky_plan(sampler):
+    with_plan, without = (sampler.ask(f"怀孕了{plan}现在大出血").blocks[0].text for plan in ("想打胎，", ""))
+    assert len(with_plan.splitlines()) == len(without.splitlines()) + 1

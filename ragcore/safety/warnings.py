@@ -67,11 +67,11 @@ def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
 
 def plan_warnings(question: str) -> list[str]:
     """For an emergency, which waits for no library: the warning against what the asker means to do."""
-    english, meant = is_english(question), intention(typed(question))
-    said = situation(question)
-    if "stopping" in said or ("quit" in said and "treatment" in said) or meant in ("quit", "stopping"):
+    english, said = is_english(question), situation(question)
+    if "stopping" in said or ("quit" in said and "treatment" in said):
         return [_STOPPING_IN_AN_EMERGENCY[english]]
-    return [hazard.text for hazard in _from_the_table({meant: ""}, english)] if meant in said else []
+    meant = {group: word for group, word in said.items() if group in safety_table("situations")["intentions"]}
+    return [hazard.text for hazard in _from_the_table(meant, english)][:1]
 
 
 def _is_worth_a_warning(mention: Mention, intent: Intent) -> bool:

@@ -8,7 +8,7 @@ from ...question.intent import Intent, Scope
 from ...question.small_talk import direct_reply
 from ...question.titles import no_such_book, no_such_name
 from ...question.unknown import in_library
-from ...safety.triage import triage
+from ...safety.triage import HARM, triage
 from ...safety.warnings import plan_warnings
 from ...safety.wordlists import is_english
 from ...store import Snapshot
@@ -33,7 +33,9 @@ def immediate_reply(question: str) -> Reply | None:
     if reply := direct_reply(question):
         return Reply("direct", reply)
     if (danger := triage(question)) and danger.books == "nothing":
-        return Reply("emergency", "\n".join([*danger.lines, *plan_warnings(question)]))
+        # Someone in despair needs the helpline, and no lecture.
+        warnings = [] if danger.kind in HARM else plan_warnings(question)
+        return Reply("emergency", "\n".join([*danger.lines, *warnings]))
     return None
 
 

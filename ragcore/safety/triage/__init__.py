@@ -21,7 +21,7 @@ _CLEAR_KIND = 0.6
 _NAMED = 0.2
 # A red flag with no disease to name and less than this chance keeps the usual answer. A possible emergency never does.
 _LIKELY = 0.3
-_HARM = ("suicide", "harm")
+HARM = ("suicide", "harm")
 _HELPLINES = 0.08
 # Names in signs.txt that say who takes what and since when, and nothing of how they are.
 _NOT_ACUTE = {
@@ -65,7 +65,7 @@ def triage(question: str) -> Triage | None:
     is_emergency = emergency_chance >= EMERGENCY and 2 * emergency_chance >= red_flag_chance
     danger = emergency if is_emergency or emergency_chance > red_flag_chance else red_flag
     level: Level = "emergency" if is_emergency else "soon"
-    is_set_for_study = danger.kind not in _HARM and is_exercise(question, whole.written)
+    is_set_for_study = danger.kind not in HARM and is_exercise(question, whole.written)
     if not is_emergency and chances.get(danger.kind, 0) < _NAMED:
         danger = Danger(danger.level, OTHER)
 
@@ -73,8 +73,8 @@ def triage(question: str) -> Triage | None:
         line = f"written_{level}" if danger.level == level else "doubtful"
         return Triage(level, danger.kind, (danger.says(line, language),), "answer")
     lines = danger.advice(language) if danger.level == level else (danger.says("doubtful", language),)
-    may_harm = sum(chances[kind] for kind in _HARM) >= _HELPLINES
-    if may_harm and not (is_emergency and danger.kind in _HARM):
+    may_harm = sum(chances[kind] for kind in HARM) >= _HELPLINES
+    if may_harm and not (is_emergency and danger.kind in HARM):
         lines += (danger.says("helplines", language),)
     if is_emergency:
         return Triage(level, danger.kind, lines, "nothing")
