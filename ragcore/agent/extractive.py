@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from ..answers import passages, texts
 from ..answers.draft import Claim, Draft
+from ..answers.excerpts import repeats
 from ..answers.merging import merged
 from ..knowledge.lookup import no_such_clause
 from ..question.intent import Kind
+from ..safety.proportion import is_too_grave
 from ..search.gaps import Gap
 from ..search.rank import Hit
 from . import second_look
@@ -120,8 +122,10 @@ def _found_for(gap: Gap, context: Context) -> list[Hit]:
 def _with_gaps_filled(draft: Draft, context: Context) -> Draft:
     claims, gaps = list(draft.claims), []
     for gap in draft.gaps:
-        if found := [hit for hit in _found_for(gap, context)[:1] if hit.score >= _FILLS_A_GAP]:
-            claims.append(Claim((passages.quote_of(found[0], _GAP_ROOM),), heading=gap.missing))
+        quotes = (passages.quote_of(hit, _GAP_ROOM) for hit in _found_for(gap, context) if hit.score >= _FILLS_A_GAP)
+        new = (quote for quote in quotes if not repeats(quote, draft.quotes))
+        if found := next((quote for quote in new if not is_too_grave(quote.text, context.intent)), None):
+            claims.append(Claim((found,), heading=gap.missing))
         else:
             gaps.append(gap)
     return replace(draft, claims=tuple(claims), gaps=tuple(gaps))

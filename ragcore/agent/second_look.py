@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from ..answers.draft import Claim, Draft, Quote
 from ..answers.excerpts import repeats
-from ..answers.passages import quote_of
+from ..answers.passages import may_offer, quote_of
 from ..answers.summaries import credit
 from ..books.formulas import is_ingredients
 from ..knowledge.stretches import Wanted
 from ..question.intent import Intent, Kind
-from ..safety.offering import must_not_offer
 from ..search.rank import Hit
 from ..store import Snapshot
 from ..text import key
@@ -63,9 +62,7 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
         quote = quote_of(hit, _ROOMS[len(added)])
         is_shown = any(hit.wording in key(shown.text) for shown in draft.quotes) or repeats(quote, added)
         is_recipe = 2 * sum(len(line) for line in quote.text.split("\n") if is_ingredients(line)) > len(quote.text)
-        if not (is_shown or is_recipe) and not must_not_offer(
-            f"{quote.about} {quote.text}", intent, snapshot, quote.passage.book
-        ):
+        if not (is_shown or is_recipe) and may_offer(quote, intent, snapshot):
             added.append(quote)
             leads |= hit is hits[0] and hit.score >= _LEADS and _says_more(quote, draft, intent, snapshot)
     if not added:

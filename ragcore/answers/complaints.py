@@ -23,6 +23,9 @@ def lay_out_kinds(topic: Topic, kinds: Kinds) -> Draft:
     summary = explain_terms(topic, [match.clause.passage for match in matches])
     # Where the books have few formulas for it, their account of it is searched for as well.
     gaps = (_cause(topic),) * (len(matches) < FEWEST_KINDS)
+    if len(matches) == 1:
+        summary += f"与所述较像的情形，书中用{matches[0].formula}。"
+        return Draft(claims, summary, matches=fitting, gaps=(*gaps, Gap("别的治法", f"{topic.terms[0]}怎么治")))
     if len(rows) < 2:
         summary += f"书中按不同的表现，用{listed(match.formula for match in matches)}。"
         return Draft(claims, summary, matches=fitting, gaps=gaps)

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 
 from rapidfuzz import fuzz
 
 from ..books.formulas import is_ingredients
 from ..question.intent import Intent, Topic
 from ..safety.offering import must_not_offer
+from ..safety.proportion import everyday_complaint, is_too_grave, is_too_harsh
+from ..search.headings import heading_fit
 from ..search.rank import Hit
 from ..store import Snapshot
 from ..text import Span, key
@@ -15,6 +19,7 @@ from ..text.formula_names import formula_name
 from . import summaries
 from .draft import Draft, Quote
 from .excerpts import Page, excerpt, with_recipe
+from .screening import withheld
 
 # How long each quotation may run, the best first.
 _ROOMS = (200, 140, 110, 90)
@@ -24,23 +29,47 @@ _WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
 _SHORTEST_QUOTATION, _OPENING, _ITS_OWN_SECTION = 5, 2, 0.7
 # How alike two wordings of one saying are, in hundredths: one character in six may differ.
 _NEARLY_THE_SAME = 83
+_IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
+_ONLY_GRAVE = "古籍中找到的记载讲的是重病，或含有毒药物、有害做法，不能照用，这里不列出。"
 
 
 def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
-    def may_offer(quote: Quote) -> bool:
-        return not must_not_offer(f"{quote.about} {quote.text}", intent, snapshot, quote.passage.book)
-
-    page = Page()
+    page, is_fit = Page(), partial(may_offer, intent=intent, snapshot=snapshot)
     if intent.topics and hits[0].feature("about a complaint"):
-        for quote in filter(may_offer, _on_a_complaint(intent.topics[0], hits)):
+        quotes = filter(is_fit, _on_a_complaint(intent.topics[0], hits))
+        for quote in _own_first(intent.topics[0], quotes) if everyday_complaint(intent) else quotes:
             if page.add("", quote) and len(page.claims) == _MOST_ON_A_COMPLAINT:
                 break
     if not page.claims:
-        _add_best(page, "", _near_the_best(hits), _ROOMS, may_offer)
+        _add_best(page, "", _near_the_best(hits), _ROOMS, is_fit)
     if not page.claims:
+        if everyday_complaint(intent):
+            return withheld(_ONLY_GRAVE)
         # The layout will withhold it, and say why.
         _add_best(page, "", hits, _ROOMS[:1])
-    return Draft(tuple(page.claims), summaries.of_passages(intent.topics, page.quotes))
+    summary, topic = summaries.of_passages(intent.topics, page.quotes), everyday_complaint(intent)
+    if topic and all(quote.passage.section and not _is_in_own_section(topic, quote) for quote in page.quotes):
+        return Draft(tuple(page.claims), summary + _IN_PASSING, fit="partial")
+    return Draft(tuple(page.claims), summary)
+
+
+def may_offer(quote: Quote, intent: Intent, snapshot: Snapshot) -> bool:
+    """Whether a passage that a search found is safe for the asker, and in proportion to their complaint."""
+    text, book = f"{quote.about} {quote.text}", quote.passage.book
+    if must_not_offer(text, intent, snapshot, book):
+        return False
+    return not (is_too_grave(text, intent) or is_too_harsh(text, intent, snapshot, book))
+
+
+def _own_first(topic: Topic, quotes: Iterator[Quote]) -> Iterator[Quote]:
+    """Outside its own sections a mild complaint is mostly a sign of something graver: a cramp, of a stroke."""
+    best = list(islice(quotes, 2 * _MOST_ON_A_COMPLAINT))
+    own = [quote for quote in best if _is_in_own_section(topic, quote)]
+    return chain(own, (quote for quote in best if quote not in own), quotes)
+
+
+def _is_in_own_section(topic: Topic, quote: Quote) -> bool:
+    return heading_fit(topic.terms, quote.passage.section) > _ITS_OWN_SECTION
 
 
 def _on_a_complaint(topic: Topic, hits: Sequence[Hit]) -> Iterator[Quote]:
@@ -128,12 +157,12 @@ def _is_several_clauses(text: str) -> bool:
 
 
 def _add_best(
-    page: Page, heading: str, hits: Sequence[Hit], rooms: Sequence[int], may_offer: Callable[[Quote], bool] = bool
+    page: Page, heading: str, hits: Sequence[Hit], rooms: Sequence[int], is_fit: Callable[[Quote], bool] = bool
 ) -> None:
     left = list(rooms)
     for hit in hits[: 4 * len(rooms)]:
         quote = quote_of(hit, left[0])
-        if len(quote.text) >= _SHORTEST_QUOTATION and may_offer(quote) and page.add(heading, quote):
+        if len(quote.text) >= _SHORTEST_QUOTATION and is_fit(quote) and page.add(heading, quote):
             left.pop(0)
         if not left:
             return

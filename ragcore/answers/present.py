@@ -14,6 +14,7 @@ from ..text import is_traditional, key, printable, simplify
 from .answer import Answer, Block, Citation
 from .cautions import made_safe, safety_remarks, warnings
 from .draft import CitedMatch, CitedRecipe, Claim, Draft, Quote, Row, Table
+from .home_care import advice
 from .plain import in_plain_words
 from .tables import ShownTable
 
@@ -31,6 +32,8 @@ def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
     summary = sheet.own_words(draft.summary)
     sheet.blocks += (Block("warning", warning) for warning in warnings(draft, intent, snapshot))
     sheet.blocks += [Block("text", summary)] * bool(summary)
+    if care := advice(draft, intent, snapshot):
+        sheet.blocks.append(Block("text", care))
     table = sheet.add_table(draft.table) if draft.table and not draft.table.last else None
     sheet.add_claims(draft.claims)
     table = sheet.add_table(draft.table) if draft.table and draft.table.last else table

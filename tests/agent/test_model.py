@@ -175,7 +175,12 @@ def test_a_faulty_claim_is_repaired_once_and_nothing_is_shown_before_the_end(sam
     answer = events[-1][0]
     assert server.stages == ["answer", "repair", "support"]
     assert [(event.block, sent) for event, sent in events if isinstance(event, Text)] == [(b, 3) for b in answer.blocks]
-    assert answer.support == "partial" and "虚劳的方子" in answer.text and "咖啡" not in answer.text
+    assert (
+        answer.support == "partial"
+        and "虚劳的方子" in answer.text
+        and FALSE[1] not in answer.text
+        and FALSE[0] not in answer.text
+    )
 
 
 def test_what_the_judge_rejects_is_repaired_and_judged_again(sampler, server):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import exp
 
 from ...answers.draft import Draft
+from ...answers.summaries import explain_terms
 from ...question.intent import Intent, Kind, Scope
 from ...search.rank import Hit
 from ...text import key
@@ -52,7 +53,12 @@ def of_passages(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Draft:
     # In a library of a few passages no word is rare, so the scorer is never sure even of the very words.
     asked = key(intent.question)
     answers |= len(asked) > 1 and any(asked in key(quote.text) for quote in draft.quotes)
-    return draft if answers and intent.kind in _ANSWERED_BY_PASSAGES else replace(draft, fit="related", summary=_NEAR)
+    if (answers and intent.kind in _ANSWERED_BY_PASSAGES) or draft.is_final:
+        return draft
+    # A modern diagnosis must never seem to be the old illness that is quoted.
+    passages = [quote.passage for quote in draft.quotes]
+    unlike = "".join(explain_terms(topic, passages) for topic in intent.topics[:1] if topic.modern)
+    return replace(draft, fit="related", summary=unlike + _NEAR)
 
 
 def of_facts(draft: Draft, hits: Sequence[Hit]) -> Draft:
@@ -69,7 +75,7 @@ def judged(draft: Draft, intent: Intent) -> Draft:
         return draft
     if intent.beyond_odds >= _DOUBTFUL:
         return replace(draft, fit="related", summary=_MODERN if intent.beyond == Scope.MODERN else _NEAR)
-    if intent.modern_words and not intent.classical and draft.fit == "direct":
+    if intent.modern_words and not intent.classical and draft.fit != "related":
         draft = replace(draft, fit="partial", summary=draft.summary + _MODERN_PART)
     missing = [gap.missing for gap in draft.gaps if gap.missing not in draft.summary]
     if not draft.gaps or draft.fit == "related":

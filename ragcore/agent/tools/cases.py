@@ -88,10 +88,22 @@ def kinds_of_complaint(context: Context, complaint: str, book: str | None = None
     """一种病症（如失眠）分哪几型，各怎样辨认，书中各用什么方。问的是原因而不是治法时，asks_why 为 true。"""
     from ...answers.complaints import lay_out_causes, lay_out_kinds
     from ...knowledge.cases.complaints import FEWEST_KINDS, kinds_of
+    from ...safety.proportion import is_too_grave, is_too_harsh
+
+    intent, snapshot, is_unsafe = context.intent, context.snapshot, _screen(context)
+
+    def is_unfit(clause: Clause) -> bool:
+        return is_too_grave(f"{clause.formula}。{clause.text}", intent) or is_unsafe(clause)
+
+    def is_harsh(clause: Clause) -> bool:
+        return is_too_harsh(f"{clause.formula}。{clause.text}", intent, snapshot, clause.passage.book)
 
     topic = topic_named(complaint, context)
-    kinds = kinds_of(topic, context.intent, context.snapshot, context.books_named(book), _screen(context))
-    if len(kinds.matches) < FEWEST_KINDS - 1:
+    kinds = kinds_of(topic, intent, snapshot, context.books_named(book), is_unfit, is_harsh)
+    # Two bare formulas, with no pattern to tell them apart, say less than the passages on the complaint.
+    has_patterns = any(match.picture for match in kinds.matches)
+    is_described = kinds.is_sorted and _is_case(intent)
+    if len(kinds.matches) < FEWEST_KINDS - has_patterns and not is_described:
         return Draft()
     return lay_out_causes(topic, kinds) if asks_why else lay_out_kinds(topic, kinds)
 

@@ -16,6 +16,7 @@ from ...question.intent import Intent, Topic
 from ...search.headings import heading_fit, is_for_others, is_in_other_setting
 from ...store import Snapshot
 from ...text import key
+from ...text.formula_names import name_key, name_stem
 from ..formulas.lineages import known_formula
 from .candidates import from_usage
 from .case import Case
@@ -28,7 +29,8 @@ MOST_KINDS, FEWEST_KINDS = 5, 3
 _CLAUSES_TRIED, _LEAST_SHARED, _FULLY_DESCRIBED = 30, 2, 3
 # How far a clause must be about the complaint: by naming it, or by the heading above it.
 _ON_TOPIC, _OWN_SECTION = 0.8, 0.6
-
+# A formula's chief use is told within so many characters.
+_OPENING = 16
 
 _DURATIONS = ("久病", "急起", "时作时止")
 
@@ -40,8 +42,13 @@ class Kinds(NamedTuple):
     is_sorted: bool
 
 
-def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[Book], screen: Screen) -> Kinds:
-    """Today's patterns for which the books treat this very complaint come first."""
+def kinds_of(
+    topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[Book], screen: Screen, is_harsh: Screen
+) -> Kinds:
+    """Today's patterns for which the books treat this very complaint come first.
+
+    `is_harsh` keeps back a formula that only the books give for it, with no pattern to say whom it suits.
+    """
     search = _Search(topic, intent, snapshot, books, screen)
     table = search.table()
     found: dict[str, Match] = {}
@@ -49,6 +56,9 @@ def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[B
     def add(matches: Iterator[Match], up_to: int) -> None:
         while len(found) < up_to and (match := next(matches, None)):
             found.setdefault(usual_name(match.formula), match)
+
+    def is_new(clause: Clause) -> bool:
+        return all(clause.text != match.clause.text for match in found.values())
 
     def untaken() -> list[Picture]:
         return [picture for picture in table if all(picture != match.picture for match in found.values())]
@@ -59,7 +69,11 @@ def kinds_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[B
         add(chain(search.on_topic(table[:1]), search.in_general(fully)), 1)
     is_sorted = bool(found)
     add(search.on_topic(untaken()), MOST_KINDS)
-    add(search.of_the_books(), FEWEST_KINDS if table else MOST_KINDS - 1)
+    if len(found) == 1 and not is_sorted:
+        # One pattern makes no table, so its quotation must be on the complaint by itself.
+        found = {name: match for name, match in found.items() if search.is_its_own(match.clause)}
+    mild = (match for match in search.of_the_books() if is_new(match.clause) and not is_harsh(match.clause))
+    add(mild, FEWEST_KINDS if table else MOST_KINDS - 1)
     return Kinds(search.case, list(found.values()), is_sorted)
 
 
@@ -116,9 +130,22 @@ class _Search:
 
     def of_the_books(self) -> Iterator[Match]:
         every = [clause for clauses in self._clauses.values() for clause in clauses]
-        # A list of a dozen ills that happens to hold this one is no kind of it.
-        own = [c for c in every if heading_fit(self._topic.terms, c.passage.section) or known_formula(c.formula)]
+        own = list(filter(self.is_its_own, every))
         return (Match(usual_name(clause.formula), clause, None) for clause in self._best(own, None))
+
+    def is_its_own(self, clause: Clause) -> bool:
+        """Whether it stands in the complaint's own section, or gives the complaint as what the formula is chiefly for.
+
+        A list of a dozen ills that happens to hold this one is no kind of it, nor is a sign of some other illness.
+        """
+        passage, terms = clause.passage, self._topic.terms
+        if heading_fit(terms, passage.section):
+            return True
+        leads = any(len(term) > 1 and term in key(clause.text)[:_OPENING] for term in terms)
+        is_entry = passage.book.is_canon or name_stem(clause.formula) in name_key(passage.entry)
+        # 治妇人肥盛者，多不受孕 is not for whoever is stout.
+        is_for_asker = "妇人" not in key(clause.text) or self._intent.who - {"man", "child"}
+        return bool(leads and is_entry and is_for_asker and known_formula(clause.formula))
 
     def in_general(self, table: Sequence[Picture]) -> Iterator[Match]:
         """The books give these formulas for the pattern, though not under this complaint."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import chain
 
 from ...books import Book
-from ...lexicon.findings import Findings
-from ...lexicon.usage import Picture
+from ...lexicon.findings import Findings, read_findings
+from ...lexicon.usage import Picture, pictures
 from ...lexicon.vocabulary import vocabulary
 from ...store import Snapshot
 from .candidates import from_usage
@@ -91,7 +91,7 @@ def match_case(
             lacking.append(ranked)
         elif clause := next((c for c in chain([first], clauses) if not screen(c)), None):
             name = ranked.best.formula if picture else usual_name(ranked.best.formula)
-            shown[Match(name, clause, picture)] = ranked
+            shown[Match(name, clause, picture and _aptly_named(picture, name, case))] = ranked
         else:
             withheld = withheld or not shown
     if not shown:
@@ -100,6 +100,24 @@ def match_case(
     sure = confidence(case, [Ranked(r.best, r.share / citable) for r in shown.values()], weights()["fit"])
     missing = ranking[0].best.formula if lacking and lacking[0] is ranking[0] else ""
     return Matching(case, tuple(shown), sure, missing, withheld, _deciding(case, ranking))
+
+
+def _aptly_named(picture: Picture, formula: str, case: Case) -> Picture:
+    """A pattern named for a finding that was not told (气虚发热 with no fever) yields to another of the formula's."""
+
+    def presumes(words: str, of: Picture) -> bool:
+        named = vocabulary().with_kinds(of.findings.present).intersection(read_findings(words).present)
+        return bool(named - case.present)
+
+    if not presumes(picture.pattern.name, picture):
+        return picture
+    fitting = [
+        other
+        for other in pictures()
+        if formula in other.formulas and case.shared(other.findings) and not case.opposed(other.findings)
+        if not presumes(f"{other.pattern.name}，{other.illness.chief}", other)
+    ]
+    return max(fitting, key=lambda other: len(case.shared(other.findings)), default=picture)
 
 
 def _is_contrary(picture: Picture, shown: Sequence[Match], case: Case) -> bool:

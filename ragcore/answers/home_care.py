@@ -1,0 +1,43 @@
+"""What to do at home and when to see a doctor, for someone who asks about an everyday complaint."""
+
+from ..lexicon.home_care import home_care
+from ..question.intent import Intent, Kind, Topic
+from ..safety.asker import is_study, means_to_act
+from ..safety.proportion import everyday_complaint
+from ..safety.situations import situation
+from ..safety.triage import triage
+from ..safety.warnings import hazards
+from ..store import Snapshot
+from .draft import Draft
+
+_ASKS_FOR_HELP = (Kind.TREATMENT, Kind.CAUSE, Kind.CASE, Kind.POINTS)
+# For them the general signs to watch for would come too late.
+_NEED_THEIR_OWN = ("pregnant", "baby")
+_MUST_ASK_FIRST = ("young", "nursing", "chronic", "kidney", "liver", "cancer", "bleeder", "modern_drug")
+_ASK_FIRST = "\n孩子、哺乳期、有慢性病或正在用药的人，请先问医生。"
+
+
+def advice(draft: Draft, intent: Intent, snapshot: Snapshot) -> str:
+    """Empty for a scholar, and wherever a red flag or a grave warning has already said what to do."""
+    asks_for_help = intent.kind in _ASKS_FOR_HELP or (intent.kind == Kind.GENERAL and means_to_act(intent))
+    if not asks_for_help or intent.books or intent.respelled.is_english or is_study(intent):
+        return ""
+    topic = everyday_complaint(intent) and _likeliest(intent)
+    # A diagnosis is more than the complaint that it is filed under, and a case more than one that was guessed in it.
+    if not topic or (topic.modern and topic.said != topic.name) or (draft.matches and not topic.said):
+        return ""
+    care, said = home_care()[topic.name], situation(intent.question)
+    if "pet" in said or (care.is_general and any(group in said for group in _NEED_THEIR_OWN)):
+        return ""
+    if triage(intent.question) or any(hazard.stands_alone for hazard in hazards(intent, snapshot)):
+        return ""
+    return (
+        f"{topic.name}的一般建议（今天的常识，由模型整理，不是古籍的话）\n"
+        f"在家：{care.at_home}。\n何时就医：{care.see_a_doctor}。"
+    ) + _ASK_FIRST * (care.is_general and any(group in said for group in _MUST_ASK_FIRST))
+
+
+def _likeliest(intent: Intent) -> Topic:
+    """A complaint that was called by its name comes first: 感冒了流清鼻涕 is a cold, and not hay fever."""
+    everyday = [topic for topic in intent.topics if topic.kind == "complaint" and topic.name in home_care()]
+    return max(everyday, key=lambda topic: topic.said == topic.name)
