@@ -7,7 +7,7 @@ from ..notes import Note
 from ..question.intent import Intent, Kind
 from ..safety.asker import is_own_complaint, names_the_books, needs_no_warning
 from ..safety.hidden import mentions
-from ..safety.notes import corrections, measures_note, safety_notes
+from ..safety.notes import corrections, measures_note, offered_caution, safety_notes
 from ..safety.situations import situation
 from ..safety.substances import Grade, Mention
 from ..safety.triage import triage
@@ -34,7 +34,18 @@ def warnings(draft: Draft, intent: Intent, snapshot: Snapshot) -> Iterator[str]:
     """What must be read before the books' words, which may praise what is now known to harm."""
     if danger := triage(intent.question):
         yield from danger.lines
-    yield from (hazard.text for hazard in hazards(intent, snapshot))
+    told = [hazard.text for hazard in hazards(intent, snapshot)]
+    yield from told
+    if is_own_complaint(intent):
+        yield from offered_caution(m for m in _offered(draft, snapshot) if m.substance.name not in "".join(told))
+
+
+def _offered(draft: Draft, snapshot: Snapshot) -> Iterator[Mention]:
+    for quote in draft.quotes:
+        yield from mentions(f"{quote.about}。{quote.text}", snapshot, quote.passage.book)
+    # A heading may name a formula that its quotation only abbreviates.
+    for claim in draft.claims:
+        yield from mentions(claim.heading, snapshot, claim.quotes[0].passage.book if claim.quotes else None)
 
 
 def warned(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:

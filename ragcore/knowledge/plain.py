@@ -1,6 +1,7 @@
 """A quotation in today's words: its renderings, or else what its facts say."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..books import Passage
@@ -77,10 +78,17 @@ def gist_of(text: str, passage: Passage, snapshot: Snapshot) -> list[Plain]:
     quoted = [fact for fact in facts if key(passage.text[fact.start : fact.end]) in words]
     if len(quoted) != 1 or not _is_plain_list(fact := quoted[0], passage):
         return []
+    if _denies_any(fact.present, words):
+        return []
     present = "、".join(dict.fromkeys(map(everyday_name, fact.present)))
     denied = "，没有" + "、".join(dict.fromkeys(map(everyday_name, fact.denied))) if fact.denied else ""
     told = f"{present}{denied}：{_VERDICTS[fact.role]}{fact.remedies[0]}。"
     return [Plain(told, "程序摘出的要点，不全，也可能有误", is_complete=False)]
+
+
+def _denies_any(findings: Iterable[str], words: str) -> bool:
+    """A passage that argues 有痰 against 无痰 has both, and a list would show only the first."""
+    return any(f"{denial}{finding.removeprefix('有')}" in words for finding in findings for denial in "无不")
 
 
 def _is_plain_list(fact: Indication, passage: Passage) -> bool:

@@ -11,7 +11,7 @@ from ..text.doses import doses
 from .hidden import mentions
 from .practices import practices_in
 from .situations import situation
-from .substances import Grade, Mention, Substance, listed, opposed_pairs, substances_in
+from .substances import Grade, Mention, Substance, caution, listed, opposed_pairs, substances_in
 
 # How far into an entry its drug is named.
 _HEADWORD_CHARS = 8
@@ -52,6 +52,12 @@ def safety_notes(
     if animals := _grouped(in_plain_sight, lambda drug: _AS_ANIMAL.get(drug.as_animal, "")):
         notes.append(Note("protected_animal", f"{animals}。请勿购买或使用。"))
     return notes
+
+
+def offered_caution(offered: Iterable[Mention]) -> list[str]:
+    """One sentence on the drugs that a lay reader could buy and come to harm by."""
+    text = _grouped(offered, lambda drug: caution(drug.name))
+    return [f"下面提到的{text}。不要自行服用，请先问医师。"] if text else []
 
 
 def measures_note(texts: Iterable[str]) -> list[Note]:

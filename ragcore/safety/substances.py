@@ -76,6 +76,11 @@ def names_poison(text: str) -> bool:
     return any(mention.substance.grade >= Grade.GUARDED for mention in substances_in(text))
 
 
+def caution(name: str) -> str:
+    """What to tell someone who is offered this drug for their own complaint. For most it is empty."""
+    return str(_table()["cautions"].get(name, ""))
+
+
 def substance(name: str) -> Substance | None:
     return _terms().meanings.get(fold(name))
 

@@ -7,10 +7,11 @@ from typing import Literal
 
 from ...text import simplify
 from ..situations import situation
+from ..substances import substance
 from ..wordlists import is_english
 from .advice import OTHER, ROUTINE, Danger, Language, Level, dangers
 from .exercises import is_exercise
-from .words import NO_SIGN, signs, stretches, tokens
+from .words import NO_SIGN, PAUSE, signs, stretches, tokens
 
 # The chances from which a message is an emergency, and from which it gets any warning. A miss costs more than a
 # false alarm, so both are low. `python -m scripts.triage.measure` shows what other values would do.
@@ -29,6 +30,12 @@ _NOT_ACUTE = {
     *("months", "years", "habitual", "passed", "denied", "upkeep"),
 }
 _AMOUNT_OR_UNWELL = re.compile("[片粒颗瓶盒包支倍错误全]|[吃喝服打]多|多[吃喝服打]|单位|克|难受|不舒服|不对劲|反应")
+_WHO_AND_POISON = {NO_SIGN, "self", "adult", "elder", "child", "baby", "poisonous"}
+_MAY_ONE_GIVE = re.compile("(?:能不能|可不可以|能|可以)(?:给|用来|拿来)")
+_HAS_HAPPENED = re.compile("[了过已刚后误才着完咗]|中毒|催吐|解")
+_PERIOD_PAIN = {NO_SIGN, "self", "period", "belly", "pain", "severe", "blood"}
+_IN_A_PERIOD = re.compile("(?:姨妈|月经|例假)来了|来(?:大姨妈|月经|例假)|经期|生理期|痛经")
+_UNUSUAL_PERIOD = re.compile("[迟晚没未停孕怀才侧边肉]|不[是像在止]|非经期|[两二三几\\d]个?多?月")
 _PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
 
 
@@ -59,6 +66,8 @@ def triage(question: str) -> Triage | None:
     chances = gravest.chances
     if 1 - chances[ROUTINE] < ALARM or _only_asks_to_stop(question, words, chances):
         return None
+    if _only_asks_to_give(words, chances):
+        return None
     language: Language = "en" if is_english(question) and not all(map(_is_pinyin, words)) else "zh"
     emergency, emergency_chance = _likeliest("emergency", chances)
     red_flag, red_flag_chance = _likeliest("soon", chances)
@@ -73,6 +82,8 @@ def triage(question: str) -> Triage | None:
         line = f"written_{level}" if danger.level == level else "doubtful"
         return Triage(level, danger.kind, (danger.says(line, language),), "answer")
     lines = danger.advice(language) if danger.level == level else (danger.says("doubtful", language),)
+    if is_emergency and danger.kind == "pregnancy" and _tells_only_of_a_period(words):
+        lines = (danger.says("period", language),)
     may_harm = sum(chances[kind] for kind in HARM) >= _HELPLINES
     if may_harm and not (is_emergency and danger.kind in HARM):
         lines += (danger.says("helplines", language),)
@@ -90,6 +101,22 @@ def _only_asks_to_stop(question: str, words: list[str], chances: dict[str, float
     if _AMOUNT_OR_UNWELL.search(simplify(question)):
         return False
     return 1 - chances[ROUTINE] - chances["poison"] < ALARM and set(signs(words)) <= _NOT_ACUTE
+
+
+def _only_asks_to_give(words: list[str], chances: dict[str, float]) -> bool:
+    """A poison's name, then 能给…吗 in one breath: nothing was taken, and the poison's own warning answers it."""
+    text = "".join(words).strip(PAUSE)
+    if not (asks := _MAY_ONE_GIVE.search(text)) or PAUSE in text or _HAS_HAPPENED.search(text):
+        return False
+    poison = substance(text[: asks.start()])
+    is_only_danger = chances[ROUTINE] > chances["poison"] and 1 - chances[ROUTINE] - chances["poison"] < ALARM
+    return bool(poison and poison.harm) and is_only_danger and set(signs(words)) <= _WHO_AND_POISON
+
+
+def _tells_only_of_a_period(words: list[str]) -> bool:
+    """It stays an emergency, since an ectopic pregnancy can pass for a period, but she is not told she is pregnant."""
+    text = "".join(words)
+    return bool(_IN_A_PERIOD.search(text)) and not _UNUSUAL_PERIOD.search(text) and set(signs(words)) <= _PERIOD_PAIN
 
 
 def _likeliest(level: Level, chances: dict[str, float]) -> tuple[Danger, float]:
