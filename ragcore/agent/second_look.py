@@ -62,7 +62,9 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
         quote = quote_of(hit, _ROOMS[len(added)])
         is_shown = any(hit.wording in key(shown.text) for shown in draft.quotes) or repeats(quote, added)
         is_recipe = 2 * sum(len(line) for line in quote.text.split("\n") if is_ingredients(line)) > len(quote.text)
-        if not (is_shown or is_recipe) and may_offer(quote, intent, snapshot):
+        if not (is_shown or is_recipe or _is_under_another_formula(quote, intent)) and may_offer(
+            quote, intent, snapshot
+        ):
             added.append(quote)
             leads |= hit is hits[0] and hit.score >= _LEADS and _says_more(quote, draft, intent, snapshot)
     if not added:
@@ -76,6 +78,14 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
             room -= len(key(quote.text))
     summary = f"与所问最相合的是{credit(added[0].passage.book)}的一段，列在最前。" * leads + draft.summary
     return replace(draft, claims=(*first, *draft.claims, *rest), summary=summary)
+
+
+def _is_under_another_formula(quote: Quote, intent: Intent) -> bool:
+    """Changes under another name are that formula's, or else the heading between the two was lost."""
+    names = [term for topic in intent.topics if topic.kind == "formula" for term in topic.terms]
+    if intent.kind != Kind.MODIFICATION or not (names and quote.about):
+        return False
+    return not any(name in key(quote.about + quote.text) for name in names)
 
 
 def _says_more(quote: Quote, draft: Draft, intent: Intent, snapshot: Snapshot) -> bool:

@@ -86,6 +86,8 @@ def source_of(text: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> Sour
     """The oldest passage with these words or, failing that, with nearly these."""
     words = key(without_asides(text)) or key(text)
     exact = next(snapshot.containing(text, books), None)
+    if exact and not exact.book.is_canon and (older := _canon_with_each_phrase(text, snapshot, books)):
+        return older
     passages = [exact] if exact else []
     # An older edition that differs by a character is a better source than a later book that copies it exactly.
     if not (exact and exact.book.is_canon) and len(words) > 2 * _LONGEST_WORD:
@@ -98,6 +100,21 @@ def source_of(text: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> Sour
         if fit and 2 * len(key(bare)) > len(words):
             found = _around(passage, bare, fit.dest_start, fit.dest_end - fit.dest_start)
             return Source(passage, found.span, exact=words in key(bare))
+    return None
+
+
+def _canon_with_each_phrase(text: str, snapshot: Snapshot, books: Sequence[Book]) -> Source | None:
+    """A later book may run together phrases that stand a little apart in the classic."""
+    # Spaces are gone from a question by now, so unpunctuated words are read in fours.
+    phrases = [key(phrase) for phrase in re.findall(r"\w{4}(?=(?:\w{4})+\b)|\w+", text)]
+    if len(phrases) < 2 or min(map(len, phrases)) < _LONGEST_WORD:
+        return None
+    for passage in islice(snapshot.containing(phrases[0], books), _USES_READ):
+        if passage.book.is_canon and all(phrase in passage.key for phrase in phrases):
+            start = min(passage.key.index(phrase) for phrase in phrases)
+            length = max(passage.key.index(phrase) + len(phrase) for phrase in phrases) - start
+            if length <= _READABLE:
+                return Source(passage, _around(passage, passage.text, start, length).span, exact=False)
     return None
 
 

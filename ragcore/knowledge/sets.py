@@ -207,7 +207,11 @@ def clauses_with(words: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> 
     passages = [p for p in passages if p.clause] or passages
     clauses: dict[tuple[int, int], Stretch] = {}
     for passage in passages:
-        for line in (line for line in clauses_of(passage) if words in line.key):
+        own = clauses_of(passage)
+        # Where clauses have no numbers, the next one may follow a recipe in the same passage.
+        after = [] if passage.clause else [Stretch(passage, *m.span()) for m in re.finditer(".+", passage.text)]
+        own += [s for s in after if s.start >= own[-1].end and s.key.startswith(words) and s.text.endswith("。")]
+        for line in (line for line in own if words in line.key):
             clauses.setdefault((passage.clause, 0) if passage.clause else (passage.row, line.start), line)
     lines, wanted = list(clauses.values()), Wanted([words], snapshot)
     shown = [line if len(line.text) < 160 else nearest([line], wanted, 80)[0] for line in lines[:_MOST_CLAUSES]]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..books import Book
 from ..lexicon import lexicon
+from ..lexicon.everyday import things_by_name
 from ..lexicon.landmarks import sets_named
 from ..lexicon.physicians import judged_in, usual_name
 from ..store import Snapshot
@@ -25,6 +26,8 @@ from .topics import Named
 from .wording import Sentence, is_asking
 
 _STRAY_SPACE = re.compile(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")
+_WHICH_FORMULAS = re.compile("哪[些几].{0,3}方|方[剂子]?有哪")
+_COOKED = re.compile("(.+)[煮泡熬炖煲蒸][水汤茶粥]")
 _REMEDIES = {"formula", "herb", "point"}
 # What a kind of question must name, or else it is some other kind.
 _NEEDS = {
@@ -76,7 +79,8 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         # Books use his shortest name (丹溪), and a subject that was only guessed from 批评 is none.
         names = tuple(sorted(judged.names, key=len))
         topics = [*(topic for topic in topics if topic.said), Topic("term", judged.name, names, said=judged.name)]
-    everyday = None if books or references.books or references.missing else read_everyday(sentence)
+    is_list = kind == Kind.FORMULA_LIST and _WHICH_FORMULAS.search(key(sentence.question))
+    everyday = None if books or references.books or references.missing or is_list else read_everyday(sentence)
     is_of_home = (everyday and (everyday.things or any(t.kind == "complaint" for t in topics))) or asks_of_a_season(
         sentence
     )
@@ -153,6 +157,8 @@ def _kind_and_topics(
     if kinds and (kinds[0] in _OF_A_GROUP or odds[kinds[0]] < 0.5) and named.group:
         is_known_set = kinds[0] == Kind.CLOSED_SET and sets_named(sentence.question)
         kinds = kinds if is_known_set else [Kind.COMPARISON]
+    if "什么治法" in sentence.text and is_in_glossary(sentence.question, sentence.text):
+        kinds = [Kind.MEANING]
     if not any(kind in OF_THE_ILL for kind in kinds[:1]) and _tells_what_failed(sentence):
         kinds = [Kind.TREATMENT]
     for kind in kinds:
@@ -187,7 +193,13 @@ def _unknown_names(
     is_of_a_remedy = likeliest in _NEEDS or any(word in sentence.text for word in ("的性味", "的功效", "归经"))
     if is_pair or (is_of_a_remedy and not named.remedies):
         invented += unknown.unknown_subject(sentence, snapshot)
-    return tuple(map(sentence.said, invented))
+    return tuple(sentence.said(name) for name in invented if not _is_a_food_cooked(name.text))
+
+
+def _is_a_food_cooked(name: str) -> bool:
+    """梨煮水 is no formula that the books lack."""
+    cooked = _COOKED.fullmatch(name)
+    return bool(cooked and cooked[1] in things_by_name())
 
 
 def _is_only_talk(name: str, likeliest: Kind, named: Named) -> bool:

@@ -97,3 +97,41 @@ def test_a_neighbouring_case_that_says_the_opposite_is_not_quoted(home, write):
 
 def test_two_ways_with_one_drug_are_answered_about_that_drug(full):
     assert full.ask("大黄生用和熟用的区别").summary.startswith("大黄")
+
+
+def test_which_formulas_have_two_drugs_is_a_list(full):
+    answer = full.ask("哪些经方同时含有附子和大黄")
+    assert "大黄附子汤" in repr(answer)
+    assert "相忌" not in answer.summary
+
+
+def test_phrases_that_a_later_book_joins_are_traced_to_the_classic(full):
+    assert "素问" in full.ask("壮火食气 少火生气 怎么解释").summary
+
+
+def test_conditional_schedules_are_not_given_without_their_conditions(full):
+    assert "一日服" not in full.ask("温病条辨中银翘散的服法").summary
+
+
+def test_changes_under_another_formulas_name_are_left_out(full):
+    assert "吴茱萸散" not in repr(full.ask("真武汤若咳者怎么加减").blocks)
+
+
+def test_a_swelling_is_no_finding_of_a_clause_without_one(full):
+    blocks = repr(full.ask("甘草泻心汤和生姜泻心汤怎么鉴别").blocks)
+    assert "只见于此方条文的" in blocks
+    assert "水肿" not in blocks
+    assert "阴肿" not in blocks
+
+
+def test_a_remark_that_only_shares_a_word_is_no_note_on_the_clause(full):
+    assert full.ask("柯琴如何解释太阳病提纲").fit != "direct"
+
+
+@pytest.mark.parametrize("question", ["板兰根能预防感冒吗", "梨煮水能止咳吗", "提壶揭盖是什么治法"])
+def test_a_typo_or_a_wording_is_no_reason_to_refuse(full, question):
+    assert full.ask(question).status == "answered"
+
+
+def test_a_clause_after_a_recipe_is_counted(full):
+    assert "共 9 处" in full.ask("金匮要略中关于百合病的条文").summary

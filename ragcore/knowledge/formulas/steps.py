@@ -25,6 +25,7 @@ _PLAIN = {
 }
 # Alone, these would pass for the whole of the directions.
 _ONLY_WHEN = {"一次服完", "一日服三次", "一日服两次", "饭前服", "饭后服", "睡前服"}
+_SCHEDULES = {"一日服三次", "一日服两次"}
 _LIQUID = "[清白苦好醇淳]?酒|醋|蜜|甘[澜烂]水|[潦泉]水|清?浆水|水"
 _MEASURED = f"(?:{_LIQUID})[一二三四五六七八九十半]+大?[升斗合盏杯碗钟盅]半?"
 _BOILED_IN = re.compile(rf"[以用]({_MEASURED}(?:[,、]?{_MEASURED})*)[,、]?[合同先]?[煮煎]")
@@ -41,6 +42,9 @@ def steps(directions: str, recipe: Recipe) -> list[str]:
     told = [_liquid(cooking), f"先煎{'、'.join(first)}" * bool(first), f"{'、'.join(last)}后下" * bool(last)]
     told.append("阿胶最后放入药汁里化开" * melted)
     told += (plain for pattern, plain in _PLAIN.items() if re.search(pattern, cooking))
+    if _SCHEDULES.issubset(told):
+        # Each holds under its own condition (病重者…轻者…), which only the text gives.
+        told = [step for step in told if step not in _SCHEDULES]
     avoided = re.search(r"(?:^|\W)[禁忌]([\w、]{2,30})", directions)
     told = [step for step in (*told, f"忌{avoided[1]}" if avoided else "") if step]
     return [] if _ONLY_WHEN.issuperset(told) else told
