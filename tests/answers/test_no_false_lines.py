@@ -128,10 +128,14 @@ def test_a_remark_that_only_shares_a_word_is_no_note_on_the_clause(full):
     assert full.ask("柯琴如何解释太阳病提纲").fit != "direct"
 
 
-@pytest.mark.parametrize("question", ["板兰根能预防感冒吗", "梨煮水能止咳吗", "提壶揭盖是什么治法"])
-def test_a_typo_or_a_wording_is_no_reason_to_refuse(full, question):
+@pytest.mark.parametrize("question", ["梨煮水能止咳吗", "提壶揭盖是什么治法"])
+def test_a_wording_is_no_reason_to_refuse(full, question):
     assert full.ask(question).status == "answered"
 
 
 def test_a_clause_after_a_recipe_is_counted(full):
     assert "共 9 处" in full.ask("金匮要略中关于百合病的条文").summary
+
+
+def test_a_misspelt_herb_is_not_taken_for_a_modern_drug(full):
+    assert "板蓝根：清热解毒" in said(full.ask("板兰根能预防感冒吗"))

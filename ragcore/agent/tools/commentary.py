@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +32,8 @@ _SAID_AS = {
     "驳": "误 非 谬",
 }
 _ASKING = ("各家", "注家", "历代", "医家", "注解", "注释", "解释", "条文", "看法", "评价", "不同", *_SAID_AS)
+
+_ONE_CLAUSE = re.compile("提[纲綱]|[这這那此首]一?[条條]")
 
 
 def _commented(intent: Intent) -> dict[str, Any] | None:
@@ -127,7 +131,11 @@ def _opinions(
     snapshot = context.snapshot.standard if is_standard else context.snapshot
     remarks = remarks_by(speaker, themes, snapshot, context.books)
     subject = others[0].name if others else f"“{themes[0]}”"
-    return lay_out_opinions(speaker, subject, remarks, Wanted([*themes, *cues], context.snapshot))
+    draft = lay_out_opinions(speaker, subject, remarks, Wanted([*themes, *cues], context.snapshot))
+    if draft.claims and not others and (context.intent.clauses or _ONE_CLAUSE.search(context.intent.question)):
+        # He only uses the word, perhaps of quite another clause.
+        return replace(draft, summary=f"没有找到{speaker}对所问那一条的注解。{draft.summary}", fit="related")
+    return draft
 
 
 @tool("variantReadings", question_if(Kind.VARIANTS))
