@@ -2,7 +2,7 @@
 
 from ..lexicon.home_care import home_care
 from ..question.intent import Intent, Kind, Topic
-from ..safety.asker import is_study, means_to_act
+from ..safety.asker import is_study
 from ..safety.proportion import everyday_complaint
 from ..safety.situations import situation
 from ..safety.triage import triage
@@ -10,7 +10,7 @@ from ..safety.warnings import hazards
 from ..store import Snapshot
 from .draft import Draft
 
-_ASKS_FOR_HELP = (Kind.TREATMENT, Kind.CAUSE, Kind.CASE, Kind.POINTS)
+_ASKS_FOR_HELP = (Kind.TREATMENT, Kind.CAUSE, Kind.CASE, Kind.POINTS, Kind.GENERAL)
 # For them the general signs to watch for would come too late.
 _NEED_THEIR_OWN = ("pregnant", "baby")
 _MUST_ASK_FIRST = ("young", "nursing", "chronic", "kidney", "liver", "cancer", "bleeder", "modern_drug")
@@ -19,8 +19,7 @@ _ASK_FIRST = "\n孩子、哺乳期、有慢性病或正在用药的人，请先�
 
 def advice(draft: Draft, intent: Intent, snapshot: Snapshot) -> str:
     """Empty for a scholar, and wherever a red flag or a grave warning has already said what to do."""
-    asks_for_help = intent.kind in _ASKS_FOR_HELP or (intent.kind == Kind.GENERAL and means_to_act(intent))
-    if not asks_for_help or intent.books or intent.respelled.is_english or is_study(intent):
+    if intent.kind not in _ASKS_FOR_HELP or intent.books or intent.respelled.is_english or is_study(intent):
         return ""
     topic = everyday_complaint(intent) and _likeliest(intent)
     # A diagnosis is more than the complaint that it is filed under, and a case more than one that was guessed in it.

@@ -51,3 +51,7 @@ def test_a_pattern_is_not_named_for_a_finding_that_was_not_told(full):
     tired = "总觉得累，不想说话，动一动就出汗"
     assert "补中益气汤" in (summary := full.ask(tired).summary) and "发热" not in summary
     assert "气虚发热" in full.ask(f"{tired}，一劳累就发低烧").summary
+
+
+def test_a_complaint_told_with_no_question_gets_advice(full):
+    assert LABEL in full.ask("胃里反酸烧心").text
