@@ -59,6 +59,8 @@ class Indexes:
         self._chosen, self._chroma_url = embedder, chroma_url
         self._vectors: VectorIndex | EmbeddedVectors | None = None
         self._opening = Lock()
+        # The runs of rows last searched for a heading, and each of their sections' first row and folded path.
+        self.headings: tuple[str, list[tuple[str, str]]] = "", []
 
     def fault(self, thorough: bool = True) -> str | None:
         """To be `thorough` it reads every file, so it is no part of answering a question."""

@@ -184,12 +184,7 @@ class Snapshot:
 
     def sections_headed(self, phrase: str, books: Sequence[Book] = ()) -> list[Section]:
         """The sections with the phrase (a key) somewhere in the headings above them, in the order of the store."""
-        query = f"""SELECT group_concat(row), group_concat(section, char(10)) FROM json_each(?) AS run
-            CROSS JOIN (SELECT first_row AS row, section FROM sections) ON {_IN_RUN}"""
-        rows, paths = self._connection.execute(query, (self._selection.runs(books),)).fetchone()
-        # A large library has a hundred thousand, so they are folded all at once.
-        lines = key_of_lines(paths).split("\n") if rows else []
-        found = [int(row) for row, line in zip((rows or "").split(","), lines, strict=False) if phrase in line]
+        found = [int(row) for row, path in self._headings(self._selection.runs(books)) if phrase in path]
         return self._sections("first_row IN (SELECT value FROM json_each(?))", json.dumps(found))
 
     def sections_about(self, subjects: Iterable[str]) -> list[Section]:
@@ -211,6 +206,18 @@ class Snapshot:
     def resembling(self, text: str, books: Sequence[Book] = (), limit: int = 10) -> list[Passage]:
         """The passages that share the most, and the rarest, character pairs with the text."""
         return self.passages(self.words.resembling(text, self.numbers(books), limit)) if self._books else []
+
+    def _headings(self, runs: str) -> list[tuple[str, str]]:
+        """A large library has a hundred thousand, so they are folded all at once, and kept until it changes."""
+        if self._indexes and (kept := self._indexes.headings)[0] == runs:
+            return kept[1]
+        query = f"""SELECT group_concat(row), group_concat(section, char(10)) FROM json_each(?) AS run
+            CROSS JOIN (SELECT first_row AS row, section FROM sections) ON {_IN_RUN}"""
+        rows, paths = self._connection.execute(query, (runs,)).fetchone()
+        headings = list(zip(rows.split(","), key_of_lines(paths).split("\n"), strict=False)) if rows else []
+        if self._indexes:
+            self._indexes.headings = runs, headings
+        return headings
 
     def _facts(self, kind: type[AnyFact], condition: str, *values: Any) -> list[AnyFact]:
         from .facts import select

@@ -29,3 +29,9 @@ def test_a_phrase_neither_crosses_a_heading_nor_joins_two_numbers(library):
     assert not library.occurrences("治夜咳青岚所聚").passages
     assert not library.occurrences("用36克").passages
     assert library.occurrences("用3-6克").passages
+
+
+def test_headings_follow_a_book_that_is_read_again(library, write):
+    for heading in ("朝雾论", "夕霞论"):
+        library.ingest(write("山居录.md", f"# 山居录\n\n## {heading}\n\n此篇论山中之气，凡人感之则病。\n"))
+        assert [name for name in ("朝雾论", "夕霞论") if library.occurrences(name).passages] == [heading]
