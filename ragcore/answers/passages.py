@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from rapidfuzz import fuzz
 
-from ..books.formulas import is_ingredients
+from ..books.formulas import is_directions, is_ingredients
 from ..question.intent import Intent, Topic
 from ..safety.offering import must_not_offer
 from ..safety.proportion import everyday_complaint, is_too_grave, is_too_harsh
@@ -146,8 +146,15 @@ def quote_of(hit: Hit, room: int) -> Quote:
     else:
         quote = excerpt(passage, _core(hit, room), room, hit.also_in)
         quote = (quote.text.rstrip("。：").endswith("方") and with_recipe(quote)) or quote
-    is_entry = passage.book.genre in ("herbal", "acupuncture") or formula_name(passage.entry)
+    is_entry = passage.book.genre in ("herbal", "acupuncture") or _is_of_its_formula(quote)
     return replace(quote, about=passage.entry) if is_entry and passage.entry not in quote.text else quote
+
+
+def _is_of_its_formula(quote: Quote) -> bool:
+    """In the canon a formula's name heads only its recipe; the clauses that follow are about something else."""
+    passage, first = quote.passage, quote.text.partition("\n")[0]
+    is_recipe = any(is_ingredients(line) or is_directions(line) for line in passage.text.split("\n") if first in line)
+    return bool(formula_name(passage.entry)) and (is_recipe or not passage.book.is_canon)
 
 
 def _is_several_clauses(text: str) -> bool:

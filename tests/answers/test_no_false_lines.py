@@ -139,3 +139,8 @@ def test_a_clause_after_a_recipe_is_counted(full):
 
 def test_a_misspelt_herb_is_not_taken_for_a_modern_drug(full):
     assert "板蓝根：清热解毒" in said(full.ask("板兰根能预防感冒吗"))
+
+
+def test_a_clause_is_not_labelled_with_the_formula_before_it(full):
+    answer = full.ask("金匮里治历节的方")
+    assert answer.citations and "【头风摩散】" not in answer.text
