@@ -23,11 +23,12 @@ if TYPE_CHECKING:
     from .agent.events import Event
     from .answers.answer import Answer
     from .books import Book
-    from .ingest import IngestReport, Progress
+    from .ingest import IngestReport
     from .knowledge.explain import Explained
     from .knowledge.show import Opened
     from .llm.client import Client
     from .llm.endpoint import Endpoint
+    from .progress import Progress
     from .quotations.verdict import Verdict
     from .search.exact import Occurrences
     from .search.pipeline import Found

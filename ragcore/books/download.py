@@ -16,6 +16,7 @@ from socksio import SOCKSError
 from .. import network
 from ..errors import TcmError
 from ..limits import FILE_BYTES, MB
+from ..progress import Progress
 from . import pacing
 from .catalog import SourceFile
 from .mirrors import file_url, is_url, mirror_folder
@@ -27,7 +28,6 @@ WORKERS, ATTEMPTS = 8, 5
 
 # Adds the rest of a file to what there is of it.
 Read = Callable[[SourceFile, bytearray], None]
-Progress = Callable[[str, int, int], None]
 
 
 class UnreachableError(TcmError):

@@ -1,6 +1,6 @@
 """Bringing files, folders and catalogs into the store."""
 
-from .report import Failure, IngestReport, Progress
+from .report import Failure, IngestReport
 from .run import Ingest
 
-__all__ = ["Failure", "Ingest", "IngestReport", "Progress"]
+__all__ = ["Failure", "Ingest", "IngestReport"]

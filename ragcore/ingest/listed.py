@@ -12,8 +12,9 @@ from ..books.catalog import Catalog, Listing
 from ..books.collection import is_collected
 from ..books.works import work_named
 from ..errors import TcmError, UnreadableError
+from ..progress import Progress
 from ..store import Store, StoredBook
-from .report import IngestReport, Progress
+from .report import IngestReport
 
 if TYPE_CHECKING:
     from ..store.transaction import Transaction

@@ -1,13 +1,9 @@
 """What an ingest tells its caller."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..books.filenames import display_name
-
-# What is being done, how much is done, and of how much.
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True, slots=True)

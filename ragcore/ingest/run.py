@@ -11,12 +11,13 @@ from ..books import outdated
 from ..books.catalog import CATALOG_NAME, Catalog, Listing, read_catalog, rest_of_collection
 from ..errors import TcmError, UnreadableError
 from ..paths import packaged_corpus
+from ..progress import Progress
 from ..store import Store, StoredBook
 from . import listed
 from .again import OutdatedBook
 from .finding import find_files, parts_of
 from .own import OwnFile
-from .report import IngestReport, Progress
+from .report import IngestReport
 
 if TYPE_CHECKING:
     from ..store.transaction import Transaction

@@ -72,10 +72,6 @@ def listed(found: Iterable[Mention]) -> str:
     return "、".join(parts) + "等" * (len(first) > _MOST_NAMED)
 
 
-def names_poison(text: str) -> bool:
-    return any(mention.substance.grade >= Grade.GUARDED for mention in substances_in(text))
-
-
 def caution(name: str) -> str:
     """What to tell someone who is offered this drug for their own complaint. For most it is empty."""
     return str(_table()["cautions"].get(name, ""))

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from ..books import Passage
 from ..books.describing import described
 from ..encoders import BUILTIN, Embedder, load_embedder
 from ..errors import TcmError, UnreadableError
+from ..progress import Progress
 from . import database, generation, hnsw_files, integrity, sketches, tables
 from .aliases import successors
 from .database import read_meta
@@ -23,9 +24,6 @@ from .index_writer import IndexWriter, embedded
 from .indexes import Indexes, spelling
 from .snapshot import Snapshot
 from .stored import StoredBook, read_books
-
-Progress = Callable[[str, int, int], None]
-
 
 # Every question loads Chroma's graph, so it stops growing at a little over the size of the default library.
 GRAPH_PASSAGES = 80_000

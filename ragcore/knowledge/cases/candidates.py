@@ -19,7 +19,6 @@ from .profiles import Numbers, profiles, wording
 _PICTURES_WEIGHED = 80
 # A picture borrows what it leaves unsaid from others of its formula, pattern and illness, and from all.
 _OWN, _FORMULA, _PATTERN, _ILLNESS, _ANY = 0.45, 0.2, 0.2, 0.1, 0.05
-_ROUGHLY = ("chief complaint named", "signs", "tongue and pulse", "characters", "pairs")
 _PHRASE = re.compile(r"[\u3400-\u9fff]+")
 
 
