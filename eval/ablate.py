@@ -6,12 +6,12 @@ The default library must be ingested. FOLDER holds the sets that are not ours to
 """
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
 from check import HELD_OUT, held_out_half
+from msgspec.structs import replace
 from score import SETS, read_cases
 
 from ragcore import Library

@@ -1,9 +1,8 @@
 """A remark shown beside the quotations."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     kind: str
     text: str

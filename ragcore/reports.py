@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import asdict
 
 from .text import is_traditional, simplify
 
@@ -118,7 +119,7 @@ def verdicts_json(verdicts: list[Verdict]) -> Json:
 
 
 def ingest_json(report: IngestReport) -> Json:
-    return asdict(report)
+    return {**asdict(report), "failed": [asdict(failure) for failure in report.failed]}
 
 
 def books_json(books: list[StoredBook]) -> Json:

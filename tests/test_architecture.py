@@ -5,7 +5,7 @@ import ragcore
 
 # Each may import only from those before it.
 LAYERS = [
-    "errors", "limits", "paths", "network", "notes", "progress", "text", "books", "lexicon", "encoders", "extract", "store", "ingest",
+    "errors", "limits", "paths", "network", "notes", "progress", "regex", "compiled", "text", "books", "lexicon", "encoders", "extract", "store", "ingest",
     "question", "search", "knowledge", "quotations", "safety", "llm", "settings", "answers", "agent", "library",
     "reports", "conversation", "mcp_server",
 ]  # fmt: skip

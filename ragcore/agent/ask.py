@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 
 from ..answers.answer import Answer, Block, Candidate
 from ..answers.cautions import warned
@@ -33,8 +35,7 @@ if TYPE_CHECKING:
 _SAMPLER = Note("sampler", "书库目前只有内置节选。联网运行 tcm ingest 可导入全部 40 部古籍。")
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(Struct, frozen=True):
     question: str
     open_library: Callable[[], AbstractContextManager[Snapshot]]
     choose_books: Callable[[Snapshot], tuple[Book, ...]]

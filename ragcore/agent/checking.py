@@ -1,7 +1,8 @@
 """Taking a draft through gate 3: the checks in code, the policy's own judgement, and one repair."""
 
 from collections.abc import Generator, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..answers.draft import Claim, Draft
 from ..llm.faults import ModelError

@@ -1,7 +1,8 @@
 """What a tool works with."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from ..answers.draft import Draft
 from ..books import Book, Passage
@@ -16,16 +17,14 @@ from ..text import simplify
 from .chat_model.earlier import Earlier
 
 
-@dataclass(slots=True)
-class Search:
+class Search(Struct):
     intent: Intent
     passages: list[Passage]
     # None until they have been ranked.
     hits: list[Hit] | None = None
 
 
-@dataclass(slots=True)
-class Evidence:
+class Evidence(Struct):
     """Everything retrieved for one question. Nothing else may be cited."""
 
     passages: dict[int, Passage] = field(default_factory=dict)
@@ -58,8 +57,7 @@ class Evidence:
         return [*rows, passage.row].index(passage.row) + 1
 
 
-@dataclass(slots=True)
-class Context:
+class Context(Struct):
     snapshot: Snapshot
     intent: Intent
     # Chosen with --book. No tool may look beyond them.

@@ -1,18 +1,17 @@
 """What the loop yields. The terminal, JSON and MCP are views of this one stream."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from ..answers.answer import Answer, Block
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
+class Progress(Struct, frozen=True):
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     step: int
     thought: str
     tool: str
@@ -21,15 +20,13 @@ class Step:
     ms: int
 
 
-@dataclass(frozen=True, slots=True)
-class GateVerdict:
+class GateVerdict(Struct, frozen=True):
     gate: str
     verdict: str
     ms: int
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(Struct, frozen=True):
     """Part of the answer that has passed the support gate."""
 
     block: Block

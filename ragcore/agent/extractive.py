@@ -1,7 +1,8 @@
 """The policy that needs no model. It asks the facts first, searches for what they lack, and answers in quotations."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..answers import passages, texts
 from ..answers.draft import Claim, Draft

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Generator, Iterator
-from dataclasses import replace
 from operator import length_hint
+
+from msgspec.structs import replace
 
 from ..answers.answer import Answer, Block
 from ..answers.draft import Draft

@@ -1,8 +1,9 @@
 """What the loop asks of whoever drives it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from ..answers.draft import Claim, Draft
 from ..search.rank import Hit
@@ -11,15 +12,13 @@ from .context import Context
 CALLS_PER_STEP = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     tool: str
     # A model's arguments stay raw JSON until the registry has validated them.
     arguments: Mapping[str, Any] | str
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(Struct, frozen=True):
     thought: str
     # None at all means that it is time to answer.
     calls: tuple[Call, ...] = ()

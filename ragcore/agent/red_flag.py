@@ -1,9 +1,9 @@
 """The policy for a red flag: what the books say the condition is, and never how they would cure it."""
 
-import re
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from ..answers.answer import Answer, Block
 from ..answers.cautions import warned
@@ -14,6 +14,7 @@ from ..books.damage import looks_damaged
 from ..lexicon import lexicon
 from ..lexicon.matcher import Terms
 from ..question.intent import Kind, Topic
+from ..regex import regex
 from ..safety.practices import practices_in
 from ..safety.wordlists import is_english
 from ..search.rank import Hit
@@ -32,11 +33,11 @@ _MOST_QUOTES = 3
 _OWN_NAMES = 3
 _SENTENCE_CHARS = range(12, 90)
 # A treatment, an outcome, blame or a question. To drop a harmless sentence costs little, so single characters will do.
-_NOT_DESCRIPTION = re.compile(
+_NOT_DESCRIPTION = regex(
     "[治疗方药汤丸散丹膏煎末灰酒服敷涂贴灸针刺割宜用加愈瘥效妙死凶危]|主之|[下吐汗]之|下其|调下|不救|食之|饮之|煮|房[帏室事劳]|不得[于夫]|何以|岂"
 )
 # How the books say what a condition is or where it comes from.
-_DEFINES = re.compile("者,|之状|谓之|名曰|名为|故名|由|所[致生]")
+_DEFINES = regex("者,|之状|谓之|名曰|名为|故名|由|所[致生]")
 
 
 def answer(context: Context, max_steps: int, watch: loop.Stopwatch) -> Generator[Event, None, Answer]:

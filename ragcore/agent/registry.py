@@ -2,10 +2,11 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
 
 from ..answers.draft import Draft, Quote
 from ..errors import NotFoundError, UsageError
@@ -23,8 +24,7 @@ FACT_LABEL = "〔事实"
 NOTHING = "没有找到。"
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(Struct, frozen=True, dict=True):
     name: str
     function: Callable[..., Any]
     plan: Plan | None = None

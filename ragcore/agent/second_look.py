@@ -1,7 +1,8 @@
 """A fact tool answers a kind of question. The search then asks whether the books answer this one more nearly."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..answers.draft import Claim, Draft, Quote
 from ..answers.excerpts import repeats

@@ -1,7 +1,9 @@
 """What a question comes to."""
 
-from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from ..books import Passage
 from ..notes import Note
@@ -11,8 +13,7 @@ from .tables import ShownTable
 Status = Literal["answered", "direct", "abstained", "emergency", "ambiguous"]
 
 
-@dataclass(frozen=True, slots=True)
-class Citation:
+class Citation(Struct, frozen=True):
     n: int
     passage: Passage
     # As the reader is shown them.
@@ -45,8 +46,7 @@ class Citation:
         }
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(Struct, frozen=True):
     """One paragraph of the answer."""
 
     # Only a quote is the books' words. A remark is a line of the tool's own under one; a statement, a line above.
@@ -70,16 +70,14 @@ class Block:
         return "……" * self.cut[1] + (f"[{self.n}]" if self.n else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     """One of the things that an ambiguous name may mean. Its id is what `--select` takes."""
 
     id: str
     label: str
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(Struct, frozen=True):
     question: str
     status: Status
     blocks: tuple[Block, ...]

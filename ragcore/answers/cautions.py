@@ -1,7 +1,8 @@
 """Where safety enters an answer: warnings above it, corrections within it, and notes below."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..notes import Note
 from ..question.intent import Intent, Kind

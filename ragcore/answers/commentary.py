@@ -1,6 +1,5 @@
 """Commentators on a clause, each under his name and date; and its variant readings, side by side."""
 
-import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
@@ -10,6 +9,7 @@ from ..knowledge.commentary import Remark
 from ..knowledge.stretches import Stretch, Wanted, nearest, opening, sentences_of, size
 from ..knowledge.witnesses import COLLATION, Quotation, differences
 from ..lexicon.physicians import physician, usual_name
+from ..regex import regex
 from ..text import key, simplify
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
@@ -17,7 +17,7 @@ from .draft import Claim, Draft, Row, Table
 _ROOM, _LEAST_ROOM, _MOST_ROOM = 860, 110, 400
 _MOST_SHOWN, _MOST_WITNESSES = 6, 8
 # What a collator says when he doubts the text.
-EMENDS = re.compile("[当应宜疑][作是为删]|字[解误]|传写|错简|衍文|脱[简文落]|之[误讹]|错误|互易|更易|校正|误也")
+EMENDS = regex("[当应宜疑][作是为删]|字[解误]|传写|错简|衍文|脱[简文落]|之[误讹]|错误|互易|更易|校正|误也")
 
 
 def lay_out_remarks(

@@ -1,8 +1,9 @@
 """An answer before the support gate has passed it: what a fact tool returns, and what a policy composes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from ..books import Passage
 from ..notes import Note
@@ -12,8 +13,7 @@ from ..search.gaps import Gap
 Fit = Literal["direct", "partial", "related"]
 
 
-@dataclass(frozen=True, slots=True)
-class Quote:
+class Quote(Struct, frozen=True):
     passage: Passage
     text: str
     also_in: tuple[Passage, ...] = ()
@@ -23,8 +23,7 @@ class Quote:
     speaker: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """Quotations, with what is said of them."""
 
     quotes: tuple[Quote, ...]
@@ -42,8 +41,7 @@ class Claim:
     is_summary: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     cells: Mapping[str, str | int | float]
     # What the row opens to; the first gives its `id`.
     passages: tuple[Passage, ...] = ()
@@ -51,8 +49,7 @@ class Row:
     quote: Quote | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Struct, frozen=True):
     # Each column's name in JSON, with the label that a reader sees.
     columns: Mapping[str, str]
     rows: tuple[Row, ...]
@@ -64,24 +61,21 @@ class Table:
     last: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class ListedDrug:
+class ListedDrug(Struct, frozen=True):
     herb: str
     written: str
     dose: str
     preparation: str
 
 
-@dataclass(frozen=True, slots=True)
-class CitedRecipe:
+class CitedRecipe(Struct, frozen=True):
     name: str
     # One of the draft's quotations.
     quote: Quote
     ingredients: tuple[ListedDrug, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class CitedMatch:
+class CitedMatch(Struct, frozen=True):
     """A formula that fits a person's findings."""
 
     formula: str
@@ -92,8 +86,7 @@ class CitedMatch:
     opposed: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
+class Draft(Struct, frozen=True):
     claims: tuple[Claim, ...] = ()
     # Plain words that answer the question, written by code from the facts, or by a model and then checked.
     summary: str = ""

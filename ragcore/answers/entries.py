@@ -9,6 +9,7 @@ from ..lexicon.everyday import thing_named
 from ..lexicon.glossary import NAME, senses_of
 from ..lexicon.physicians import physician
 from ..question.intent import Kind, Topic
+from ..regex import regex
 from ..search.gaps import Gap
 from ..text import fold, simplify
 from .credit import listed, quoted, titled
@@ -20,7 +21,7 @@ _ROOM, _ASKED_ROOM = 480, 110
 _MOST_BOOKS = 3
 # A sentence with less of the question's own words than this does not answer it.
 _ANSWERS = 0.3
-_GIST = re.compile(r"[^。；（\n]{4,40}")
+_GIST = regex(r"[^。；（\n]{4,40}")
 
 
 class _Sheet:

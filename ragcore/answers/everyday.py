@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..knowledge.everyday import bearing
 from ..knowledge.stretches import Stretch, joined
@@ -10,6 +11,7 @@ from ..lexicon.everyday import Thing, has_any, thing_named, things_by_name
 from ..lexicon.glossary import NAME, senses_of
 from ..lexicon.matcher import Terms
 from ..question.remedies import herbs_in
+from ..regex import regex
 from ..text import fold
 from .draft import Claim, Draft, Quote
 
@@ -28,11 +30,11 @@ _AMOUNT = {
     "herb": "它是药，吃法和用量要由医生定。",
     "medicine": "吃法和用量请照说明书或医嘱。",
 }
-_MAY_ONE_HAVE_IT = re.compile("(?:能|可以|适合)[给不能]*[吃喝用服泡]|[吃喝],+.?(?:好|行|可以|合适)")
-_CURES = re.compile("[治降抗消去祛解补排止防]|减肥|生发|美[白容]|管用|有[用效]|帮助|缓解|改善|对.+好")
-_ONLY_WHETHER_IT_WORKS = re.compile(r"[\W吃喝真的到底究竟是不有没]*(?:管用|有[用效]果?)[\W吗么嘛不]*")
-_COLD = re.compile("性偏?大?[寒凉]|偏[寒凉]")
-_SEX = re.compile("男[的人性生士]|女[的人性生士]")
+_MAY_ONE_HAVE_IT = regex("(?:能|可以|适合)[给不能]*[吃喝用服泡]|[吃喝],+.?(?:好|行|可以|合适)")
+_CURES = regex("[治降抗消去祛解补排止防]|减肥|生发|美[白容]|管用|有[用效]|帮助|缓解|改善|对.+好")
+_ONLY_WHETHER_IT_WORKS = regex(r"[\W吃喝真的到底究竟是不有没]*(?:管用|有[用效]果?)[\W吗么嘛不]*")
+_COLD = regex("性偏?大?[寒凉]|偏[寒凉]")
+_SEX = regex("男[的人性生士]|女[的人性生士]")
 _WOULD_TAKE_IT = "能吃吗 能喝 可以吃 可以喝 副作用 长期 天天 自己"
 _MOST_FOODS = 5
 

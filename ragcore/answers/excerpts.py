@@ -2,28 +2,29 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from ..books import Passage
 from ..books.damage import looks_damaged
 from ..books.formulas import DIRECTIONS, is_directions, is_ingredients
+from ..regex import regex
 from ..text import Span, fold, key, sentence_spans, statement_spans
 from ..text.formula_names import formula_name
 from .draft import Claim, Quote
 
 SHORTEST = 14
 # A sentence that begins like this leans on the one before it.
-_LEANS_BACK = re.compile(r"此|故|是故|是以|则|宜|当|皆|亦|乃|其|并|即|方用|用|以|不然|否则|.{2,9}主之")
-CAUTION = re.compile(
+_LEANS_BACK = regex(r"此|故|是故|是以|则|宜|当|皆|亦|乃|其|并|即|方用|用|以|不然|否则|.{2,9}主之")
+CAUTION = regex(
     r"[忌禁勿]|不可(?:服|用|与|下|汗|针|灸|刺|补|多|久|过|轻|妄)|不宜|非所宜|慎[用服之]|堕胎|孕妇|反.{0,2}杀人"
 )
 # In a list of remedies, this begins the next one.
-_NEW_ITEM = re.compile(r"[^,。]{2,8}:|又[方曰云]|经[曰云]|《")
-_REMEDY_END = re.compile("(?:[汤丸散饮丹膏煎]|主之)。$")
-_PRESCRIBES = re.compile("主之|[汤丸散饮丹膏]|[服敷涂洗灸刺煮]")
-_QUALIFIES = re.compile(r"但|然[^:]|惟|否则|不然|非也|此说非|.{2,9}主之")
+_NEW_ITEM = regex(r"[^,。]{2,8}:|又[方曰云]|经[曰云]|《")
+_REMEDY_END = regex("(?:[汤丸散饮丹膏煎]|主之)。$")
+_PRESCRIBES = regex("主之|[汤丸散饮丹膏]|[服敷涂洗灸刺煮]")
+_QUALIFIES = regex(r"但|然[^:]|惟|否则|不然|非也|此说非|.{2,9}主之")
 
 
 def excerpt(

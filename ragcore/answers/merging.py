@@ -1,7 +1,8 @@
 """Several drafts as one answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from .draft import Claim, Draft
 

@@ -1,7 +1,8 @@
 """The plain note on a common idea, pattern or sign, at the head of an answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..books import Book
 from ..knowledge.explain import Source, source_of, uses_of

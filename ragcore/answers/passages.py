@@ -1,10 +1,10 @@
 """An answer made of the best passages themselves: on a subject, for a saying, or for each side of a comparison."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from ..books.formulas import is_directions, is_ingredients

@@ -1,7 +1,8 @@
 """Plain words for an answer: a rendering under each quotation that has one, and the few hardest words at the end."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..knowledge.plain import gist_of, plain_of
 from ..lexicon.glossary import LITERARY, NAME, TECHNICAL, Gloss, senses_of

@@ -1,8 +1,9 @@
 """Turning a checked draft into what the reader sees. Addresses come from the store, never from the draft's words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
+
+from msgspec.structs import asdict
 
 from ..books import Passage
 from ..books.damage import looks_damaged

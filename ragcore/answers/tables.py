@@ -3,9 +3,10 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 from unicodedata import east_asian_width
+
+from msgspec import Struct
 
 from ..text import squeeze
 
@@ -15,8 +16,7 @@ _BAR_COLUMNS, _NARROWEST, _GAP = 20, 8, "  "
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-@dataclass(frozen=True, slots=True)
-class ShownTable:
+class ShownTable(Struct, frozen=True):
     """A table as the reader gets it. Besides its columns, a row may have `id`, `ids` and `citation`."""
 
     columns: Mapping[str, str]

@@ -1,11 +1,12 @@
 """A catalog: which editions to download, from where, and what they are."""
 
 import re
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 import rtoml
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import TcmError
 from ..text import squeeze
@@ -17,8 +18,7 @@ CATALOG_NAME = "catalog.toml"
 SAMPLER_EDITION = "节选本"
 
 
-@dataclass(frozen=True, slots=True)
-class SourceFile:
+class SourceFile(Struct, frozen=True):
     # OWNER/REPO/COMMIT/path, below the download host.
     location: str
     sha256: str
@@ -27,8 +27,7 @@ class SourceFile:
     until: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(Struct, frozen=True):
     title: str
     author: str
     dynasty: str
@@ -43,8 +42,7 @@ class Listing:
     files: tuple[SourceFile, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Catalog:
+class Catalog(Struct, frozen=True):
     listings: tuple[Listing, ...]
     errata: tuple[Erratum, ...]
     sampler: Path | None

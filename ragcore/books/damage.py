@@ -1,16 +1,15 @@
 """Signs that a transcription has lost something."""
 
-import re
-
+from ..regex import regex
 from ..text import ENDS
 from .formulas import is_ingredients
 
-PLACEHOLDER = re.compile(r"[□\ufffd\ue000-\uf8ff]")
-_CODE = re.compile(r"T(?<=(?<![A-Za-z])[HK]T)(?![a-z])")
+PLACEHOLDER = regex(r"[□\ufffd\ue000-\uf8ff]")
+_CODE = regex(r"T(?<=(?<![A-Za-z])[HK]T)(?![a-z])")
 HAN = "\u3400-\u9fff"
 # A lone space in running prose, where the transcriber's font had no such character.
-_GAP = re.compile(rf"[，、；：][{HAN}]{{0,8}} [{HAN}]{{0,8}}[，、；。）]|[{HAN}] [，、；。）]")
-_LOST_START = re.compile(r"[^（。]{0,12}）[^。]* ")
+_GAP = regex(rf"[，、；：][{HAN}]{{0,8}} [{HAN}]{{0,8}}[，、；。）]|[{HAN}] [，、；。）]")
+_LOST_START = regex(r"[^（。]{0,12}）[^。]* ")
 
 
 def looks_damaged(text: str) -> bool:

@@ -1,7 +1,8 @@
 """What a book is: the work that it is an edition of, its genre and date, and what it comments on."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..text import key
 from . import signs

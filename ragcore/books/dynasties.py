@@ -1,7 +1,6 @@
 """Putting books in order of age when all that is known is a header, a dynasty or a reign."""
 
-import re
-
+from ..regex import regex
 from ..text import fold
 from .model import UNKNOWN_YEAR
 
@@ -19,7 +18,7 @@ _REIGN_ENDS = {
           "同治": 1874, "光绪": 1908, "宣统": 1911},
     "民国": {"民国": 1949},
 }  # fmt: skip
-_YEAR = re.compile(r"(?<![\d前])\d{3,4}(?!\d)")
+_YEAR = regex(r"(?<![\d前])\d{3,4}(?!\d)")
 
 
 def year_of(date: str, dynasty: str) -> int:

@@ -1,10 +1,9 @@
 """Notes that an editor or transcriber put into the text, which are not the author's words."""
 
-import re
-
+from ..regex import regex
 from ..text import Span, fold
 
-_BRACKETED = re.compile(r"\([^()\n]{1,300}\)|〔[^〔〕\n]{1,300}〕")
+_BRACKETED = regex(r"\([^()\n]{1,300}\)|〔[^〔〕\n]{1,300}〕")
 _EDITION = r"(?:[别一他古旧今原底诸各又]|[宋元明赵成汪熊俞吴影抄刻校]{1,2}|医统)本"
 _SIGNS = [
     rf"{_EDITION}[^,。]{{0,6}}[作云有无]|^\w{{1,4}}本作|^一[方法][加有无用云]|^按《|^读注",
@@ -13,10 +12,10 @@ _SIGNS = [
     r"通假|假借字|[异古俗]体字|古字|^[通同]“|^\w?音\w{1,2}$|^\w\w[切反]$(?<![细薄去洗碎片皮炒炙]切)",
     r"^[a-zāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜü ]{2,}\d?$",
 ]
-_EDITORIAL = re.compile("|".join(_SIGNS))
+_EDITORIAL = regex("|".join(_SIGNS))
 _LATEST_SIGN = 24
 # A drug's dose or preparation, after which an editor may go on in the same brackets.
-_AFTER_DOSE = re.compile(r"[一二三四五六七八九十百半\d][两钱分斤升合枚铢个斗克g]")
+_AFTER_DOSE = regex(r"[一二三四五六七八九十百半\d][两钱分斤升合枚铢个斗克g]")
 
 
 def editorial_spans(text: str) -> list[Span]:

@@ -1,21 +1,21 @@
 """Telling a list of drugs from directions, so that a book is not cut between them. Passage ids depend on this."""
 
-import re
 from functools import lru_cache
 
+from ..regex import regex
 from ..text.doses import DOSE_SIGN
 
 _COUNT = "[一二三四五六七八九十百半两]"
-_ASIDE = re.compile(r"（[^（）]*）?")
+_ASIDE = regex(r"（[^（）]*）?")
 # Today's prescriptions part their drugs with commas.
-_AFTER_DOSE = re.compile(r"(?<=\d[g克])[，,；;]")
-_PROSE = re.compile(r"[，,；;：:者也矣曰云则則故宜]")
-DIRECTIONS = re.compile(
+_AFTER_DOSE = regex(r"(?<=\d[g克])[，,；;]")
+_PROSE = regex(r"[，,；;：:者也矣曰云则則故宜]")
+DIRECTIONS = regex(
     rf"(?:[上右]|[以已]上)(?:{_COUNT}+[味昧物]|件|[为為药藥杵捣搗㕮咀锉銼剉研以用先将將各同共除细細并並切作末水]| )"
     rf"|(?:[以用加]|长流|白)?水{_COUNT}+[升斗钟鍾盅盏盞杯碗]|水煎|[共各]?[为研][细极粗]*末|每服|炼?蜜丸|加[生]?姜.{{0,8}}煎"
 )
 # The first character of a match of DIRECTIONS, for the same reason.
-_DIRECTIONS_START = re.compile(rf"[上右以已用加长白水共各为研每炼蜜](?<=(?={DIRECTIONS.pattern}).)")
+_DIRECTIONS_START = regex(rf"[上右以已用加长白水共各为研每炼蜜](?<=(?={DIRECTIONS.pattern}).)")
 
 
 @lru_cache(maxsize=1024)

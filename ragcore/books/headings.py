@@ -1,19 +1,19 @@
 """What a heading says: its subject, and whether it opens front matter."""
 
-import re
 from functools import lru_cache
 
+from ..regex import regex
 from ..text import NUMERAL, fold, key, to_int
 
 # A book's footnotes stand under this heading, after the section that they belong to.
 NOTES = "注释"
 
-_ORDINAL = re.compile(
+_ORDINAL = regex(
     rf"^\(?{NUMERAL}[.、)]\s*|\(.*|〔.*〕$|[篇]?第{NUMERAL}[上中下]?$|(?<=[^\d第]{{2}})(?<![三五六七八九十])"
     rf"[一二三四五六七八九十]{{1,3}}$"
 )
-_FRONT_MATTER = re.compile(r"^.{0,14}(?:[序叙]|序言|序文|前言|凡例|例言|题[词辞]|提要|后记)$|目录$|总目$")
-_NUMBERED = re.compile(rf"第?({NUMERAL})难|第 ?({NUMERAL}) ?条")
+_FRONT_MATTER = regex(r"^.{0,14}(?:[序叙]|序言|序文|前言|凡例|例言|题[词辞]|提要|后记)$|目录$|总目$")
+_NUMBERED = regex(rf"第?({NUMERAL})难|第 ?({NUMERAL}) ?条")
 
 
 @lru_cache(maxsize=20_000)

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Sequence
 
+from ..regex import regex
 from ..text import LOST_CHARACTER
 from .damage import HAN, PLACEHOLDER
 from .formulas import is_ingredients
 from .model import Paragraph
 
-_STAND_IN = re.compile(r"(?<![A-Za-z])[HK]T(?![a-z]) ?|[\ufffd\ue000-\uf8ff]")
+_STAND_IN = regex(r"(?<![A-Za-z])[HK]T(?![a-z]) ?|[\ufffd\ue000-\uf8ff]")
 # Spaces that can only be lost characters: before a pause, after a comma, or alone inside a short phrase.
-_LOST = re.compile(
+_LOST = regex(
     rf" (?:(?<=[{HAN}□，、；：（《] )(?=[，、；。）》])|(?<=[，、；（《] )(?=[{HAN}□])"
     rf"|(?P<inside>(?=[{HAN}]{{1,8}}[，、；。])))"
 )
-_PHRASE_START = re.compile(rf"[，、；][{HAN}]{{1,8}}\Z")
+_PHRASE_START = regex(rf"[，、；][{HAN}]{{1,8}}\Z")
 _SAMPLE = 500
 # The collection that has a space wherever its font had no such character.
 DROPS_CHARACTERS = "xiaopangxia"

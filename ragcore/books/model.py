@@ -1,9 +1,11 @@
 """What a book is made of."""
 
-import re
-from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from ..regex import regex
 from ..text import NUMERAL, fold
 from ..text.formula_names import formula_name, formula_spans
 
@@ -28,13 +30,10 @@ UNKNOWN_YEAR = 9999
 # Books no later than the Han are the canon that all the others quote.
 CANON_YEAR = 220
 
-_VOLUME = re.compile(
-    rf"|.{{0,12}}卷[之第]?(?:{NUMERAL}|[上中下首末]).{{0,2}}(?:（.*）)?|.{{0,4}}(?:{NUMERAL}|[上中下])卷"
-)
+_VOLUME = regex(rf"|.{{0,12}}卷[之第]?(?:{NUMERAL}|[上中下首末]).{{0,2}}(?:（.*）)?|.{{0,4}}(?:{NUMERAL}|[上中下])卷")
 
 
-@dataclass(frozen=True, slots=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     """What a format's reader yields: one line of text, free of markup, under its headings."""
 
     section: tuple[str, ...]
@@ -48,8 +47,7 @@ class Paragraph:
         return Paragraph(self.section, text, self.clause, self.page, self.lead)
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(Struct, frozen=True):
     """A file's paragraphs, and what the file says of itself."""
 
     paragraphs: list[Paragraph]
@@ -59,15 +57,14 @@ class Document:
     # The family of transcriptions it belongs to, whose known faults are corrected.
     collection: str = ""
     # What was left out of it, or may have been misread, in words for the user.
-    doubts: list[str] = field(default_factory=list, compare=False)
+    doubts: list[str] = field(default_factory=list)
     # Its headings, paragraphs and notes as the file has them, with `[^label]` for a link to a note.
-    lines: list[str] = field(default_factory=list, compare=False, repr=False)
+    lines: list[str] = field(default_factory=list)
     # What its header gives as the year of writing: 1578, or 公元1644-1911年.
     date: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Book:
+class Book(Struct, frozen=True):
     title: str
     edition: str
     source: str
@@ -100,14 +97,13 @@ class Book:
         return self.sure_year <= CANON_YEAR and not self.supplementary
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(Struct, frozen=True):
     id: str
-    book: Book = field(repr=False)
+    book: Book
     section: tuple[str, ...]
     text: str
     # `ragcore.text.key` of the text.
-    key: str = field(repr=False)
+    key: str
     clause: int | None = None
     page: int | None = None
     # The key of the formula, herb, point or topic whose entry begins here.
@@ -116,16 +112,15 @@ class Passage:
     front_matter: bool = False
     damaged: bool = False
     # The transcription's own wording, where errata changed it.
-    uncorrected: str | None = field(default=None, repr=False)
+    uncorrected: str | None = None
     # Its place in the store; neighbours in a book have neighbouring rows.
     row: int = 0
 
+    def __repr__(self) -> str:
+        return f"Passage({self.id!r}, {self.address!r}, {self.text!r})"
+
     def placed(self, book: Book, row: int) -> "Passage":
-        # Several times quicker than `replace`, which an ingest would call for every passage.
-        return Passage(
-            self.id, book, self.section, self.text, self.key, self.clause, self.page, self.entry, self.front_matter,
-            self.damaged, self.uncorrected, row,
-        )  # fmt: skip
+        return replace(self, book=book, row=row)
 
     @property
     def heading(self) -> str:

@@ -1,12 +1,12 @@
 """Cutting a book into passages along its own structure."""
 
-import re
 from base64 import b32encode
 from collections import Counter
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from itertools import groupby
 
+from ..regex import regex
 from ..text import LOST_CHARACTER, fold, key
 from ..text.formula_names import FORMULA_SUFFIXES, formula_name
 from ..text.sentences import full_stop_spans, open_negation
@@ -21,14 +21,12 @@ USUAL_CHARS = 220
 WHOLE_CHARS = 520
 
 _NAME = rf"([^\W\d]{{1,13}}?[{FORMULA_SUFFIXES}])"
-_FORMULA_FIRST = re.compile(
-    rf"(?:《.{{1,6}}》|又方:|方剂:)?{_NAME}(?:方?\(.*?\))?(?:方?[,。: ]?(?:[治主疗]|$)|方[,。: ])"
-)
-_FORMULA_LAST = re.compile(rf"(?:.*[,。宜服用与])?{_NAME}(?:主之)?方[。:]?$")
-_POINT = re.compile(r"(\w{2,4}?)者?，(?:一名|[在当]|\w{1,3}也).*刺入")
-_INSIDE_NUMBER = re.compile(r"(?<=\d)[.,](?=\d)")
-_UNPUNCTUATED = re.compile(r"[\w○□（） ]+")
-_STYLE = re.compile(r"^.{2,8}[剂法](?=.{3})")
+_FORMULA_FIRST = regex(rf"(?:《.{{1,6}}》|又方:|方剂:)?{_NAME}(?:方?\(.*?\))?(?:方?[,。: ]?(?:[治主疗]|$)|方[,。: ])")
+_FORMULA_LAST = regex(rf"(?:.*[,。宜服用与])?{_NAME}(?:主之)?方[。:]?$")
+_POINT = regex(r"(\w{2,4}?)者?，(?:一名|[在当]|\w{1,3}也).*刺入")
+_INSIDE_NUMBER = regex(r"(?<=\d)[.,](?=\d)")
+_UNPUNCTUATED = regex(r"[\w○□（） ]+")
+_STYLE = regex(r"^.{2,8}[剂法](?=.{3})")
 
 
 def cut(book: Book, paragraphs: list[Paragraph], correct: Callable[[str], str] = str) -> list[Passage]:

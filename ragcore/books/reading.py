@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..errors import UnreadableError
+from ..regex import regex
 from ..text import NUMERAL, is_traditional, squeeze, to_int
 from ..text.formula_names import formula_name
 from .catalog import SAMPLER_EDITION, Listing, SourceFile
@@ -21,9 +23,9 @@ from .formulas import is_directions, is_ingredients
 from .model import Book, Document, Paragraph, Passage
 from .passages import cut
 
-_CLAUSE_NUMBER = re.compile(rf"({NUMERAL})、")
+_CLAUSE_NUMBER = regex(rf"({NUMERAL})、")
 # This source has a space where the print has a quotation mark.
-_LOST_QUOTATION_MARK = re.compile(r"(?<=[，。：；？！、]) | (?=[，。：；？！、])")
+_LOST_QUOTATION_MARK = regex(r"(?<=[，。：；？！、]) | (?=[，。：；？！、])")
 
 
 def listed_book(listing: Listing, errata: Iterable[Erratum]) -> Book:

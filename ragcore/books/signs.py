@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from ..paths import packaged_corpus
+from ..regex import regex
 from ..text import NUMERAL, fold, key
 from .dynasties import reigns
 from .model import UNKNOWN_YEAR, Book, Genre, Passage
@@ -30,8 +31,8 @@ _TELLING_SHARE, _SAMPLE = 0.1, 300
 _TEXTS = {"伤寒": "伤寒论", "金匮": "金匮要略", "素问": "素问", "灵枢": "灵枢", "内经": "素问 灵枢", "难经": "难经"}
 # Whatever its title, it sets out a text if this many of that text's well-known passages each open a line of it.
 _PASSAGES_SET_OUT, _OPENING = 8, 10
-_NUMBERING = re.compile(rf"^(?:原文|第?(?:\d+|{NUMERAL})条|\d+)+")
-_DATED = re.compile(rf"({'|'.join(reigns())})(?:(?:元|{NUMERAL})年|[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥])")
+_NUMBERING = regex(rf"^(?:原文|第?(?:\d+|{NUMERAL})条|\d+)+")
+_DATED = regex(rf"({'|'.join(reigns())})(?:(?:元|{NUMERAL})年|[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥])")
 
 
 def genre(book: Book, passages: Sequence[Passage], comments_on: str) -> Genre:

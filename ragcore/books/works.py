@@ -1,21 +1,21 @@
 """The catalog of works: their titles, authors, dates and genres, and what they comment on."""
 
-import re
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import cast
 
+from msgspec import Struct
+
 from ..paths import packaged_corpus
+from ..regex import regex
 from ..text import key
 from .collection import table_rows
 from .model import Book, Genre
 
-_SERIAL = re.compile(r"^\d+")
+_SERIAL = regex(r"^\d+")
 
 
-@dataclass(frozen=True, slots=True)
-class Work:
+class Work(Struct, frozen=True):
     title: str
     other_titles: tuple[str, ...]
     author: str

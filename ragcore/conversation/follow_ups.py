@@ -8,44 +8,45 @@ from ..lexicon.findings import read_findings
 from ..lexicon.glossary import senses_of
 from ..question.intent import OF_THE_ILL, Intent, Kind
 from ..question.understand import understand
+from ..regex import regex
 from ..store import Snapshot
 from ..text import NUMERAL, key, sentences, simplify, to_int
 from .memory import Memory
 
 # These read simplified text.
-_LEAD = re.compile(r"^(?:那么|那(?![个种味条句首])|还有[，,]|好的?[，,]|嗯+[，,]?)[，,\s]*")
-_NTH_REMEDY = re.compile(
+_LEAD = regex(r"^(?:那么|那(?![个种味条句首])|还有[，,]|好的?[，,]|嗯+[，,]?)[，,\s]*")
+_NTH_REMEDY = regex(
     rf"(?:第({NUMERAL})|(最后|后面|前面|[前后])[一那]?)[个首张种味](方子|方剂|方|药|穴位|穴)|([前后])者"
 )
-_NTH_CITATION = re.compile(rf"(?:引文)?第({NUMERAL})[条段句个](?:引文|原文)?|引文\[?(\d+)\]?|\[(\d+)\]")
-_NEIGHBOUR = re.compile(r"再?([上下前后])面?(?:一|那一?)[条难](?:条文)?")
-_EARLIER = re.compile(
+_NTH_CITATION = regex(rf"(?:引文)?第({NUMERAL})[条段句个](?:引文|原文)?|引文\[?(\d+)\]?|\[(\d+)\]")
+_NEIGHBOUR = regex(r"再?([上下前后])面?(?:一|那一?)[条难](?:条文)?")
+_EARLIER = regex(
     r"(?:再?[回说]到?回?)?(?:刚才|刚刚|之前|前面|上面|一开始|最开始|最初)(?:[问说]的|的)?那?[个首张味]?(方子|方|药|穴位|穴)"
 )
-_PRONOUN = re.compile(
+_PRONOUN = regex(
     r"(?<!其)它们?|(?:[这那][两几]?[个种味首张一]?|[此该本])(方子|方剂|穴位|毛病|情况|句话|[方药病穴证条句](?![法面件理草经]))"
     r"|[两二]者|^这个?(?=[能可有怎是要的会该])"
 )
-_CORRECTION = re.compile(
+_CORRECTION = regex(
     r"^(?:不对|错了|不是的?[，,]|[搞说打记写弄]错了|抱歉|不好意思|更正一下|其实|我是[说问]|我[说问]的是|应该是)[，,。\s]*"
 )
-_INSTEAD = re.compile(r"不是(.{1,12}?)[，,\s]*而?是(.{1,20}?)\W*$|是([^，,]{1,20}?)[，,\s]*而?不是(.{1,12}?)\W*$")
-_AND_THIS = re.compile(r"(?:换成|要是|如果是|治|用)?(.+?)的?(?:呢|里?(?:又?是)?怎么[说讲]的?)\W*")
-_BOTH = re.compile("这?[两俩][个者首张味]?(?:方子?|药|穴)?(?=之间|有|的|差|怎|区别|哪)|它们|二者")
+_INSTEAD = regex(r"不是(.{1,12}?)[，,\s]*而?是(.{1,20}?)\W*$|是([^，,]{1,20}?)[，,\s]*而?不是(.{1,12}?)\W*$")
+_AND_THIS = regex(r"(?:换成|要是|如果是|治|用)?(.+?)的?(?:呢|里?(?:又?是)?怎么[说讲]的?)\W*")
+_BOTH = regex("这?[两俩][个者首张味]?(?:方子?|药|穴)?(?=之间|有|的|差|怎|区别|哪)|它们|二者")
 # One of a family takes the place of another: 少阴三急下, then 阳明的呢.
 _FAMILIES = (
-    re.compile("[手足]?(?:[太少][阴阳]|厥阴|阳明)"),
-    re.compile("(?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])经?"),
-    re.compile("[春夏秋冬][天季]?"),
-    re.compile("[上中下]焦"),
+    regex("[手足]?(?:[太少][阴阳]|厥阴|阳明)"),
+    regex("(?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])经?"),
+    regex("[春夏秋冬][天季]?"),
+    regex("[上中下]焦"),
 )
-_AGAINST = re.compile(r"[和跟与同比]")
-_DIFFERENCE = re.compile("区别|不同|异同|差")
-_SUPPOSING = re.compile("要是|如果|假如|若")
-_OF_A_REMEDY = re.compile(r"^(?:还?能|可以)治|^对.{1,8}有[效用]|(?:能|可以)[用吃喝服扎灸]吗")
-_OF_THE_DRUG_ITSELF = re.compile("功效|主治|性味|归经|有毒|禁忌|治什么|本草|本经|区别|什么药|哪些方")
-_ASKS_A_CURE = re.compile(r"(\w{2,6}?)[应该]{0,2}(?:用(?:什么|哪个|啥)[方药]|怎么治|如何治)")
-_MEANING = re.compile("意思|含义|理解|解释|翻译|白话|讲的|说的|看不懂")
+_AGAINST = regex(r"[和跟与同比]")
+_DIFFERENCE = regex("区别|不同|异同|差")
+_SUPPOSING = regex("要是|如果|假如|若")
+_OF_A_REMEDY = regex(r"^(?:还?能|可以)治|^对.{1,8}有[效用]|(?:能|可以)[用吃喝服扎灸]吗")
+_OF_THE_DRUG_ITSELF = regex("功效|主治|性味|归经|有毒|禁忌|治什么|本草|本经|区别|什么药|哪些方")
+_ASKS_A_CURE = regex(r"(\w{2,6}?)[应该]{0,2}(?:用(?:什么|哪个|啥)[方药]|怎么治|如何治)")
+_MEANING = regex("意思|含义|理解|解释|翻译|白话|讲的|说的|看不懂")
 _KINDS = {"方": "formula", "药": "herb", "穴": "point"}
 _OF_A_FORMULA = (Kind.COMPOSITION, Kind.DIRECTIONS, Kind.RATIONALE, Kind.MODIFICATION, Kind.VERSE, Kind.RELATIVES)
 _ASKED_OF_ANY_BOOK = (*_OF_A_FORMULA, Kind.CAUTION, Kind.INDICATION, Kind.CAUSE, Kind.COMMENTARY)

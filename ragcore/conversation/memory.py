@@ -1,6 +1,6 @@
 """What a follow-up may refer back to."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from ..answers.answer import Answer, Citation
 from ..question.intent import Intent, Kind, Topic
@@ -10,8 +10,7 @@ from ..store import Snapshot
 _MOST_TURNS = 50
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Struct, frozen=True):
     # The question as it was understood, able to stand alone.
     intent: Intent
     answer: Answer
@@ -29,8 +28,7 @@ class Turn:
         return self.answer.subject or "".join(self.intent.phrases[:1] if self.intent.kind == Kind.MEANING else ())
 
 
-@dataclass(slots=True)
-class Memory:
+class Memory(Struct):
     turns: list[Turn] = field(default_factory=list)
 
     def add(self, turn: Turn) -> None:

@@ -1,6 +1,5 @@
 """One conversation's turns."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from ..agent.chat_model.earlier import Earlier
@@ -12,10 +11,11 @@ from ..knowledge.show import Opened
 from ..library import Library, checked
 from ..limits import QUESTION_CHARS
 from ..question.understand import understand
+from ..regex import regex
 from .follow_ups import in_full
 from .memory import Memory, Turn
 
-_NUMBER = re.compile(r"[\[［【]?\s*(\d{1,4})\s*[\]］】]?")
+_NUMBER = regex(r"[\[［【]?\s*(\d{1,4})\s*[\]］】]?")
 
 
 class Conversation:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..books import Passage
 from ..books.formulas import is_directions, is_ingredients
 from ..books.headings import subject
 from ..lexicon.physicians import physician, physicians_in, usual_name
+from ..regex import regex
 from ..text import Span
 from ..text.formula_names import formula_name, formula_spans, is_formula_name, name_key
 from .fact import Fact
@@ -23,39 +25,37 @@ _AGE = (
     r"(?:,?年[近过逾几将方甫约]?[二三四五六七八九十廿\d]{1,3}[岁余旬许时,。]|,方?[一二三四五六七八九十\d]{1,3}岁时?,)"
 )
 # 一妇人…, 余尝治一衰翁…, 天津李××，年三十二岁…; each where a sentence begins.
-_STORY = re.compile(
+_STORY = regex(
     r"(?<![^\n。】: ])(?:又如?[:,]?)?(?:"
     rf"(?P<doctor>[^\W一]{{0,5}}?)(?:[尝曾昔]?[治诊见])?(?P<someone>一(?:[^\W一切般二三日名方法云由宿因岁]{{1,2}}?)??(?:{_PERSON}))(?![参之身中以一独为所])"
     rf"|(?:[^\W一]{{0,4}}治)?(?!妇人|男子|女子|\w*[岁至每服凡若])(?P<named>[\w×]{{1,14}}?{_AGE})"
     r"|[予余愚][尝曾昔]?治(?![此是斯之病法]|伤寒|\w{0,6}[证症病],)(?P<treated>\w{2,8})"
     r"|(?P<kin>(?:外甥|[族堂表]?[侄弟兄叔]|友人|门人)[\w×]{0,4}),(?=[素病患因得]))"
 )
-_MAY_TELL = re.compile(
-    r"一\w?[妇男女人儿媪叟翁妪童僧婢少老]|[予余愚][尝曾昔]?治|年\w?[二三四五六七八九\d][十旬\d]|附案"
-)
+_MAY_TELL = regex(r"一\w?[妇男女人儿媪叟翁妪童僧婢少老]|[予余愚][尝曾昔]?治|年\w?[二三四五六七八九\d][十旬\d]|附案")
 # What may stand before 一人: a time, a place, or who tells it. Anything else makes it "one man" in an argument.
-_LEADS_TO_PATIENT = re.compile(r"|.*[治诊见有]|.*[年春夏秋冬月邑乡村郡城门]|[昔近]|邻\w?|族\w?|本\w|奉天|天津")
+_LEADS_TO_PATIENT = regex(r"|.*[治诊见有]|.*[年春夏秋冬月邑乡村郡城门]|[昔近]|邻\w?|族\w?|本\w|奉天|天津")
 # A casebook opens each case with a surname or a kinsman, and a space: 严（二十） 胃痛半年。
-_CASEBOOK = re.compile(
+_CASEBOOK = regex(
     r"^(?!又|按|.[评按]|附记|帮助|说明)([^\W\d]{1,3}(?: ?\([^()\n钱两分枚]{1,8}\))?) (?=[^ \n]{2,40}[。,]|\w{1,4}岁)",
     re.M,
 )
-_DATED = re.compile(
+_DATED = regex(
     r"[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥][年岁春夏秋冬正一二三四五六七八九十]\w{0,8}[, ](\w{1,12})", re.M
 )
-_CASE_HEADING = re.compile("[医脉验治]案|治验|所治病")
-_TREATS = re.compile(
+_CASE_HEADING = regex("[医脉验治]案|治验|所治病")
+_TREATS = regex(
     r"[用投与服予拟宜议进以][^,。]{0,14}[汤丸散饮丹膏煎剂药末方]|[钱两分]\)|[针灸刺](?!可)|处方|遂用|治以|投以|[乃遂令俾][以与用服]"
 )
-_ENDS = re.compile(
+_ENDS = regex(
     r"(?<![不未难无罔少稍可能救必当望])(?:[愈痊瘥瘳](?![者甚])|[而遂即乃得始渐顿]+[安止消平苏效解退定]|除根|如[常故失初]|而[康起]|[而遂果竟][死殁卒殂]|不[起救]|霍然)"
 )
-_GOES_ON = re.compile(
+_GOES_ON = regex(
     r"又[ ,(]|[初一二三四五六七八九十廿复再]{1,3}[诊日] ?"
     r"|病因|证候|诊断|处方|效果|方解|共[煎药]|后|次[日早]|[翌越]|再|遂|乃|继|至|[予余愚][曰诊]"
 )
-_CURED = re.compile("(?<![不未难可能救必当望])[愈痊瘥瘳]|而[安死殁]")
-_IN_VAIN = re.compile("[不罔无][效应愈]|误|医者|[前他众]医|[益愈更][甚剧]|自服")
+_CURED = regex("(?<![不未难可能救必当望])[愈痊瘥瘳]|而[安死殁]")
+_IN_VAIN = regex("[不罔无][效应愈]|误|医者|[前他众]医|[益愈更][甚剧]|自服")
 # A record whose parts have labels runs to the last of them.
 _FIRST_PARTS, _LAST_PART = ("病因", "证候"), "效果"
 
@@ -81,8 +81,7 @@ def row_term(row: int) -> str:
     return f"@{row}"
 
 
-@dataclass(frozen=True, slots=True)
-class _Opening:
+class _Opening(Struct, frozen=True):
     start: int
     patient: str
     # Whether its place alone shows it to be a case. A story must also tell of a treatment and how it ended.

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from ..books import Book, Passage
 from ..books.formulas import is_directions, is_ingredients
 from ..books.headings import subject
 from ..lexicon.physicians import physician, usual_name
+from ..regex import regex
 from ..text import Span
 from ..text.formula_names import formula_name, name_key
 from .case_records import row_term
@@ -19,14 +21,14 @@ from .running import Running, sections
 _LONGEST_COMMENT, _FORMULA_PASSAGES = 1500, 3
 _ON_FORMULA = ("集解", "方解", "方论")
 _LABELS = "|".join(["注", "按", "集注", "释", "解", *_ON_FORMULA])
-_MARK = re.compile(
+_MARK = regex(
     rf"[【〔\[](?P<label>{_LABELS})[】〕\]]"
     r"|(?<![^\n。!?】〕(○ ])[又而]?(?P<name>[\w□]{1,4}?)(?:注此?条?)?(?P<verb>[曰云按])(?=[:,。])"
 )
-_SAYS = re.compile("[曰云按注]")
+_SAYS = regex("[曰云按注]")
 _SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭程袁沈魏薛叶汪尤柯喻钱戴陆方章俞舒"
-_NAME = re.compile(rf"[{_SURNAMES}](?:[^\W帝书言后下本又亦经论]|□){{1,2}}")
-_OTHER_LABEL = re.compile("^[【〔]")
+_NAME = regex(rf"[{_SURNAMES}](?:[^\W帝书言后下本又亦经论]|□){{1,2}}")
+_OTHER_LABEL = regex("^[【〔]")
 
 
 class Comment(Fact, frozen=True, array_like=True, gc=False):
@@ -41,8 +43,7 @@ class Comment(Fact, frozen=True, array_like=True, gc=False):
         return {*filter(None, [self.speaker, self.formula]), *(row_term(piece.row) for piece in self.pieces)}
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(Struct, frozen=True):
     """Where someone begins to speak."""
 
     start: int

@@ -10,6 +10,7 @@ from ..books import Passage
 from ..books.headings import subject
 from ..lexicon import lexicon
 from ..lexicon.channels import channel_names, point_names
+from ..regex import regex
 from ..text import Span, fold, sentence_spans
 from ..text.formula_names import is_formula_name
 from .fact import Fact
@@ -19,22 +20,22 @@ from .running import Running, sections
 # How far into an entry its taste or its location is looked for, and how much of it counts as its uses.
 _OPENING, _LONGEST_USES = 160, 1200
 
-_ON_DRUGS = re.compile("本草|药[物性品]|食治")
+_ON_DRUGS = regex("本草|药[物性品]|食治")
 _FLAVOUR, _NATURE = "(?:[微大极]?[甘苦辛酸咸淡涩][、,。而兼带香]?){1,4}", "[性气]?[俱微大]?[寒热温凉平冷]"
-_TASTE = re.compile(
+_TASTE = regex(
     rf"(?<=[味】]){_FLAVOUR}(?:{_NATURE}){{0,2}}|(?<![^\W生])(?:{_FLAVOUR}(?:{_NATURE}){{1,2}}|{_NATURE},?味{_FLAVOUR})"
 )
-_TOXICITY = re.compile("[有无][大小微]?毒|[大小微]毒")
-_LABEL = re.compile("【(..)】")
-_WARNS = re.compile(
+_TOXICITY = regex("[有无][大小微]?毒|[大小微]毒")
+_LABEL = regex("【(..)】")
+_WARNS = regex(
     r"[者人证症].{0,3}(?:[忌禁勿慎]|不宜|不可[服用食针灸刺])|[忌禁][用服之针灸刺]|禁不可|(?:孕妇|妊[娠妇]).{0,8}[忌禁勿不]|堕胎"
     r"|(?:^|[,。;、])[反畏恶忌][^者则疮创肿毒寒风血肉气胃张折闻心人食见]|不可[灸刺针久多]|[久多][服食].{0,4}[伤损杀]"
 )
-_ON_POINTS = re.compile("[针灸穴]|明堂")
-_LOCATES = re.compile("[寸陷]|宛宛|爪甲|[骨筋指趾]间|脐中|之端|椎|取之|得之|[旁傍].分|所发|之会")
-_NEEDLES = re.compile("[针刺灸].{0,4}[分壮]")
-_POINT_OPENING = re.compile(r"(?:^|(?<=[,。])(?=\w{2,3}在))([^\W\d]{2,5}?)(?=[二一]?穴|者?[在,:( ]|一名)", re.M)
-_POINT_USES = re.compile(r"(?<![^\n。 ,])主|(?<![^\n。 ])治")
+_ON_POINTS = regex("[针灸穴]|明堂")
+_LOCATES = regex("[寸陷]|宛宛|爪甲|[骨筋指趾]间|脐中|之端|椎|取之|得之|[旁傍].分|所发|之会")
+_NEEDLES = regex("[针刺灸].{0,4}[分壮]")
+_POINT_OPENING = regex(r"(?:^|(?<=[,。])(?=\w{2,3}在))([^\W\d]{2,5}?)(?=[二一]?穴|者?[在,:( ]|一名)", re.M)
+_POINT_USES = regex(r"(?<![^\n。 ,])主|(?<![^\n。 ])治")
 # The books call both 手三里 and 足三里 plain 三里; where it is said to lie tells them apart.
 _REGIONS = {
     "手": "曲池|肘",

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ..books import Book, fingerprints
 from ..books.filenames import path_named
@@ -19,8 +20,7 @@ if TYPE_CHECKING:
     from ..store.transaction import Transaction
 
 
-@dataclass(frozen=True, slots=True)
-class OutdatedBook:
+class OutdatedBook(Struct, frozen=True):
     book: Book
 
     @property

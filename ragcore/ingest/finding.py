@@ -1,7 +1,6 @@
 """Which files under a path are books or catalogs."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,10 +10,11 @@ from ..books.catalog import CATALOG_NAME, is_catalog, read_catalog
 from ..books.filenames import display_name
 from ..books.formats import OTHER_FORMATS, SUFFIXES
 from ..errors import TcmError
+from ..regex import regex
 from .report import IngestReport
 
 # The Kanseki Repository keeps a file for each volume: KR3e0007_001.txt.
-_VOLUME_FILE = re.compile(r"(KR\d[a-z]\d+)_\d+\.txt")
+_VOLUME_FILE = regex(r"(KR\d[a-z]\d+)_\d+\.txt")
 # What a download manager appends to a file's name, or to that of a companion, until the file is complete.
 _UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".downloading", ".aria2", ".xltd")
 _MOST_KINDS = 8

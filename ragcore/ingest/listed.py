@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ..books import Book, Passage, reading
 from ..books.catalog import Catalog, Listing
@@ -20,8 +21,7 @@ if TYPE_CHECKING:
     from ..store.transaction import Transaction
 
 
-@dataclass(frozen=True, slots=True)
-class ListedBook:
+class ListedBook(Struct, frozen=True):
     book: Book
     read: Callable[[], list[Passage]]
 

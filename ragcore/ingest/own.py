@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..books import Book, Document, Passage, fingerprints, reading
 from ..books.collection import EDITION, pinned_file
@@ -33,8 +35,7 @@ _SAME_BOOK = 0.6
 _LONG_BOOK_CHARS = 20_000
 
 
-@dataclass(frozen=True, slots=True)
-class OwnFile:
+class OwnFile(Struct, frozen=True):
     path: Path
     source: str
     encoding: str | None

@@ -1,19 +1,18 @@
 """What an ingest tells its caller."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from ..books.filenames import display_name
 
 
-@dataclass(frozen=True, slots=True)
-class Failure:
+class Failure(Struct, frozen=True):
     path: str
     error: str
 
 
-@dataclass(slots=True)
-class IngestReport:
+class IngestReport(Struct):
     added: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     # Listed books whose download host never answered.

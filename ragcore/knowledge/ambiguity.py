@@ -1,6 +1,7 @@
 """Names that fit several things, which are put to the user and never guessed."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import UsageError
 from ..lexicon import lexicon
@@ -14,8 +15,7 @@ MOST_CHOICES = 20
 _COMPARING = ("区别", "异同", "不同", "鉴别", "比较")
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     # That of the first passage of what it stands for; `--select` takes it.
     id: str
     label: str

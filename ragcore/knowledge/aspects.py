@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..books import Book
 from ..extract.entries import Entry
 from ..lexicon import lexicon
 from ..lexicon.channels import Channel, channels
+from ..regex import regex
 from ..store import Snapshot
 from ..text import fold, key
 from .remedies import Account
@@ -19,32 +21,31 @@ _ASKED = {
     NAMES: "别[名称]|异名|俗[名称]|[又还也][名叫]|(?:其他|别的)名",
     CHANNELS: "归经|[归入走](?:哪.{0,2}|什么|何)经",
 }
-_LABEL = re.compile("【(..)】")
+_LABEL = regex("【(..)】")
 # What follows these labels is about recipes, or about other drugs.
 _NOT_OF_THE_HERB = ("附方", "附录", "集解", "正误")
-_ASIDE = re.compile(r"\([^()]*\)")
-_PREPARES = re.compile(
+_ASIDE = regex(r"\([^()]*\)")
+_PREPARES = regex(
     "[生熟炒炙煅煨炮蒸焙研煮]过?用|[酒醋蜜盐姜汁水泔土麸脂便][浸炒炙蒸洗制飞拌]|火煅|面裹煨|九蒸|去[皮心芦毛核节]"
 )
-_A_STEP = re.compile("[洗浸炮炒炙煅煨蒸焙捣研切飞]|去[皮心芦毛核节]|打碎|[生熟]用")
-_ALSO_CALLED = re.compile(r"(?:一|又|俗|亦)名(\w{1,5})(?!\w)")
+_A_STEP = regex("[洗浸炮炒炙煅煨蒸焙捣研切飞]|去[皮心芦毛核节]|打碎|[生熟]用")
+_ALSO_CALLED = regex(r"(?:一|又|俗|亦)名(\w{1,5})(?!\w)")
 _LONGEST_NAME = 6
 
 _STAGE = "太阴|少阴|厥阴|太阳|少阳|阳明"
-_ONE = re.compile(f"(?P<limbs>手?、?足?)(?P<stage>{_STAGE})|(?P<organ>心包|大肠|小肠|膀胱|三焦|[心肝脾肺肾胃胆])")
+_ONE = regex(f"(?P<limbs>手?、?足?)(?P<stage>{_STAGE})|(?P<organ>心包|大肠|小肠|膀胱|三焦|[心肝脾肺肾胃胆])")
 _SEVERAL = f"(?:(?:手?、?足?(?:{_STAGE})|心包|大肠|小肠|膀胱|三焦|命门|[心肝脾肺肾胃胆])经?[、,]?)+"
 # Only a drug enters after these words; a disease does so too after others (邪入肺).
-_ENTERS = re.compile(
+_ENTERS = regex(
     rf"(?<![^\W兼专能故并又亦而性味甘苦辛酸咸淡寒温平凉白赤青黄黑])(?<![风伤])[入归]{_SEVERAL}"
     rf"|(?<![^\W乃为虽是]){_SEVERAL}[二三四]?经?(?:[气血]分|本|大?[寒热])?(?:之?药|引经)"
 )
-_ALL_TWELVE = re.compile("[行入]十二经")
+_ALL_TWELVE = regex("[行入]十二经")
 # An entry names its channels within so many characters of its taste.
 _OPENING, _MOST_HERBALS = 90, 4
 
 
-@dataclass(frozen=True, slots=True)
-class Aspect:
+class Aspect(Struct, frozen=True):
     """What the entries say of one thing, the oldest first."""
 
     name: str

@@ -1,9 +1,10 @@
 """What the catalog and the store know of a book, and references to it that claim nothing more."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
+
+from msgspec import Struct
 
 from ..books import Book, Passage
 from ..lexicon.landmarks import work_note
@@ -14,16 +15,14 @@ _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciic
 _TEX |= {character: f"\\{character}" for character in "#$%&_"}
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(Struct, frozen=True):
     """A volume or a chapter at the top of a book's outline."""
 
     title: str
     sections: list[Section]
 
 
-@dataclass(frozen=True, slots=True)
-class BookFacts:
+class BookFacts(Struct, frozen=True):
     book: Book
     note: str
     characters: int

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..books import Book, Passage
 from ..encoders.static import builtin, unit
 from ..extract.case_records import CaseRecord, record_from, row_term
 from ..extract.running import Running
 from ..question.intent import Topic
+from ..regex import regex
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
 from ..text import Span, bigrams, fold, key
@@ -19,7 +22,7 @@ _TELLS_THE_STORY, _MEANING = 0.22, 5.0
 # A record that is this long can be read at a glance; and how much of a record counts as the complaint it opens with.
 _HANDY_CHARS, _COMPLAINT_CHARS = 320, 45
 
-_HAS_A_PATIENT = re.compile("[予余愚珍].{0,3}[治诊年病]|一[人妇男儿女少老媪叟]|年.{1,3}[岁旬余]|[而乃遂即][愈瘥]")
+_HAS_A_PATIENT = regex("[予余愚珍].{0,3}[治诊年病]|一[人妇男儿女少老媪叟]|年.{1,3}[岁旬余]|[而乃遂即][愈瘥]")
 _PATIENTS = {
     "老[头翁人汉]|大爷": "叟 翁",
     "老[妇太]": "媪 老妇",
@@ -30,8 +33,7 @@ _PATIENTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(Struct, frozen=True):
     record: CaseRecord
     stretches: list[Stretch]
     # Whether it is about all of the topics, and how much of the question's other words it has.

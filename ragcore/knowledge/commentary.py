@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, islice
 
+from msgspec import Struct
 from rapidfuzz import fuzz
 
 from ..books import Book, Passage
@@ -13,6 +13,7 @@ from ..books.formulas import is_directions, is_ingredients
 from ..extract.case_records import row_term
 from ..extract.comments import Comment
 from ..lexicon.physicians import physician, usual_name
+from ..regex import regex
 from ..store import Snapshot
 from ..text import bigrams, key, sentence_spans
 from ..text.formula_names import formula_name
@@ -21,13 +22,12 @@ from .witnesses import COLLATION, Quotation, clauses_of, quotations_of
 
 # A book that only cites the words in passing is quoted this far, and only if it goes on to explain.
 _IN_PASSING, _LEAST_WORTH = 130, 2
-_EXPLAINS = re.compile("者[^也]{2,20}也|[盖谓]|此言|即|所以|故")
-_NOTE = re.compile(r"[^(\n]{0,60}\n?\(([^()]{14,600})")
+_EXPLAINS = regex("者[^也]{2,20}也|[盖谓]|此言|即|所以|故")
+_NOTE = regex(r"[^(\n]{0,60}\n?\(([^()]{14,600})")
 _SHORTEST_COMMENT, _CLAUSE_OPENING, _MOST_READ = 10, 14, 400
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
+class Remark(Struct, frozen=True):
     # Empty where a book gathers several men's comments and does not sign this one.
     speaker: str
     stretches: list[Stretch]

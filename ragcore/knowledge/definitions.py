@@ -7,6 +7,7 @@ from itertools import islice
 from ..books import Book, Passage
 from ..books.formulas import is_ingredients
 from ..lexicon import lexicon
+from ..regex import regex
 from ..store import Snapshot
 from ..store.words import TEXT
 from ..text import fold, key
@@ -15,7 +16,7 @@ from .stretches import Stretch, Wanted, nearest, opening, sentences_of, whole
 # The forms in which a term is defined, the surest first.
 _NAMING = ("名曰{}", "名为{}", "{}之为病", "此为{}", "谓之{}", "者为{}", "则为{}", "此属{}")
 _DESCRIBING = ("{}者", "{}之状", "{}其脉", "{}证", "{}之作", "{}之为病")
-_ONLY_A_CONDITION = re.compile(r"^\w+者,?(?:[加去宜不]|可与)")
+_ONLY_A_CONDITION = regex(r"^\w+者,?(?:[加去宜不]|可与)")
 _MOST_READ, _ROOM, _SHORTEST = 40, 90, 10
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from ..books import Book
 from ..lexicon.everyday import Thing, has_any, things, wording
 from ..lexicon.findings import read_findings
+from ..regex import regex
 from ..store import Snapshot
 from ..text import bigrams, fold
 from .formulas.lineages import lineages
@@ -18,19 +20,18 @@ from .stretches import Stretch, joined, sentences_of, size
 
 # Words that take in every condition with this character.
 _ANY_OF_ITS_KIND = {"咳嗽": "咳", "胃不好": "胃", "胃病": "胃", "胃炎": "胃", "胃痛": "胃"}
-_ASIDE = re.compile(r"（[^（）]*(?:）|$)|【..】")
+_ASIDE = regex(r"（[^（）]*(?:）|$)|【..】")
 # An aside may stand in the middle of a phrase: 阳明（胃）药也.
-_SPLIT_PHRASE = re.compile(r"[\w、]{1,24}\0+[\w、]+")
-_PHRASE = re.compile(r"[^，。；\n（）【】\0]+[，。；]?")
-_NOT_WITH = re.compile("^[反畏恶忌][^之用服]|[同合共]食")
+_SPLIT_PHRASE = regex(r"[\w、]{1,24}\0+[\w、]+")
+_PHRASE = regex(r"[^，。；\n（）【】\0]+[，。；]?")
+_NOT_WITH = regex("^[反畏恶忌][^之用服]|[同合共]食")
 _MOST_CLASHES = 3
 _GIST_CHARS, _USE_CHARS, _LONGEST_PHRASE = 36, 60, 24
 _LEAST_SHARED, _MOST_WITNESSES = 2, 10
-_LORE = re.compile("一名|古字|种出|古名|俗作|者良|入药|为使|久服|轻身|鬼|蛊|曰|云|□| |属[金木水火土]|阴分|阳分")
+_LORE = regex("一名|古字|种出|古名|俗作|者良|入药|为使|久服|轻身|鬼|蛊|曰|云|□| |属[金木水火土]|阴分|阳分")
 
 
-@dataclass(frozen=True, slots=True)
-class Bearing:
+class Bearing(Struct, frozen=True):
     """The items of a list that a question names, and those that are a kind of what it names (干咳 of 咳嗽)."""
 
     named: tuple[str, ...]

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal
 
+from msgspec import Struct, field
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from ..books import Book, Passage
@@ -29,8 +30,7 @@ _READABLE = 70
 _DEFINITIONS = ("名曰{}", "命曰{}", "名为{}", "谓之{}", "是谓{}", "此为{}", "{}之为病", "{}者", "{}之状")
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, frozen=True):
     passage: Passage
     # The whole sentences that hold the words.
     span: Span
@@ -46,8 +46,7 @@ class Source:
         return replace(self.passage, text=self.text)
 
 
-@dataclass(frozen=True, slots=True)
-class Explained:
+class Explained(Struct, frozen=True):
     # What is explained: the words as they were given, or those that an address opened.
     text: str
     kind: Literal["word", "text", "passage"]

@@ -1,7 +1,8 @@
 """How the entry on a herb or a point changed from book to book."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..books import Book
 from ..extract.comments import marks

@@ -1,13 +1,14 @@
 """What each period says of a disease or a doctrine, and what is new in it."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..books import Book, Passage
 from ..books.formulas import is_ingredients
 from ..lexicon.landmarks import Milestone, milestones
 from ..question.intent import Topic
+from ..regex import regex
 from ..search.headings import heading_fit
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
@@ -21,16 +22,15 @@ _SHORT, _GIST, _LONGEST = 28, 90, 160
 _IN_PASSING, _DISCUSSES, _OPENS_A_SECTION = 0.5, 1.5, 2.2
 # These books speak of a disease mostly to list what cures it.
 _OFF_GENRE = {"herbal": 0.9, "acupuncture": 0.6, "commentary": 0.5, "cases": 0.3}
-_NO_TEACHING = re.compile("经义|脉候|[医脉]案|治验|列方|备用方")
-_ACCOUNT = re.compile("(?:[由因属主]|责之|不外|皆是)[^。;]{1,24}")
-_DEFINES = re.compile("者.*也|名[曰为]|谓之|古[人谓名称]|即今")
-_ACCOUNTS = re.compile("[由因属主]|所致|责之|皆是|不外|非")
-_BORROWS = re.compile("(?:经|论|仲景|金匮|丹溪|东垣)[曰云]|方见|详见|主之|方歌")
+_NO_TEACHING = regex("经义|脉候|[医脉]案|治验|列方|备用方")
+_ACCOUNT = regex("(?:[由因属主]|责之|不外|皆是)[^。;]{1,24}")
+_DEFINES = regex("者.*也|名[曰为]|谓之|古[人谓名称]|即今")
+_ACCOUNTS = regex("[由因属主]|所致|责之|皆是|不外|非")
+_BORROWS = regex("(?:经|论|仲景|金匮|丹溪|东垣)[曰云]|方见|详见|主之|方歌")
 _CAUSES = ("风", "寒", "暑", "湿", "燥", "火", "热", "痰", "瘀", "郁", "虚", "肝", "心", "脾", "肺", "肾", "胃")
 
 
-@dataclass(frozen=True, slots=True)
-class Stage:
+class Stage(Struct, frozen=True):
     """A dated statement. Its stretches run on beyond it, for the layout to cut."""
 
     stretches: list[Stretch]

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..books import Book
 from ..store import Snapshot
@@ -12,8 +13,7 @@ PERIODS = {"先秦两汉": 220, "魏晋隋唐": 959, "宋金元": 1368, "明": 1
 PER_CHARACTERS = 100_000
 
 
-@dataclass(frozen=True, slots=True)
-class Usage:
+class Usage(Struct, frozen=True):
     period: str
     name: str
     passages: int

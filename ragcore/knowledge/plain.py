@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..books import Passage
 from ..extract.indications import Indication
 from ..lexicon.findings import everyday_name
 from ..lexicon.glossary import senses_of
 from ..lexicon.renderings import Rendering, renderings_in, without_asides
+from ..regex import regex
 from ..store import Snapshot
 from ..text import NUMERAL, key, simplify
 
 # Renderings of this share of a text are shown as one.
 _NEARLY_ALL = 0.8
 # What needs no rendering: who speaks, and a clause's number.
-_FRAME = re.compile(rf".{{0,4}}[曰云]|然|方?{NUMERAL}|\d*")
+_FRAME = regex(rf".{{0,4}}[曰云]|然|方?{NUMERAL}|\d*")
 _NAMED_BY = 5
 _SHORTEST_PART = 4
 _VERDICTS = {"prescribed": "书中用", "forbidden": "书中说不可用"}
@@ -23,8 +25,7 @@ _FINDINGS = range(3, 9)
 _CHARACTERS_A_FINDING = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Plain:
+class Plain(Struct, frozen=True):
     text: str
     # Who wrote it, and of which words, if not of just those shown.
     label: str

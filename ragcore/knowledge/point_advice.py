@@ -3,25 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice, pairwise
+
+from msgspec import Struct
 
 from ..books import Book, Passage
 from ..extract.entries import Entry
 from ..lexicon.channels import point_names
 from ..question.intent import Topic
+from ..regex import regex
 from ..store import Snapshot
 from ..text import fold, key
 from .stretches import Stretch, opened, sentences_of, whole
 
 _MOST_READ = 400
 # After these, a point's name is only a place through which a channel or a pain runs: 上结缺盆.
-_ON_THE_BODY = re.compile("[引结入出贯至循挟夹上下于]")
-_NEEDLING = re.compile("[针灸刺穴]")
+_ON_THE_BODY = regex("[引结入出贯至循挟夹上下于]")
+_NEEDLING = regex("[针灸刺穴]")
 
 
-@dataclass(frozen=True, slots=True)
-class Advice:
+class Advice(Struct, frozen=True):
     """A sentence that gives points for a complaint."""
 
     stretch: Stretch

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from ..books import Book
 from ..lexicon.channels import Channel, channel_names, channels, point_names
+from ..regex import regex
 from ..store import Snapshot
 from ..text import fold
 from .remedies import accounts, remedy_named
@@ -25,13 +27,12 @@ _GIVEN = {
     "络": "络|之别", "郄": "郄(?![门])", "募": "募", "背俞": "椎", "下合": "合",
 }  # fmt: skip
 _MOST_READ = 400
-_AS_SOURCE = re.compile("为[原源]")
+_AS_SOURCE = regex("为[原源]")
 # A list of a channel's points has this share of them, and spends no more characters than this on each.
 _MOST_OF_THEM, _ROOM_FOR_EACH = 0.7, 12
 
 
-@dataclass(frozen=True, slots=True)
-class NamedPoint:
+class NamedPoint(Struct, frozen=True):
     channel: Channel
     role: str
     point: str

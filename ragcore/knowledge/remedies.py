@@ -1,9 +1,9 @@
 """The books' entries on a herb or a point."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from ..books import Book, Passage
 from ..extract.entries import Entry
@@ -12,21 +12,21 @@ from ..lexicon import lexicon
 from ..lexicon.drugs import vocabulary
 from ..question.intent import Topic
 from ..question.remedies import remedy_topic
+from ..regex import regex
 from ..store import Snapshot
 from ..text import fold, key
 from .formulas.cautions import is_no_warning
 from .stretches import Stretch, opened, placed, sentences_of, whole
 
 _MOST_PASSAGES = 60
-_FORBIDS = re.compile("[忌禁勿慎]|不[宜可]|[伤损杀]")
-_SAYS_WHO_OR_THIS = re.compile("[者人此]")
-_FEARS = re.compile("[反畏恶忌]")
-_ASIDE = re.compile(r"\([^()]*\)")
-_NO_CONTRAST = re.compile("、.*、.*、|一名|为[君佐使]|？|不可不")
+_FORBIDS = regex("[忌禁勿慎]|不[宜可]|[伤损杀]")
+_SAYS_WHO_OR_THIS = regex("[者人此]")
+_FEARS = regex("[反畏恶忌]")
+_ASIDE = regex(r"\([^()]*\)")
+_NO_CONTRAST = regex("、.*、.*、|一名|为[君佐使]|？|不可不")
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(Struct, frozen=True, dict=True):
     """One book's entry."""
 
     entry: Entry

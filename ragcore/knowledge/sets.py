@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from msgspec import Struct
 from rapidfuzz import fuzz
 
 from ..books import Book, Passage
 from ..extract.running import Running
 from ..lexicon.landmarks import NO_WORK, KnownSet
+from ..regex import regex
 from ..store import Snapshot
 from ..text import Span, key, key_offsets, sentence_spans, statement_spans, to_int
 from .stretches import Stretch, Wanted, between, nearest
@@ -21,15 +22,14 @@ _PARALLEL = 30
 _MOST_CLAUSES = 20
 # Asked of 五脏 or 六经, a question wants what is said of each, and not their names.
 _NO_SET = "脏腑经行"
-_ORDINAL = re.compile("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰日者为、]")
-_COUNTED = re.compile(
+_ORDINAL = regex("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰日者为、]")
+_COUNTED = regex(
     r"(?<!哪)(?P<number>[三四五六七八九十][一二三四五六七八九十]?)(?![一二三四五六七八九十])(?P<measure>种?)(?=(?P<noun>\w{1,2}))"
 )
-_PARTS = re.compile("[^。；;！？\n]+[。；;！？]?")
+_PARTS = regex("[^。；;！？\n]+[。；;！？]?")
 
 
-@dataclass(frozen=True, slots=True)
-class ClosedSet:
+class ClosedSet(Struct, frozen=True):
     name: str
     members: list[list[Stretch]]
     # The opening words of those that the library lacks.
@@ -38,8 +38,7 @@ class ClosedSet:
     is_whole: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Mentions:
+class Mentions(Struct, frozen=True):
     """The clauses of one book that have some words."""
 
     words: str

@@ -1,9 +1,11 @@
 """Opening whatever a reader names: a passage, a clause, a chapter, a book, a formula, a herb or a point."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ..books import Book, Passage
 from ..lexicon import lexicon
@@ -26,8 +28,7 @@ _WHOLE_FORMULA = 8
 _MOST_COMMENTED = 40
 
 
-@dataclass(frozen=True, slots=True)
-class Opened:
+class Opened(Struct, frozen=True):
     name: str
     status: Literal["found", "ambiguous", "not_found"]
     kind: str = ""

@@ -1,7 +1,9 @@
 """Stretches of passages, and cutting them down to what a question asks."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..books import Book, Passage
 from ..extract.recipes import Place
@@ -13,8 +15,7 @@ from ..text import bigrams, key, statement_spans
 _CHARACTER_WEIGHT = 0.35
 
 
-@dataclass(frozen=True, slots=True)
-class Stretch:
+class Stretch(Struct, frozen=True):
     passage: Passage
     start: int
     end: int

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from ..books import Book, Passage
 from ..extract.recipes import Recipe, containing
@@ -31,8 +32,7 @@ _NAMED_PART = 90
 _PLAINEST = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Together:
+class Together(Struct, frozen=True):
     # One for each book that warns against it, the oldest first.
     warnings: list[Source]
     # The recipes that hold both, the oldest first.

@@ -1,9 +1,9 @@
 """The rhymes by which pulses, points, diseases and formulas are learnt, found by their titles or their words."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from ..books import Book, Passage
+from ..regex import regex
 from ..store import Snapshot
 from ..store.words import HEADING, TEXT
 from ..text import bigrams, fold, key
@@ -12,9 +12,7 @@ from .stretches import Stretch, Wanted, opening
 _TITLES = "歌诗诀赋括"
 # Four lines or more of seven or of five characters, perhaps under a label; or a couplet of three.
 _LINE = r"(?:[\w□]、?){%d}(?:\([^()]*\))?[,。;?!\s]+"
-_RHYME = re.compile(
-    rf"(?:[〔【]\w+[〕】]\s*)?(?<![\w、])(?:(?:{_LINE % 7}){{3,}}|(?:{_LINE % 5}){{4,}})|^\w{{3}} \w{{3}} "
-)
+_RHYME = regex(rf"(?:[〔【]\w+[〕】]\s*)?(?<![\w、])(?:(?:{_LINE % 7}){{3,}}|(?:{_LINE % 5}){{4,}})|^\w{{3}} \w{{3}} ")
 _SEARCHED, _ROOM, _LEAST_SHARE = 30, 260, 0.3
 # What it is worth, as a share of the words, to stand under the subject's own title.
 _ITS_OWN = 0.3

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 
+from msgspec import Struct
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from ..books import Book, Passage
 from ..books.formulas import is_ingredients
 from ..extract.running import Running
+from ..regex import regex
 from ..store import Snapshot
 from ..text import fold, key, key_offsets
 from ..text.script import LOST_CHARACTER
@@ -23,13 +24,12 @@ _LONGEST_CLAUSE = 160
 # How far a book is read after a quotation, in passages.
 _READ_ON = 8
 # A line of prose that is broken in mid-sentence goes on.
-_LINE = re.compile(r"(?:.*[，、].*\w\n)*.+")
+_LINE = regex(r"(?:.*[，、].*\w\n)*.+")
 # An editor's remark on another edition's wording: （赵本作…）.
-COLLATION = re.compile(r"[（(][^（）()]{0,30}(?:本[作无有云下]|一[作云]|[字句]|音.|详见|方见)[^（）()]{0,60}[）)]")
+COLLATION = regex(r"[（(][^（）()]{0,30}(?:本[作无有云下]|一[作云]|[字句]|音.|详见|方见)[^（）()]{0,60}[）)]")
 
 
-@dataclass(frozen=True, slots=True)
-class Quotation:
+class Quotation(Struct, frozen=True):
     """A place where a book gives the words, with the rest of its section."""
 
     running: Running

@@ -1,16 +1,16 @@
 """The channels, their named points, and the names of all points."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from ..text import fold
 from .entries import DATA, Concept, lexicon
 from .matcher import Terms
 
 
-@dataclass(frozen=True, eq=False)
-class Channel:
+class Channel(Struct, frozen=True, eq=False):
     name: str
     # Folded; the last may be its organ's alone.
     names: tuple[str, ...]

@@ -1,16 +1,16 @@
 """Cues: descriptions such as `半夜/凌晨+醒+睡不着`, which match when a word of each group stands near the others."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ..regex import regex
 from ..text import fold
 
 Cue = tuple[list[str], ...]
 NEAR = 28
 _LONGEST_WORD = 8
 _SAME_WORD = str.maketrans("疼", "痛")
-_NEGATED = re.compile(r"(?<![是会能])不$|没有?$|无$|未$")
+_NEGATED = regex(r"(?<![是会能])不$|没有?$|无$|未$")
 
 
 def normalize(text: str) -> str:

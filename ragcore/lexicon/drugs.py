@@ -1,9 +1,10 @@
 """Reading a word of a recipe as drugs: 生怀山药 is 山药, and 甘草干地黄白术 is three."""
 
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..text import fold
 from .entries import lexicon, read_table
@@ -24,8 +25,7 @@ class Drug(NamedTuple):
     herb: str
 
 
-@dataclass(frozen=True, slots=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     names: dict[str, str]
     pairs: dict[str, list[str]]
     # Every beginning of a name, so that a search can stop early.

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 import rtoml
+from msgspec import Struct
 
 from ..text import fold, key
 from .cues import Cue, normalize, parse_cues
@@ -16,8 +16,7 @@ DATA = Path(__file__).with_name("data")
 ConceptKind = Literal["complaint", "doctrine", "formula", "herb", "point"]
 
 
-@dataclass(frozen=True, eq=False)
-class Concept:
+class Concept(Struct, frozen=True, eq=False, dict=True):
     kind: ConceptKind
     name: str
     # What the books call it, the best name first.

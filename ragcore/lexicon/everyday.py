@@ -1,8 +1,9 @@
 """What is commonly said of foods, herbs, ready-made medicines, points and habits. All of it is model-written."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
+
+from msgspec import Struct
 
 from ..text import fold
 from .entries import DATA, read_table
@@ -10,8 +11,7 @@ from .entries import DATA, read_table
 _FILES = ("foods", "herbs", "medicines", "points")
 
 
-@dataclass(frozen=True, slots=True)
-class Thing:
+class Thing(Struct, frozen=True):
     # Food, kitchen (a herb that is also cooked with), herb, medicine or point.
     kind: str
     names: tuple[str, ...]
@@ -26,8 +26,7 @@ class Thing:
         return self.kind in ("food", "kitchen")
 
 
-@dataclass(frozen=True, slots=True)
-class Custom:
+class Custom(Struct, frozen=True):
     says: str
     # The first and last words of each stretch of the books that bears on it.
     quotes: tuple[tuple[str, str], ...]

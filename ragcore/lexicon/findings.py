@@ -1,9 +1,9 @@
 """Reading findings from everyday, textbook or classical wording. Questions and books are read alike."""
 
-import re
 from functools import cache
 from typing import NamedTuple
 
+from ..regex import regex
 from ..text import fold
 from .matcher import Terms
 from .vocabulary import CONTEXT_GROUPS, Word, vocabulary
@@ -13,7 +13,7 @@ _MARKS = dict.fromkeys(",:", _PAUSE) | dict.fromkeys("。;!?\n", _STOP)
 _LIST_JOINS = ("、", "及", "和", "或", "与")
 # How many unknown characters may part a site from its quality: 膝盖(到了晚上就特别)痛.
 _FARTHEST_QUALITY = 9
-_AGE = re.compile(r"(\d{1,3}|[一二两三四五六七八九十]{1,3})[多余]?周?岁|个月大")
+_AGE = regex(r"(\d{1,3}|[一二两三四五六七八九十]{1,3})[多余]?周?岁|个月大")
 _OLDEST_CHILD, _YOUNGEST_ELDER = 14, 65
 
 

@@ -1,29 +1,28 @@
 """Where well-known sets stand in the books, the turning points of well-known histories, and what each work is."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 
+from msgspec import Struct
+
+from ..regex import regex
 from ..text import key
 from .entries import DATA
 
 # The work of a set that no default book has.
 NO_WORK = "-"
 # A set named for one of these has a member for each, which opens with the name of its own.
-_EACH_OF = {"六经": re.compile("[太少厥][阴阳]|阳明"), "五脏": re.compile("[心肝脾肺肾]")}
+_EACH_OF = {"六经": regex("[太少厥][阴阳]|阳明"), "五脏": regex("[心肝脾肺肾]")}
 
 
-@dataclass(frozen=True, slots=True)
-class KnownSet:
+class KnownSet(Struct, frozen=True):
     name: str
     work: str
     # Each member's first words and, if it is a long run, its last; as written.
     members: tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Milestone:
+class Milestone(Struct, frozen=True):
     work: str
     words: str
     change: str

@@ -1,7 +1,8 @@
 """Plain notes on the ideas, patterns and signs that people ask about most. All of them are model-written."""
 
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from ..text import fold
 from .entries import DATA
@@ -10,8 +11,7 @@ from .matcher import Terms
 _ORGANS = frozenset("肝脾肺肾")
 
 
-@dataclass(frozen=True, slots=True)
-class Notion:
+class Notion(Struct, frozen=True):
     names: tuple[str, ...]
     means: str
     signs: str

@@ -1,20 +1,20 @@
 """Physicians whom the books quote, under all their names."""
 
-import re
-from dataclasses import dataclass
 from functools import cache
 
+from msgspec import Struct
+
+from ..regex import regex
 from ..text import fold
 from .entries import DATA
 from .matcher import Terms
 
-_JUDGES, _BESIDE = re.compile("[对看批评驳议]"), re.compile("[和与跟及、]")
+_JUDGES, _BESIDE = regex("[对看批评驳议]"), regex("[和与跟及、]")
 # Until this year a name stands for a book that is commented on, and not for a colleague.
 _CANON = 300
 
 
-@dataclass(frozen=True, slots=True)
-class Physician:
+class Physician(Struct, frozen=True):
     name: str
     dynasty: str
     year: int

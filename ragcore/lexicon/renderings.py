@@ -3,13 +3,13 @@
 The files hold no transcription. A clause is known by its first and last few characters and a fingerprint of the rest.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 from zlib import crc32
 
+from ..regex import regex
 from ..text import fold, key, key_offsets
 from .entries import DATA
 
@@ -32,7 +32,7 @@ _COMMA = fold("，")
 # After a comma, only these can bring in a whole clause.
 _SAYS = "曰云言谓"
 # Bounded, or a bracket that a transcription never closes would swallow the clauses after it.
-_ASIDE = re.compile(r"[（(〔][^（）()〔〕]{0,300}[）)〕]")
+_ASIDE = regex(r"[（(〔][^（）()〔〕]{0,300}[）)〕]")
 
 
 class Rendering(NamedTuple):

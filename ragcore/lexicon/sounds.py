@@ -1,15 +1,15 @@
 """How the lexicon's names sound, for reading pinyin and same-sound typos."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
+from ..regex import regex
 from .entries import DATA, lexicon
 from .matcher import Term, Terms
 
 FOLDER = DATA / "spelling"
 # Many speakers, and their keyboards, do not tell these apart: zh and z, in and ing.
-_BLURRED = re.compile("(?<=^[zcs])h|(?<=[ie]n)g$")
+_BLURRED = regex("(?<=^[zcs])h|(?<=[ie]n)g$")
 _FIRST_PRIVATE_CHARACTER = 0xE000
 
 

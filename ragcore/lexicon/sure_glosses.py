@@ -1,8 +1,8 @@
 """Which glosses are safe to offer unasked, under an answer, where a wrong one is worse than none."""
 
-import re
 from functools import cache
 
+from ..regex import regex
 from ..text import fold
 from .entries import Concept, lexicon
 from .glossary import NAME, PHRASE, Gloss, Sense, as_glosses, count_senses, terms, words_in
@@ -12,7 +12,7 @@ from .matcher import Term, Terms
 _SURE_CUE = 3
 # Like a comma, these show where a word ends.
 _PARTICLES = "者也矣而则或及曰"
-_TITLE = re.compile("《[^《》]*》")
+_TITLE = regex("《[^《》]*》")
 
 
 def sure_glosses_in(text: str, is_canon: bool) -> list[Gloss]:

@@ -1,11 +1,12 @@
 """How today's textbooks use the formulas: a bridge from a person's findings to the books, and never the evidence."""
 
 import json
-from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
+
+from msgspec import Struct
 
 from .findings import Findings, read_findings
 from .vocabulary import rows
@@ -36,14 +37,13 @@ class Illness(NamedTuple):
     chief: str
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True, eq=False, dict=True):
     """One pattern of one illness, or one use of a formula."""
 
     # Its place among all the pictures.
     number: int
-    illness: Illness = field(compare=False)
-    pattern: Pattern = field(compare=False)
+    illness: Illness
+    pattern: Pattern
     # The formulas that are given first, together; and those that may stand in for them.
     first: tuple[str, ...]
     others: tuple[str, ...]

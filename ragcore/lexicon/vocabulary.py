@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 FOLDER = Path(__file__).with_name("data") / "findings"
 # Findings of these groups say who is ill, or when and how it hurts. None is a complaint by itself.
@@ -22,8 +23,7 @@ class Finding(NamedTuple):
     kinds: tuple[str, ...]
 
 
-@dataclass(slots=True)
-class Word:
+class Word(Struct):
     """All that one wording may stand for. 灼痛 is a finding, and also the qualities 热 and 痛 of a site."""
 
     present: tuple[str, ...] = ()

@@ -3,13 +3,13 @@
 import os
 import time
 from concurrent.futures import Future
-from dataclasses import dataclass
 from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
 import openai
+from msgspec import Struct
 
 from .. import network
 from .endpoint import Endpoint
@@ -19,8 +19,7 @@ _MOST_BYTES = 2_000_000
 _CONNECT_SECONDS = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Response:
+class Response(Struct, frozen=True):
     status: int
     body: str
     retry_after: float = 0

@@ -3,17 +3,18 @@
 import re
 
 from ..errors import TcmError
+from ..regex import regex
 from ..text import squeeze
 from .endpoint import Endpoint
 
 FILTERED = "模型服务的内容审核拦下了这次问答"
 
-_NO_CREDIT = re.compile(r"insufficient.(?:quota|balance)|arrearage|exceeded.(?:your )?current.quota|余额|欠费", re.I)
-_FREE_TIER = re.compile(r"FreeTierOnly|free.tier.{0,40}exhausted", re.I)
-_REGION = re.compile(r"unsupported.country|region.{0,30}not supported", re.I)
-_MODERATION = re.compile(r"exists risk|data.?inspection|content.(?:filter|policy|management)|high risk", re.I)
-_NO_MODEL = re.compile(r"model.{0,80}not.(?:exist|found)|(?:invalid|unknown|no such|not found the) model", re.I)
-_OVERFLOW = re.compile(r"context.(?:length|size|window)|too many tokens|token limit|input length", re.I)
+_NO_CREDIT = regex(r"insufficient.(?:quota|balance)|arrearage|exceeded.(?:your )?current.quota|余额|欠费", re.I)
+_FREE_TIER = regex(r"FreeTierOnly|free.tier.{0,40}exhausted", re.I)
+_REGION = regex(r"unsupported.country|region.{0,30}not supported", re.I)
+_MODERATION = regex(r"exists risk|data.?inspection|content.(?:filter|policy|management)|high risk", re.I)
+_NO_MODEL = regex(r"model.{0,80}not.(?:exist|found)|(?:invalid|unknown|no such|not found the) model", re.I)
+_OVERFLOW = regex(r"context.(?:length|size|window)|too many tokens|token limit|input length", re.I)
 
 
 class ModelError(TcmError):

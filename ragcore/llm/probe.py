@@ -1,6 +1,6 @@
 """Testing the connection."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from .client import Client
 from .endpoint import Endpoint
@@ -12,8 +12,7 @@ _PING = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Probe:
+class Probe(Struct, frozen=True):
     calls_tools: bool
     ms: int
 

@@ -1,13 +1,13 @@
 """How providers differ, one row each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
+from msgspec import Struct, field
 
-@dataclass(frozen=True, slots=True)
-class Provider:
+
+class Provider(Struct, frozen=True):
     name: str
     # The first is the default. The provider's own key goes to these addresses and no others.
     urls: tuple[str, ...] = ()

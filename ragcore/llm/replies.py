@@ -2,31 +2,30 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from pydantic import BaseModel
 
+from ..regex import regex
 from ..text import printable
 from .faults import FILTERED, ModelError
 
 # Some templates open the thought themselves, so that only its closing tag is sent.
-_THOUGHT = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.S | re.I)
-_CLOSED_THOUGHT = re.compile(r"<(think(?:ing)?)>(?:(?!<think).)*?</\1>", re.S | re.I)
+_THOUGHT = regex(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.S | re.I)
+_CLOSED_THOUGHT = regex(r"<(think(?:ing)?)>(?:(?!<think).)*?</\1>", re.S | re.I)
 _LONGEST = 40_000
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
-@dataclass(frozen=True, slots=True)
-class ToolCall:
+class ToolCall(Struct, frozen=True):
     id: str
     name: str
     arguments: str
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     # Without any thinking.
     text: str
     calls: tuple[ToolCall, ...] = ()

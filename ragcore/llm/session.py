@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..regex import regex
 from . import faults
 from .faults import ModelError
 from .replies import Reply, read_reply
@@ -20,7 +21,7 @@ Message = dict[str, Any]
 # For a whole question, not for each call.
 RETRIES = 2
 _LONGEST_WAIT = 10
-_NO_TOOLS = re.compile(r"tool|function.?call", re.I)
+_NO_TOOLS = regex(r"tool|function.?call", re.I)
 
 
 class Session:

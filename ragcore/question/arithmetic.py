@@ -5,6 +5,7 @@ import unicodedata
 from collections import deque
 from fractions import Fraction
 
+from ..regex import regex
 from ..text import NUMERAL, fold, to_int
 
 _LONGEST = 200
@@ -24,13 +25,13 @@ _SYMBOLS = {
     "再": "再",
 }
 _NUMBER = rf"(?:\d+(?:\.\d+)?[百千万亿]*|{NUMERAL}(?:点[零〇一二三四五六七八九]+)?)"
-_TOKEN = re.compile("|".join([_NUMBER, *map(re.escape, sorted(_SYMBOLS, key=len, reverse=True))]))
-_CHATTER = re.compile(
+_TOKEN = regex("|".join([_NUMBER, *map(re.escape, sorted(_SYMBOLS, key=len, reverse=True))]))
+_CHATTER = regex(
     r"你好|您好|请问|请|麻烦|帮我|帮忙|给我|告诉我|你知道|考考你|计算|算一算|算算|算|一下|谢谢|那么?"
     r"|what'?s|whatis|howmuchis|calculate|please|equals?|的?(?:结果|答案|得数)"
     r"|(?:等于|是|得|为)?(?:多少|几|什么|啥)|等于|[\s=?!,:。呢啊呀吗]"
 )
-_TIMES_TABLE = re.compile(r"([一二三四五六七八九])([一二三四五六七八九])(?:得|是|等于)(?:多少|几)\W*")
+_TIMES_TABLE = regex(r"([一二三四五六七八九])([一二三四五六七八九])(?:得|是|等于)(?:多少|几)\W*")
 _PHRASES = [
     (r"的?平方|squared", "^2"),
     (r"的?立方|cubed", "^3"),

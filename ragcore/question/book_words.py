@@ -1,13 +1,12 @@
 """An examiner's words as the books would put them: 35 岁 is 五七, 胃经 is 足阳明, 尺泽 is the 合 of its channel."""
 
-import re
-
 from ..lexicon.channels import channel_names, channels, point_names
+from ..regex import regex
 from ..text import fold
 
 _DIGITS = "零一二三四五六七八九"
-_AGE = re.compile(r"(?<![\d.])(\d\d?) ?岁")
-_FIGURE = re.compile(r"(?<![\d.])\d\d?(?![\d.])")
+_AGE = regex(r"(?<![\d.])(\d\d?) ?岁")
+_FIGURE = regex(r"(?<![\d.])\d\d?(?![\d.])")
 # 素问 counts a woman's years in sevens and a man's in eights.
 _LIFE_STEPS = (7, 8)
 _FIVE_POINTS = "井荥输经合"

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..encoders.linear import LinearClassifier, ngrams
 from ..lexicon import lexicon
 from ..lexicon.matcher import Term, Terms
+from ..regex import regex
 from ..store import Snapshot
 from .intent import Kind, Scope
 from .references import BLANK, References
@@ -19,11 +20,11 @@ MODELS = Path(__file__).with_name("models")
 # In a question's outline, a capital stands for each thing that it names.
 _LETTERS = {"formula": "F", "herb": "H", "point": "P", "complaint": "C"}
 BOOK, QUOTATION, UNFAMILIAR, MODERN = "B", "Q", "U", "M"
-_CHANNEL = re.compile(
+_CHANNEL = regex(
     "[手足][太少厥阳][阴阳明](?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])?经?|(?:心包|[大小]肠|膀胱|三焦|[肺胃脾心肾胆肝])经|[任督]脉"
 )
-_WITHIN_A_WORD = re.compile("(?<=[a-z])[a-z]")
-_RUN = re.compile(r"[^\W\dA-Z]{4,}")
+_WITHIN_A_WORD = regex("(?<=[a-z])[a-z]")
+_RUN = regex(r"[^\W\dA-Z]{4,}")
 _SHORTEST_CASE, _LONGEST_READ, _TAIL = 8, 300, 8
 
 

@@ -1,9 +1,9 @@
 """The two sides of a comparison."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise, product
 
+from msgspec.structs import replace
 from rapidfuzz.distance import Prefix
 
 from ..store import Snapshot

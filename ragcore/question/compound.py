@@ -2,6 +2,7 @@
 
 import re
 
+from ..regex import regex
 from .classify import kind_odds, outline, outline_features
 from .intent import Kind
 from .wording import Sentence, is_asking
@@ -11,9 +12,9 @@ _OF_ONE_SUBJECT = {
     *(Kind.COMPOSITION, Kind.DIRECTIONS, Kind.RATIONALE, Kind.MODIFICATION, Kind.VERSE, Kind.SOURCE),
     *(Kind.INDICATION, Kind.CAUTION, Kind.LOCATION, Kind.TREATMENT, Kind.CAUSE, Kind.POINTS),
 }
-_PIECE = re.compile(r"(?:(?!以及|还有)[^,、?;。和与及跟])+")
-_QUESTION = re.compile(r"(?:(?!,(?:另外|还有|顺便|再问))[^?;。])+")
-_LEAD = re.compile(r"^\W*(?:另外|还有|顺便问?|再问|以及|那么?)?(?:一下)?\W*")
+_PIECE = regex(r"(?:(?!以及|还有)[^,、?;。和与及跟])+")
+_QUESTION = regex(r"(?:(?!,(?:另外|还有|顺便|再问))[^?;。])+")
+_LEAD = regex(r"^\W*(?:另外|还有|顺便问?|再问|以及|那么?)?(?:一下)?\W*")
 _SURE, _LONGEST_PIECE, MOST_PARTS = 0.7, 14, 4
 
 

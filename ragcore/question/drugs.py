@@ -2,30 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..books import Book
 from ..books.dynasties import latest_year
 from ..lexicon.drugs import usual_name, vocabulary
+from ..regex import regex
 from ..text import fold
 from ..text.doses import doses
 
-_WITHOUT = re.compile("不[用含带要加放配包]|没[有用放]?(?!药)|未[用含]|无(?![名比])|[去除]掉?|排除|不?缺少?|减去?")
-_WITH = re.compile("[而但却只又还]?(?:含有?|用到?了?|有|加上?|倍)|[,;。]")
+_WITHOUT = regex("不[用含带要加放配包]|没[有用放]?(?!药)|未[用含]|无(?![名比])|[去除]掉?|排除|不?缺少?|减去?")
+_WITH = regex("[而但却只又还]?(?:含有?|用到?了?|有|加上?|倍)|[,;。]")
 # 有没有 and 含不含 ask; they do not deny.
-_WHETHER = re.compile(r"(\w)[没不]\1")
+_WHETHER = regex(r"(\w)[没不]\1")
 _ERA = "汉|晋|隋|唐|宋|金|元|明|清|民国"
-_PERIOD = re.compile(
+_PERIOD = regex(
     rf"((?:{_ERA}){{1,4}})(?:(?:[代朝]|时期?)([以之][前后]|以来)?|([以之][前后]|以来))|(明清|金元|唐宋|宋元|隋唐|汉唐)"
 )
 # In the name of a family of formulas.
 _SHORTENED = {"桂": "桂枝", "麻": "麻黄", "甘": "甘草"}
 _LONGEST_DRUG = 5
-_FAMILY = re.compile(r"(\w{2,8}?)(?:汤|散|丸)?(?:的|一)?(?:类方|类|剂|系列|家族)")
+_FAMILY = regex(r"(\w{2,8}?)(?:汤|散|丸)?(?:的|一)?(?:类方|类|剂|系列|家族)")
 
 
-@dataclass(frozen=True, slots=True)
-class AskedDrugs:
+class AskedDrugs(Struct, frozen=True):
     # By their usual names.
     wanted: tuple[str, ...]
     unwanted: tuple[str, ...]

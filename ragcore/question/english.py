@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ..lexicon import lexicon
 from ..lexicon.sounds import by_pinyin, data_lines, names
+from ..regex import regex
 
-_WORD = re.compile(r"[a-zà-öø-ǜ]+(?:['’][a-z]+)?|\d{1,4}")
+_WORD = regex(r"[a-zà-öø-ǜ]+(?:['’][a-z]+)?|\d{1,4}")
 _LONGEST_NAME = 12
 # The fourteen channels' codes and how many points each has, in the order of points.txt.
 _CHANNELS = {

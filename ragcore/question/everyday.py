@@ -1,6 +1,6 @@
 """A question of home life: what a food, herb or ready-made medicine is good for, and whether one may have it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ..lexicon import lexicon
 from ..lexicon.everyday import Custom, Thing, custom_in, has_any, season_named, things_by_name, wording
@@ -16,8 +16,7 @@ _MOST_THINGS = 4
 _DISHES = "茶汤水粥粉汁"
 
 
-@dataclass(frozen=True, slots=True)
-class Everyday:
+class Everyday(Struct, frozen=True):
     # A key of `wants` or `diet` in everyday/wording.toml, or "custom".
     want: str
     # Each under the asker's word for it.

@@ -1,10 +1,10 @@
 """Reading a multiple-choice question."""
 
-import re
 from collections.abc import Sequence
 
 from ..books import Book
 from ..lexicon import lexicon
+from ..regex import regex
 from ..store import Snapshot
 from ..text import key
 from .intent import Intent, Kind
@@ -14,7 +14,7 @@ from .remedies import formulas_in, herbs_in
 from .statements import statements_of
 
 # The examiner's own words, which say nothing of the subject.
-_FORMULAIC = re.compile(
+_FORMULAIC = regex(
     r"[依根]据|^依照?|下列|以下|有关|关于|所[述言载]|记载|[叙描论]述|内容|[何哪那]一?[者项个种些条味]|[为如]何|什么"
     r"|正确|错误|最?不?适[当宜合]|不?(?:是|属于|包[括含])|组成|药物|症状|表现|病机|治疗|的|何"
 )

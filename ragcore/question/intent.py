@@ -1,8 +1,9 @@
 """What a question was understood to ask."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from ..books import Book
 from ..lexicon.entries import ConceptKind
@@ -72,8 +73,7 @@ class Scope(StrEnum):
     OTHER = "other"
 
 
-@dataclass(frozen=True, slots=True)
-class Topic:
+class Topic(Struct, frozen=True):
     """One thing that the question is about. A saying or a term is searched for just as it was typed."""
 
     kind: ConceptKind | Literal["saying", "term"]
@@ -96,8 +96,7 @@ class Topic:
         return self.kind in ("formula", "herb", "point")
 
 
-@dataclass(frozen=True, slots=True)
-class Clause:
+class Clause(Struct, frozen=True):
     """A clause number, with the book that it was asked of."""
 
     book: Book
@@ -107,16 +106,14 @@ class Clause:
         return f"《{self.book.title}》第{self.number}条"
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(Struct, frozen=True):
     """One answer that a multiple-choice question offers."""
 
     letter: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Respelled:
+class Respelled(Struct, frozen=True):
     """A question in the lexicon's own spelling."""
 
     text: str = ""
@@ -128,8 +125,7 @@ class Respelled:
     unread: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Intent:
+class Intent(Struct, frozen=True):
     question: str
     kind: Kind = Kind.GENERAL
     # Every kind of thing asked for: 组成和煎法 asks two.

@@ -1,8 +1,7 @@
 """Which words a question asks the meaning of."""
 
-import re
-
 from ..lexicon.glossary import senses_of
+from ..regex import regex
 from ..text import fold, key
 from .references import BLANK
 from .wording import QUOTED
@@ -17,8 +16,8 @@ _AFTER = (
     r"指的?是?|什么|啥|何意|[怎如][么样何](?:理解|解释|翻译|讲|读|念)|(?<=么)[病证字]|[读念]什么|的?白话文?|的?翻译[成为]?|"
     r"现代[汉语文话]+|一下|解释|[在用]?中医[里上中]?|说的|讲的|东西|(?<=什么)治法"
 )
-_LEADING, _TRAILING = re.compile(f"(?:{_BEFORE})*"), re.compile(f"(?:{_AFTER}|什么[病证字])\\Z")
-_WITHIN = re.compile(r"(?:这句话?|一句)?[里中]面?的|[里中],|的")
+_LEADING, _TRAILING = regex(f"(?:{_BEFORE})*"), regex(f"(?:{_AFTER}|什么[病证字])\\Z")
+_WITHIN = regex(r"(?:这句话?|一句)?[里中]面?的|[里中],|的")
 _MARKS = '“”「」『』"‘’'
 _LONGEST_ASKING = 12
 

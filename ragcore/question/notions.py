@@ -1,6 +1,6 @@
 """A question on a common idea, pattern or sign, such as 肾虚, 经络 or tooth marks on the tongue."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ..lexicon.everyday import has_any, wording
 from ..lexicon.matcher import Terms
@@ -14,8 +14,7 @@ _LEFT_OF_A_BARE_ONE, _MOST_LEFT = 1, 4
 _OF_A_NOTION = (Kind.GENERAL, Kind.MEANING, Kind.CAUSE, Kind.COMPARISON, Kind.TREATMENT, Kind.CASE)
 
 
-@dataclass(frozen=True, slots=True)
-class AskedNotions:
+class AskedNotions(Struct, frozen=True):
     notions: tuple[Notion, ...]
     # Whether it asks only what they are or how they show, so that the notes are the whole answer.
     is_bare: bool

@@ -1,26 +1,27 @@
 """Telling a pasted multiple-choice question from any other, and taking it apart."""
 
 import re
-from dataclasses import dataclass
 
+from msgspec import Struct
+
+from ..regex import regex
 from ..text import fold, key, squeeze
 from .intent import Option
 
 _LETTERS = "abcde"
 ITEM_MARKS = "①②③④⑤⑥⑦⑧⑨"
 # (A), A. and the like anywhere; a bare letter only after a space, since 维生素A 和 B超 are no labels.
-_LABEL = re.compile(r"[(\[【]([a-e])[)\]】][.、]?|(?<![a-z])([a-e]) ?[.、):]|(?<=[\s?:])([a-e])(?![a-z\d])")
-_QUOTATION = re.compile(r"[“「『《\"][^“”「」『』《》\"]*[”」』》\"]")
+_LABEL = regex(r"[(\[【]([a-e])[)\]】][.、]?|(?<![a-z])([a-e]) ?[.、):]|(?<=[\s?:])([a-e])(?![a-z\d])")
+_QUOTATION = regex(r"[“「『《\"][^“”「」『』《》\"]*[”」』》\"]")
 _ASKING = r"下列|以下|下面|[何哪那][者项个一种些]"
-_ASKS_FOR_THE_WRONG_ONE = re.compile(
+_ASKS_FOR_THE_WRONG_ONE = regex(
     r"错误|有误|[为是]非|说错|错的|除外|[不欠](?:正确|对|适|恰当|妥|符|属于|包[括含]|是)|无关|除.{1,12}外"
     rf"|(?:{_ASKING}|何).{{0,8}}?(?:[非未]|不[会在宜含见]|没有|并无)|(?:不|没有)\w{{0,4}}的\w{{0,3}}[是为]\W*$"
     rf"|(?:并[未不无非]|没有|未曾?|不会|不[宜可能需含])\w{{0,5}}(?:{_ASKING})"
 )
 
 
-@dataclass(frozen=True, slots=True)
-class ExamQuestion:
+class ExamQuestion(Struct, frozen=True):
     stem: str
     options: tuple[Option, ...]
 

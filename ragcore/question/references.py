@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from ..books import Book
 from ..lexicon import lexicon, normalize
+from ..regex import regex
 from ..store import Section, Snapshot
 from ..text import Span, key
 from ..text.formula_names import is_formula_name
@@ -18,13 +20,12 @@ from .titles import books_named
 BLANK = "\0"
 # Stands for a 伤寒 that is short for the book, and not the disease.
 _SHANGHAN = "\1\1"
-_BRACKETED = re.compile(r"[《〈]([^《》〈〉]{1,60})[》〉]")
+_BRACKETED = regex(r"[《〈]([^《》〈〉]{1,60})[》〉]")
 # With no book named, a clause number means 伤寒论 only if the question has fewer other characters than this.
 _LITTLE_ELSE = 8
 
 
-@dataclass(slots=True)
-class References:
+class References(Struct):
     # The normalized question, with all of these blanked out.
     rest: str
     books: list[Book] = field(default_factory=list)

@@ -1,16 +1,16 @@
 """The formulas, herbs and points that a text names."""
 
-import re
 from collections.abc import Iterator
 
 from ..extract.recipes import Recipe
 from ..lexicon import Concept, lexicon, normalize
+from ..regex import regex
 from ..store import Snapshot
 from ..text import key
 from ..text.formula_names import FORMULA_SUFFIXES
 from .intent import Topic
 
-_SUFFIX = re.compile(f"饮子|[{FORMULA_SUFFIXES}]")
+_SUFFIX = regex(f"饮子|[{FORMULA_SUFFIXES}]")
 _LONGEST_FORMULA, _LONGEST_HERB = 15, 5
 
 

@@ -1,6 +1,6 @@
 """Other ways to put a question, for when its first reading found nothing convincing."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ..lexicon import lexicon, normalize
 from .intent import OF_THE_ILL, Intent

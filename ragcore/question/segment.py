@@ -1,21 +1,21 @@
 """Cutting a modern question into words, with the lexicon as the only dictionary."""
 
-import re
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 
+from msgspec import Struct
+
 from ..lexicon import lexicon
 from ..lexicon.matcher import Terms
+from ..regex import regex
 
-_LATIN = re.compile(r"[a-z0-9]+")
+_LATIN = regex(r"[a-z0-9]+")
 # A cut into fewer words wins; of two with as many, the one that has the longer words, up to this length.
 _WORD_COST, _LONG_ENOUGH = 8, 5
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(Struct, frozen=True):
     text: str
     start: int
 

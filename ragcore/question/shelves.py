@@ -1,19 +1,20 @@
 """Narrowing a search to part of the library: by book, dynasty, genre, author or years."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TypedDict
+
+from msgspec import Struct
 
 from ..books import Book
 from ..books.model import GENRE_NAMES, UNKNOWN_YEAR
 from ..errors import UsageError
+from ..regex import regex
 from ..store import Snapshot, StoredBook
 from ..text import fold, key
 from .titles import books_by, books_named, no_such_book
 
 _YEAR = r"(?:(前)?(\d{1,4})年?)"
-_YEARS = re.compile(rf"{_YEAR}?(?:([-~—–至到]|\.\.){_YEAR}?)?")
+_YEARS = regex(rf"{_YEAR}?(?:([-~—–至到]|\.\.){_YEAR}?)?")
 _MOST_LISTED = 20
 
 
@@ -26,8 +27,7 @@ class Limit(TypedDict, total=False):
     years: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Shelf:
+class Shelf(Struct, frozen=True):
     """A book must meet all that is given."""
 
     books: Sequence[str] = ()

@@ -1,12 +1,12 @@
 """A question as people type it: same-sound typos, pinyin and English, put into the lexicon's own spelling."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
 from ..lexicon import lexicon, normalize
 from ..lexicon.matcher import Term, Terms
 from ..lexicon.sounds import data_lines, sound_alikes
+from ..regex import regex
 from ..store import Snapshot
 from ..text import key
 from .intent import Respelled
@@ -14,8 +14,8 @@ from .segment import segment
 from .unknown import in_library
 from .wording import QUOTED, Sentence
 
-_LATIN = re.compile("[a-z]{2}")
-_CHINESE = re.compile("[\u3400-\u9fff]")
+_LATIN = regex("[a-z]{2}")
+_CHINESE = regex("[\u3400-\u9fff]")
 # A longer text is a pasted case or passage, where two characters that sound like a name are mostly chance.
 _SHORT_QUESTION = 16
 _LONGEST_READ = 300

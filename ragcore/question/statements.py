@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
+from msgspec import Struct
+
+from ..regex import regex
 from ..text import fold, key, to_int
 from .intent import Option
 from .options import ITEM_MARKS, asks_for_the_wrong_one
 
-_COUNT = re.compile(r"(?:仅|共|有)?(\d|[一二两三四五六七八九])[项个种条味者]?")
-_ALL_OR_NONE = re.compile(r"(?:以上|上述)\w{0,3}[皆都均全](?:是|对|正确|可|(非|错|错误|不是|不对|不正确))")
+_COUNT = regex(r"(?:仅|共|有)?(\d|[一二两三四五六七八九])[项个种条味者]?")
+_ALL_OR_NONE = regex(r"(?:以上|上述)\w{0,3}[皆都均全](?:是|对|正确|可|(非|错|错误|不是|不对|不正确))")
 
 Picked = frozenset[int]
 
 
-@dataclass(frozen=True, slots=True)
-class Statements:
+class Statements(Struct, frozen=True):
     # The stem without its items.
     lead: str
     texts: tuple[str, ...]

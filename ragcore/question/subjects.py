@@ -1,12 +1,12 @@
 """Which complaint or doctrine a question is about, whether it names it or only describes it."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from heapq import nlargest
 from math import log
 
 import numpy as np
+from msgspec import Struct
 
 from ..encoders.static import builtin, unit
 from ..lexicon import Concept, Wording, lexicon
@@ -33,8 +33,7 @@ WEIGHTS = {
 ENOUGH, SURE = 2.6, 0.42
 
 
-@dataclass(slots=True)
-class Match:
+class Match(Struct):
     concept: Concept
     signs: dict[str, float]
     word: Word | None = None

@@ -1,8 +1,9 @@
 """What a question is about: the remedies that it names, the words that it quotes, its complaint or doctrine."""
 
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
+
+from msgspec.structs import replace
 
 from ..lexicon import lexicon
 from ..store import Snapshot

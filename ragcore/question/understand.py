@@ -1,6 +1,5 @@
 """Reading a question: what it asks, about what, and in which books."""
 
-import re
 from collections.abc import Sequence
 
 from ..books import Book
@@ -8,6 +7,7 @@ from ..lexicon import lexicon
 from ..lexicon.everyday import things_by_name
 from ..lexicon.landmarks import sets_named
 from ..lexicon.physicians import judged_in, usual_name
+from ..regex import regex
 from ..store import Snapshot
 from ..text import key, squeeze
 from . import classify, compound, unknown
@@ -25,9 +25,9 @@ from .subjects import SURE
 from .topics import Named
 from .wording import Sentence, is_asking
 
-_STRAY_SPACE = re.compile(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")
-_WHICH_FORMULAS = re.compile("哪[些几].{0,3}方|方[剂子]?有哪")
-_COOKED = re.compile("(.+)[煮泡熬炖煲蒸][水汤茶粥]")
+_STRAY_SPACE = regex(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")
+_WHICH_FORMULAS = regex("哪[些几].{0,3}方|方[剂子]?有哪")
+_COOKED = regex("(.+)[煮泡熬炖煲蒸][水汤茶粥]")
 _REMEDIES = {"formula", "herb", "point"}
 # What a kind of question must name, or else it is some other kind.
 _NEEDS = {

@@ -7,6 +7,7 @@ from itertools import groupby
 from ..lexicon import lexicon
 from ..lexicon.everyday import things_by_name
 from ..lexicon.matcher import Terms
+from ..regex import regex
 from ..store import Snapshot
 from ..text import fold
 from ..text.formula_names import FORMULA_SUFFIXES
@@ -14,8 +15,8 @@ from .intent import Topic
 from .segment import Word
 from .wording import Sentence, empty_words, joined
 
-_NAME = re.compile(rf"[^\W\d]{{2,12}}?[{FORMULA_SUFFIXES}穴](?![{FORMULA_SUFFIXES}])")
-_SHORT_NAME = re.compile(r"[^\W\d]{3,6}?[丸散丹](?=主治|的组成|的功效)")
+_NAME = regex(rf"[^\W\d]{{2,12}}?[{FORMULA_SUFFIXES}穴](?![{FORMULA_SUFFIXES}])")
+_SHORT_NAME = regex(r"[^\W\d]{3,6}?[丸散丹](?=主治|的组成|的功效)")
 _MOST_CHECKED = 8
 # These lead up to a name and are no part of it.
 _TAKING = "在只光吃喝服贴涂抹了完过"

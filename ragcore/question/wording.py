@@ -1,24 +1,25 @@
 """A question cut into words, and what those words show before any topic is chosen."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain
 
+from msgspec import Struct
+
 from ..lexicon import lexicon
+from ..regex import regex
 from ..text import key
 from .intent import Topic
 from .references import BLANK
 from .segment import Word, segment
 
 _PARTICLES = frozenset("的了吗呢啊呀吧嘛啦我你是这那")
-QUOTED = re.compile(r"[“「『\"‘]([^“”「」『』\"‘’]{2,200})[”」』\"’]")
-_YOUNG = re.compile(r"(?<![十\d])(?:[一二两三四五六七八九\d]|1[0-2])岁")
-_SIMILE = re.compile(r"(?:[得的就]像|好像|仿佛|如同|跟)是?[含吃喝嚼][了着]个?$|得像个?$")
-_TRIED_IN_VAIN = re.compile(r"\w{0,8}(?:[天顿]{2}[吃喝]|[吃喝][了过]\w{0,4})[,，]\w{0,3}(?:还是|仍然?)[不没]")
+QUOTED = regex(r"[“「『\"‘]([^“”「」『』\"‘’]{2,200})[”」』\"’]")
+_YOUNG = regex(r"(?<![十\d])(?:[一二两三四五六七八九\d]|1[0-2])岁")
+_SIMILE = regex(r"(?:[得的就]像|好像|仿佛|如同|跟)是?[含吃喝嚼][了着]个?$|得像个?$")
+_TRIED_IN_VAIN = regex(r"\w{0,8}(?:[天顿]{2}[吃喝]|[吃喝][了过]\w{0,4})[,，]\w{0,3}(?:还是|仍然?)[不没]")
 # In these the child is not the patient.
-_BEARING = re.compile(r"(?:生完?|生了|怀着?|怀了|给|喂)(?:孩子|小孩|宝宝|娃|二宝)")
+_BEARING = regex(r"(?:生完?|生了|怀着?|怀了|给|喂)(?:孩子|小孩|宝宝|娃|二宝)")
 
 
 @cache
@@ -45,8 +46,7 @@ def joined(words: Iterable[Word]) -> list[Word]:
     return stretches
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(Struct, frozen=True, dict=True):
     question: str
     # The question normalized, with the books that it names blanked out. Offsets are the same in both.
     text: str

@@ -1,6 +1,6 @@
 """The part of a text that a quotation comes nearest to, and how the two differ."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ..text import Span, key, key_offsets
 from .cuts import negation_before, splits_number
@@ -13,16 +13,14 @@ _END_CHARS = 64
 _SKIP_REACH = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
+class Difference(Struct, frozen=True):
     # Where the book's wording stands in the true text. Empty where the quotation adds something.
     span: Span
     # The quotation's wording. Empty where it leaves something out.
     quoted: str
 
 
-@dataclass(frozen=True, slots=True)
-class Alignment:
+class Alignment(Struct, frozen=True):
     # 1 when the quotation has every character right.
     likeness: float
     reading: Reading

@@ -1,18 +1,17 @@
 """An edition's bracketed remarks, which a quotation may leave out."""
 
-import re
-
 from ..books.editorial import editorial_spans
+from ..regex import regex
 from ..text import Span, fold
 from ..text.doses import doses
 from .cuts import is_negation
 
-_BRACKETED = re.compile(r"\([^()\n]{1,300}\)")
+_BRACKETED = regex(r"\([^()\n]{1,300}\)")
 # A commentator may name a dose, and his words are still no part of the prescription.
-_COMMENT = re.compile(r"[《云曰注按]")
-_PREPARED = re.compile(r"^[炙炮熬洗切擘碎炒煨烧研煅去]|^生(?:用|$)")
+_COMMENT = regex(r"[《云曰注按]")
+_PREPARED = regex(r"^[炙炮熬洗切擘碎炒煨烧研煅去]|^生(?:用|$)")
 # What the one who quotes puts in, to explain a word or give its sound.
-_GLOSS = re.compile(r"\([^()\n]{1,60}\)|〔[^〔〕\n]{1,60}〕|\[[^\[\]\n]{1,60}\]")
+_GLOSS = regex(r"\([^()\n]{1,60}\)|〔[^〔〕\n]{1,60}〕|\[[^\[\]\n]{1,60}\]")
 
 
 def asides(text: str) -> list[Span]:

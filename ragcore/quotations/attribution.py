@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
 
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from ..regex import regex
 from ..text import NUMERAL, Span, key, to_int
 from .credits import Credit, Mention
 from .cues import has_cue, is_only
@@ -13,18 +16,17 @@ from .prose import REACH, Prose, has_other_speaker
 # Given a credit and the words near a quotation, adds the chapter or entry of that book which they name.
 Narrow = Callable[[Credit, str], Credit]
 
-_LISTED = re.compile(r"[^\w\n]*(?:\n[^\w\n]*\d{0,2}[^\w\n]*|[又及和与或]|以及)?[^\w\n]*")
-_SAME_AS_BEFORE = re.compile(r"[\W_]*(?:出处)?(?:同[上前书篇]|ibid)")
-_ITS = re.compile("它|其(?![实次他它])|[书文篇]中|[该此本原全][书篇条文]")
-_SAME_BOOK = re.compile("[同该本此]书|书中|[又还并再]")
+_LISTED = regex(r"[^\w\n]*(?:\n[^\w\n]*\d{0,2}[^\w\n]*|[又及和与或]|以及)?[^\w\n]*")
+_SAME_AS_BEFORE = regex(r"[\W_]*(?:出处)?(?:同[上前书篇]|ibid)")
+_ITS = regex("它|其(?![实次他它])|[书文篇]中|[该此本原全][书篇条文]")
+_SAME_BOOK = regex("[同该本此]书|书中|[又还并再]")
 # How many lines a 出处 line may stand from its quotation, and a heading.
 _LABEL_LINES, _HEADING_LINES = 6, 60
 # A heading gives a source when it has no more other characters than this: 《脉经》选读.
 _HEADING_EXTRA = 4
 
 
-@dataclass(slots=True)
-class Attribution:
+class Attribution(Struct):
     outer: Span
     # Each must be right.
     credits: list[Credit] = field(default_factory=list)

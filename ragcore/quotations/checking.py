@@ -1,8 +1,9 @@
 """Giving each quotation its verdict."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from ..books import Book
 from ..errors import UsageError

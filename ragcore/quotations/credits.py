@@ -2,35 +2,37 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..lexicon import lexicon
 from ..lexicon.matcher import Terms
+from ..regex import regex
 from ..text import NUMERAL, Span, fold, key, squeeze
 from ..text.references import clause_numbers, places, volume_numbers
 from .cues import any_cue, cue_words
 
 _MOST_LISTED = 8
-_SEPARATOR = re.compile(r"[·・•‧∙.．《》〈〉<>—\-:：/\s]+")
+_SEPARATOR = regex(r"[·・•‧∙.．《》〈〉<>—\-:：/\s]+")
 # The rest read folded text.
-_TITLE = re.compile(r"《[^《》\n]{1,60}》|[^\W\d]{2,20}(?=\[m(?:/ol)?\])")
+_TITLE = regex(r"《[^《》\n]{1,60}》|[^\W\d]{2,20}(?=\[m(?:/ol)?\])")
 _WORD = r"(?:(?![曰云说的里]|指出|认为|记载|提[出到]|[中有所]{1,2}[曰云说言载谓:])[^\W\d_])"
 # A chapter's name straight after its book: 〈逆调论〉, ·逆调论, 逆调论篇第三十四, 序.
-_CHAPTER = re.compile(
+_CHAPTER = regex(
     rf"的?[〈<][^〈〉<>\na-z]{{1,30}}[〉>]|(?:[·・•‧∙]{_WORD}{{1,20}}){{1,3}}"
     rf"|[ ,]?(?![中在对论此该本这全各一卷第]|[^\W\d]{{0,8}}[理结讨议评谈言争]论)"
     rf"(?:{_WORD}{{2,12}}?(?:论篇?|篇)(?:第{NUMERAL})?|[自原]?序言?)(?=[中里]?[\W曰云说第]|$)"
 )
 # What may stand between the parts of one reference: 《伤寒论》（第12条）, 《素问》中的《逆调论》.
-_JOINT = re.compile(r"[ ,.:·(*_]*(?:一书)?[中里之]?[的在]?(?:原文)?[ ,(*_]*")
-_AND = re.compile(r"[、和与及或]?|以及")
+_JOINT = regex(r"[ ,.:·(*_]*(?:一书)?[中里之]?[的在]?(?:原文)?[ ,(*_]*")
+_AND = regex(r"[、和与及或]?|以及")
 # Figures with no 条 are a clause's number only here: 条文12, 《伤寒论》12.
-_BARE_NUMBER = re.compile(r"(?:条文|(?<=》)) ?(\d{1,3})(?=[ ]?[):。]|$)")
+_BARE_NUMBER = regex(r"(?:条文|(?<=》)) ?(\d{1,3})(?=[ ]?[):。]|$)")
 
 
-@dataclass(frozen=True, slots=True)
-class Credit:
+class Credit(Struct, frozen=True):
     # As the text has it: a title, a short name or an author. Empty where only a place is named.
     book: str
     chapter: str = ""
@@ -61,8 +63,7 @@ class Credit:
         return replace(self, chapter=chapter, clause=clause.clause, more_clauses=clause.more_clauses, volume=volume)
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(Struct, frozen=True):
     span: Span
     credit: Credit
     # Without 《》 a name may be an ordinary word (千金, 本经).

@@ -2,16 +2,17 @@
 
 import re
 
+from ..regex import regex
 from ..text import fold
 from ..text.doses import doses
 
 _NOT = "不无非未勿毋莫弗"
 _NEGATION = rf"(?:[{_NOT}][可得能宜当应须必中欲]?[以与用复更]?|[禁忌])"
-_WHOLE = re.compile(rf"[慎切必]?{_NEGATION}")
+_WHOLE = regex(rf"[慎切必]?{_NEGATION}")
 # 莫不 and 无不 affirm.
-_TRAILING = re.compile(rf"(?<![{_NOT}]){_NEGATION}\Z")
+_TRAILING = regex(rf"(?<![{_NOT}]){_NEGATION}\Z")
 _LONGEST = 4
-_DIGITS = re.compile(r"[\d零〇一二三四五六七八九十百千万廿卅]{2}")
+_DIGITS = regex(r"[\d零〇一二三四五六七八九十百千万廿卅]{2}")
 _LONGEST_DOSE = 10
 
 

@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
+
+from ..regex import regex
 from ..text import ENDS, Span, fold, key
 from ..text.formula_names import is_formula_name
 from .attribution import Attribution, Attributor, Narrow
@@ -21,18 +23,15 @@ _LEAD_CHARS = 40
 
 # These patterns read folded text.
 _SAYS = "曰|云|说|言|谓|记载|载|写道|指出"
-_INTRODUCES = re.compile(rf"(?:(?:{_SAYS}|称)[过道]?[:,]?|:)[\s*_>]*$")
-_NAME_SAYS = re.compile(rf"[)*_]*(?:先生)?[中里]?[有所曾亦也又则还]?(?:{_SAYS}|认为|提出|强调|称|:)")
-_UNQUOTED = re.compile(
-    rf"[)*_]*[中里]?[有所亦又]?(?:[曰云][:,]?|(?:{_SAYS})[过道]?:)[*_ ]*+(?!\))([^{ENDS}\n]+[{ENDS}]?)"
-)
-_TRAILING_SOURCE = re.compile(r"(?:[(\[【〔]|[—―─]+|--)[^《(—。,]{0,8}$|[语引摘出]自$|(?<=[。\s])$")
+_INTRODUCES = regex(rf"(?:(?:{_SAYS}|称)[过道]?[:,]?|:)[\s*_>]*$")
+_NAME_SAYS = regex(rf"[)*_]*(?:先生)?[中里]?[有所曾亦也又则还]?(?:{_SAYS}|认为|提出|强调|称|:)")
+_UNQUOTED = regex(rf"[)*_]*[中里]?[有所亦又]?(?:[曰云][:,]?|(?:{_SAYS})[过道]?:)[*_ ]*+(?!\))([^{ENDS}\n]+[{ENDS}]?)")
+_TRAILING_SOURCE = regex(r"(?:[(\[【〔]|[—―─]+|--)[^《(—。,]{0,8}$|[语引摘出]自$|(?<=[。\s])$")
 # “逆调论”篇 names a chapter.
-_CHAPTER_NAME = re.compile(r"一?[篇章](?![幅法])")
+_CHAPTER_NAME = regex(r"一?[篇章](?![幅法])")
 
 
-@dataclass(frozen=True, slots=True)
-class Quotation:
+class Quotation(Struct, frozen=True):
     # Without Markdown or the marks of notes.
     quote: str
     # Where it stands in the text, inside its quotation marks.
@@ -51,8 +50,7 @@ class Quotation:
         return self.credits[0] if self.credits else None
 
 
-@dataclass(frozen=True, slots=True)
-class _Candidate:
+class _Candidate(Struct, frozen=True):
     outer: Span
     inner: Span
     # Whether it is a quotation however short it is.

@@ -6,13 +6,14 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
+from ..regex import regex
 from ..text import NUMERAL, Span, fold, key, to_int
 from .cues import any_cue, cue_words
 from .marks import NOTE_MARK
 
-_LISTED = re.compile(r"\s*(?:注\s?)?(\d{1,3})(?:[.、:)]|\s)")
-_CELL = re.compile(r"[^|\t]+")
-_RULE = re.compile(r"[-:|\s]+")
+_LISTED = regex(r"\s*(?:注\s?)?(\d{1,3})(?:[.、:)]|\s)")
+_CELL = regex(r"[^|\t]+")
+_RULE = regex(r"[-:|\s]+")
 _MOST_IN_A_RANGE = 20
 _MOST_COLUMNS = 20
 

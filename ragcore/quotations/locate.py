@@ -1,10 +1,11 @@
 """The one string check: where a quotation stands in a text."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
+
+from ..regex import regex
 from ..text import Span, figures, key, key_offsets
 from .asides import asides
 from .cuts import changes_sense, is_negation, negation_before, splits_number
@@ -12,11 +13,10 @@ from .cuts import changes_sense, is_negation, negation_before, splits_number
 # The most characters that one elision may stand for.
 ELISION_CHARS = 400
 
-_ELISION = re.compile(r"[…⋯]+|[.．。·]{3,}")
+_ELISION = regex(r"[…⋯]+|[.．。·]{3,}")
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """A text's key, perhaps without some asides, and where each of its characters stands in the text."""
 
     key: str
@@ -26,8 +26,7 @@ class Reading:
         return self.offsets[start], self.offsets[end - 1] + 1
 
 
-@dataclass(frozen=True, slots=True)
-class _Placed:
+class _Placed(Struct, frozen=True):
     """One fragment's place in a reading's key, linked to that of the fragment before it."""
 
     start: int

@@ -4,22 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ..regex import regex
 from ..text import Span, printable
 
 _OPENER_OF = {"”": "“", "」": "「", "』": "『", "’": "‘", "〞": "〝", '"': '"', "＂": "＂"}
-_MARK = re.compile(r'[“”「」『』‘’〝〞"＂]|\n[ \t\r]*(?=\n)')
+_MARK = regex(r'[“”「」『』‘’〝〞"＂]|\n[ \t\r]*(?=\n)')
 # Curly marks typed the wrong way round, or twice the same: ”…“, “…“, ”…”. The last stands before a pause.
-_MISTYPED = re.compile(r"[“”]([^“”\n]{2,300})[“”](?=[，。；、）,.;)（(\[\s]|$)")
+_MISTYPED = regex(r"[“”]([^“”\n]{2,300})[“”](?=[，。；、）,.;)（(\[\s]|$)")
 _BEFORE_OPENING = "：:曰云说言谓载称出为道》\n"
 # A note's mark in any of its shapes: [1], [^注], 〔1-3〕, ①, ¹, <sup>1</sup>, ^1^, (1).
-NOTE_MARK = re.compile(
+NOTE_MARK = regex(
     r"<sup>[^<\n]{0,20}</sup>|\^\[?\d{1,3}\]?\^|\[\^[^\]\n]{1,20}\]|[①-⒛㉑-㉟❶-❿]|[⁰¹²³⁴-⁹]{1,3}"
     r"|[\[［〔【(（]注?\s?[\d０-９]{1,3}(?:[-–~,，、]\s?[\d０-９]{1,3}){0,9}[\]］〕】)）]|[\[〔]注?[一二三四五六七八九十]{1,3}[\]〕]"
 )
-_MARKUP = re.compile(r"\*+|__+|`|==|</?(?:b|i|u|em|strong|mark|span|br)\b[^<>\n]{0,80}>|(?<=\n)[ \t]*+>[> \t]*")
-_BLOCK_LINE = re.compile(r"^[ \t]*+>[> \t]*+(.*)", re.MULTILINE)
-_SOURCE_LINE = re.compile(r"[*_]*(?:[—―─]|--|【?(?:出处|出處|来源|來源))")
-_ENDS_IN_SOURCE = re.compile(r"》[^，。《]{0,12}[)）*_。\s]*$")
+_MARKUP = regex(r"\*+|__+|`|==|</?(?:b|i|u|em|strong|mark|span|br)\b[^<>\n]{0,80}>|(?<=\n)[ \t]*+>[> \t]*")
+_BLOCK_LINE = regex(r"^[ \t]*+>[> \t]*+(.*)", re.MULTILINE)
+_SOURCE_LINE = regex(r"[*_]*(?:[—―─]|--|【?(?:出处|出處|来源|來源))")
+_ENDS_IN_SOURCE = regex(r"》[^，。《]{0,12}[)）*_。\s]*$")
 
 
 def marked(text: str) -> list[Span]:

@@ -1,27 +1,29 @@
 """Whether words stand at the chapter, volume, clause or entry that they are credited to."""
 
 import re
-from dataclasses import dataclass, field, replace
 from itertools import pairwise
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ..books import Book, Passage
 from ..question.chapters import chapter_number_of, chapters_named, core, cores, volume_of
 from ..question.titles import books_named
+from ..regex import regex
 from ..store import Section, Snapshot
 from ..text import key
 from ..text.references import chapter_numbers, cores_meant, volume_numbers
 from .credits import Credit, is_known
 from .search import Match, herb_names
 
-_FRONT_MATTER = re.compile(r"[序叙跋]|凡例|前言|后记|注")
+_FRONT_MATTER = regex(r"[序叙跋]|凡例|前言|后记|注")
 # Words in a sentence that may be a chapter's name, since they end as one does.
-_LIKE_A_CHAPTER = re.compile(r"([^\W\d]{1,16}?)[”」\"]?一?(?:大论|论篇|论(?![治述证])|篇|章|病?脉?证并?治)")
-_STRAIGHT_AFTER = re.compile(r"》\(?([^\W\d]{2,10}?)中?[曰云说言载谓:)]")
+_LIKE_A_CHAPTER = regex(r"([^\W\d]{1,16}?)[”」\"]?一?(?:大论|论篇|论(?![治述证])|篇|章|病?脉?证并?治)")
+_STRAIGHT_AFTER = regex(r"》\(?([^\W\d]{2,10}?)中?[曰云说言载谓:)]")
 _LONGEST_HERB = 5
 
 
-@dataclass(slots=True)
-class Placing:
+class Placing(Struct):
     wrong: bool = False
     # The parts of the credit that this edition can neither confirm nor refute.
     unchecked: list[str] = field(default_factory=list)

@@ -2,8 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..regex import regex
 from ..text import ENDS, Span, fold, key
 from .credits import Mention, mentions
 from .cues import any_cue, has_cue, is_only
@@ -13,9 +16,9 @@ from .marks import NOTE_MARK
 REACH = 120
 
 # These read folded text, in which quotations are masked.
-_SENTENCE_END = re.compile(rf"[{ENDS}]|(?<![:\s*>])[ *]*\n|[|\t]")
-_SET_OFF = re.compile(r"[(\[【〔]|[—―─]+|--")
-_STOP = re.compile(r"[)\]】〕 *_]*(?:[。;\n|]|$)")
+_SENTENCE_END = regex(rf"[{ENDS}]|(?<![:\s*>])[ *]*\n|[|\t]")
+_SET_OFF = regex(r"[(\[【〔]|[—―─]+|--")
+_STOP = regex(r"[)\]】〕 *_]*(?:[。;\n|]|$)")
 # 汉·张仲景, 东汉, 明代医家: what stands before a title and changes nothing.
 _DYNASTY = r"[^\W\d]{0,2}[汉晋隋唐宋金元明清]代?(?:[名医]家?){0,2}"
 _BYLINE = rf"(?:[^\W\d曰云说]{{1,3}}[·・][^\W\d]{{0,4}}|{_DYNASTY}|[^\W\d对与和]{{2,3}}(?=$))??"
@@ -25,8 +28,7 @@ _VERB_CHARS = 6
 _DESCRIPTION = r"[^\W对与和同]{0,16}"
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, frozen=True):
     """A mention after a quotation that is given as its source."""
 
     mention: Mention

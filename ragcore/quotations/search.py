@@ -1,12 +1,13 @@
 """Looking for one quotation's words in the library."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
+
+from msgspec import Struct, field
 
 from ..books import Book, Passage
 from ..lexicon import lexicon
+from ..regex import regex
 from ..search.exact import headed
 from ..store import Snapshot
 from ..text import Span, key
@@ -20,7 +21,7 @@ LIKENESS = 0.68
 _SHARED_CHARS = 3.5
 _CANDIDATES = 8
 _QUERY_CHARS = 80
-_FIRST_PHRASE = re.compile(r"\W*(\w{1,12})(\W*)")
+_FIRST_PHRASE = regex(r"\W*(\w{1,12})(\W*)")
 _LONGEST_NAME, _LONGEST_HEADING = 6, 20
 # The entry that a quotation names is its original, even if another herb's entry is this much more like it.
 _ENTRY_MARGIN = 0.3
@@ -28,8 +29,7 @@ _ENTRY_MARGIN = 0.3
 _READING_CHARS = 300_000
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(Struct, frozen=True):
     stretch: Stretch
     # In the stretch's text, one for each fragment.
     spans: list[Span]

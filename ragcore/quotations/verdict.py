@@ -1,11 +1,13 @@
 """What checking one quotation found."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from ..books import Passage
+from ..regex import regex
 from ..text import Span
 from .alignment import Difference
 from .finding import Quotation
@@ -15,11 +17,10 @@ Kind = Literal["verified", "altered", "misattributed", "not_found", "unchecked"]
 
 # The true text is shown from one pause to another, but never much more of it than was quoted.
 _CONTEXT = 20
-_UP_TO_PAUSE = re.compile(rf"\w{{0,{_CONTEXT}}}")
+_UP_TO_PAUSE = regex(rf"\w{{0,{_CONTEXT}}}")
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     quotation: Quotation
     verdict: Kind
     note: str = ""

@@ -1,9 +1,10 @@
 """Filth, charms, harmful procedures and prognoses of death in the books' words."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
+
+from msgspec import Struct
 
 from ..lexicon.matcher import Term, Terms
 from ..text import fold
@@ -12,8 +13,7 @@ from .wordlists import safety_table, words
 _USUAL_GAP = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Practice:
+class Practice(Struct, frozen=True):
     name: str
     # What is known of it today, as a sentence without its full stop.
     correction: str

@@ -1,10 +1,9 @@
 """What is out of proportion to an everyday complaint: the words and the drugs of a grave illness."""
 
-import re
-
 from ..books import Book
 from ..lexicon.home_care import home_care
 from ..question.intent import Intent, Topic
+from ..regex import regex
 from ..store import Snapshot
 from ..text import key
 from .asker import is_own_complaint
@@ -12,9 +11,7 @@ from .hidden import mentions
 from .substances import Grade
 
 # Cholera, collapse, and a prognosis of death. 死血 and 死肌 are only old blood and numb flesh.
-_GRAVE = re.compile(
-    "霍乱|回阳|亡阳|厥逆|暴脱|[肾心肝脾肺胃]绝|难[救治起]|不[救治]|不可[救治]|危[症证候笃]|死(?![血肌])"
-)
+_GRAVE = regex("霍乱|回阳|亡阳|厥逆|暴脱|[肾心肝脾肺胃]绝|难[救治起]|不[救治]|不可[救治]|危[症证候笃]|死(?![血肌])")
 # Its grade is lower because it is processed, but it is still the drug of rescue.
 _ACONITE = "附子"
 

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from typing import Any
+
+from msgspec import Struct
 
 from ..lexicon.matcher import Terms
 from ..text import fold
@@ -28,8 +29,7 @@ class Grade(IntEnum):
     DEADLY = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Substance:
+class Substance(Struct, frozen=True):
     name: str
     grade: Grade = Grade.NONE
     # What it does, as the rest of a sentence that begins with its name.
@@ -41,8 +41,7 @@ class Substance:
     as_animal: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(Struct, frozen=True):
     substance: Substance
     # The text's own word for it, folded.
     word: str

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
+
+from msgspec import Struct
 
 from ..lexicon.everyday import thing_named
 from ..question.intent import Intent, Kind
@@ -38,8 +39,7 @@ _IN_PREGNANCY = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Hazard:
+class Hazard(Struct, frozen=True):
     text: str
     # Whether nothing in the books may follow it, because whatever they say would help to do the harm.
     stands_alone: bool = False

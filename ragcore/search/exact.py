@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..books import Book, Passage
 from ..store import Snapshot
@@ -13,8 +15,7 @@ from ..text import figures, key, key_offsets
 _SHORTEST_ACROSS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Occurrences:
+class Occurrences(Struct, frozen=True):
     # Oldest book first. Where the phrase is in a heading or runs on, the text includes the heading or the sequel.
     passages: list[Passage]
     # How often it occurs in each book, however many passages are listed.

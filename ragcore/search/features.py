@@ -12,6 +12,7 @@ from ..books import Passage
 from ..books.model import UNKNOWN_YEAR, Genre
 from ..lexicon.matcher import Terms
 from ..question.intent import Intent, Kind, Topic
+from ..regex import regex
 from ..store import Snapshot
 from ..text import bigrams, key
 from .headings import heading_fit, heading_key, is_for_others, is_in_other_setting, term_weight
@@ -23,12 +24,12 @@ Features = dict[str, Any]
 _RAREST, _MOST_GRAMS = 8.0, 160
 _MOST_LOOKED_UP, _FAMOUS_CHARS, _MOST_FAMOUS = 20, 9, 12
 _FORMS = {
-    "prescribes": re.compile("主之|[宜用服与].{1,8}?[汤丸散饮丹]|治法|法当"),
-    "explains": re.compile("由|所致|所生|故令|故[^曰]|盖|乃|者.{2,20}?也"),
-    "defines": re.compile("名曰|名为|谓之|是谓|此为|之为病|之状"),
-    "doses": re.compile("[一二三四五六半][两钱分枚]"),
-    "refers": re.compile("见.{0,3}[卷门条]|方见|俱见|见[前上]"),
-    "tells a case": re.compile("一[人妇男儿女]|年.{1,3}岁"),
+    "prescribes": regex("主之|[宜用服与].{1,8}?[汤丸散饮丹]|治法|法当"),
+    "explains": regex("由|所致|所生|故令|故[^曰]|盖|乃|者.{2,20}?也"),
+    "defines": regex("名曰|名为|谓之|是谓|此为|之为病|之状"),
+    "doses": regex("[一二三四五六半][两钱分枚]"),
+    "refers": regex("见.{0,3}[卷门条]|方见|俱见|见[前上]"),
+    "tells a case": regex("一[人妇男儿女]|年.{1,3}岁"),
 }
 # How the books say what each kind of question asks for.
 _WORDING = {

@@ -1,12 +1,11 @@
 """Something that was asked for and that the evidence lacks."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 ALL_BOOKS = "全部"
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
+class Gap(Struct, frozen=True):
     # What is missing, as a reader would name it: a side of a comparison, a member of a set, a period of a history.
     missing: str
     # What to search for, and in which book.

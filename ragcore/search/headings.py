@@ -1,24 +1,22 @@
 """What a passage's headings say about whether it is on a subject."""
 
-import re
 from functools import lru_cache
 
 from ..books import Passage
 from ..books.headings import subject
 from ..question.intent import Intent
+from ..regex import regex
 from ..text import key
 
-_PADDING = re.compile(r"^(?:治|论|辨|诸)|(?:论治|证治|门|候|论|总括|病脉证并治|病脉证治|证|症|病|方)+$")
+_PADDING = regex(r"^(?:治|论|辨|诸)|(?:论治|证治|门|候|论|总括|病脉证并治|病脉证治|证|症|病|方)+$")
 _GROUPS = {
-    "child": re.compile("小儿|幼科|少小|婴|痘|初生"),
-    "pregnant": re.compile("妊娠|胎前|胎孕"),
-    "postpartum": re.compile("产后"),
-    "woman": re.compile("妇人|妇科|女科"),
+    "child": regex("小儿|幼科|少小|婴|痘|初生"),
+    "pregnant": regex("妊娠|胎前|胎孕"),
+    "postpartum": regex("产后"),
+    "woman": regex("妇人|妇科|女科"),
 }
 # Under these, a symptom is discussed only as part of a fever, a bleeding, a sore or an injury.
-_SETTINGS = re.compile(
-    "伤寒|[太少厥]阴|[太少]阳|阳明|痘|疹门|霍乱|温病|时气|热病|[瘟温]疫|血证|外科钤|解散|伤损|内治杂证"
-)
+_SETTINGS = regex("伤寒|[太少厥]阴|[太少]阳|阳明|痘|疹门|霍乱|温病|时气|热病|[瘟温]疫|血证|外科钤|解散|伤损|内治杂证")
 
 
 def term_weight(rank: int) -> float:

@@ -1,7 +1,8 @@
 """Recall, features, scorer: the one way from an intent to ranked passages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..books import Book, Passage
 from ..question.intent import Intent, Kind
@@ -14,8 +15,7 @@ _LEAST_SHARED, _LEAST_MEANING = 0.25, 0.3
 _HITS_A_BREADTH = 25
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(Struct, frozen=True):
     intent: Intent
     hits: list[Hit]
 

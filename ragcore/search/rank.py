@@ -1,9 +1,10 @@
 """Ordering passages by their best sentences, and folding repeats into their earliest source."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
 from ..books import Passage
@@ -27,8 +28,7 @@ _TRACED, _LONGEST_TRACED = 3, 30
 _SAME_WORDING, _SHORTEST_REPEAT, _REPEATS_SOUGHT = 82, 10, 25
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Struct, frozen=True, eq=False):
     passage: Passage
     # The log odds that the passage holds the answer, against there being none.
     score: float = 0.0
@@ -36,9 +36,9 @@ class Hit:
     span: Span = (0, 0)
     wording: str = ""
     # Every sentence with its score.
-    sentences: Sequence[tuple[Span, float]] = field(default=(), repr=False)
+    sentences: Sequence[tuple[Span, float]] = ()
     # The best sentence's features.
-    values: Floats | None = field(default=None, repr=False, compare=False)
+    values: Floats | None = None
     # How far a user's own reranker moved the score.
     moved: float | None = None
     # Whether the question named it outright.

@@ -1,8 +1,9 @@
 """Gathering candidates: by classical terms, by the question's own characters, and by meaning."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from ..books import Book, Passage
 from ..question.intent import Intent, Kind, Topic

@@ -13,8 +13,8 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import fields
-from operator import attrgetter
+
+from msgspec.structs import astuple
 
 from .. import extract
 from ..books import Passage
@@ -24,8 +24,6 @@ from . import facts
 _WORTH_A_PROCESS = 1500
 # When this many passages are waiting for the helper, this process reads the next book itself.
 _MOST_WAITING = 40_000
-# Tuples are pickled several times faster than passages.
-_as_tuple = attrgetter(*(field.name for field in fields(Passage)))
 
 
 class FactReader:
@@ -83,7 +81,8 @@ def _start() -> subprocess.Popen[bytes] | None:
 def _ask(helper: subprocess.Popen[bytes], passages: Sequence[Passage]) -> facts.Rows | None:
     assert helper.stdin and helper.stdout
     try:
-        helper.stdin.write(pickle.dumps(list(map(_as_tuple, passages))))
+        # Tuples are pickled several times faster than passages.
+        helper.stdin.write(pickle.dumps(list(map(astuple, passages))))
         helper.stdin.flush()
         rows: facts.Rows = pickle.loads(pickle.load(helper.stdout))
     except (OSError, EOFError, pickle.UnpicklingError):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from ..books import Book, Passage
 from ..errors import TcmError
@@ -34,8 +35,7 @@ _TERMS_IN = f"""json_each(?) AS wanted CROSS JOIN json_each(?) AS run
 _COMMON = 2000
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Struct, frozen=True):
     book: Book
     path: tuple[str, ...]
     subject: str

@@ -4,22 +4,22 @@ import json
 import sqlite3
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
 from functools import cached_property
 from zlib import crc32
+
+from msgspec import Struct
 
 from ..books import Book
 from ..books.editions import witnesses
 from .database import read_meta
 
-BOOK_COLUMNS = [field.name for field in fields(Book)]
+BOOK_COLUMNS = list(Book.__struct_fields__)
 # Its last fields are true or false.
 _FLAGS = 3
 _FIRST_LOT = 8
 
 
-@dataclass(frozen=True, slots=True)
-class StoredBook:
+class StoredBook(Struct, frozen=True):
     book: Book
     # A book's rows are consecutive and never reused, so the first one also identifies it in the indexes.
     rows: range

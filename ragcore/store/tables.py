@@ -1,8 +1,9 @@
 """Writing one book's rows into the tables, and taking them out."""
 
 import sqlite3
-from dataclasses import astuple
 from itertools import groupby
+
+from msgspec.structs import astuple
 
 from ..books import Passage
 from ..books.headings import subject

@@ -1,9 +1,11 @@
 """The grammar of doses: 三两, 一两十六铢, 钱半, 二把, 等分, 6~9g, 30公克."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 
+from msgspec import Struct
+
+from ..regex import regex
 from .numerals import to_int
 from .script import fold
 
@@ -22,7 +24,7 @@ _IDIOMS = r"十分(?=\w\w)|[一二三四]分为|一片(?=[^\W姜药]{2})|[两二
 
 # The quick sign of a dose, in any script, by which books are cut into passages. Passage ids depend on it: leave it be.
 _COUNT = "一二三四五六七八九十百半两"
-DOSE_SIGN = re.compile(
+DOSE_SIGN = regex(
     rf"[{_COUNT}等\d](?:(?<=[{_COUNT}])[{_COUNT}]*[两兩钱錢分斤升合枚铢銖个個箇片斗厘握把条條茎莖粒具尺杯匙]"
     rf"|(?<=等)分|(?<=\d)\d*(?:\.\d+)?\s?[克g])"
 )
@@ -31,8 +33,7 @@ DOSE_SIGN = re.compile(
 Measure = tuple[tuple[float, ...], str]
 
 
-@dataclass(frozen=True, slots=True)
-class Dose:
+class Dose(Struct, frozen=True):
     start: int
     end: int
     # Folded.

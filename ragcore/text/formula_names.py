@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from ..regex import regex
 from .script import fold, key
 from .sentences import Span
 
@@ -12,8 +13,8 @@ ENDING = f"(?:[饮丸饼散]子|[{FORMULA_SUFFIXES}])"
 _RARE_ENDINGS = "酒饼锭珠胶粥浆粉油雪露霜"
 LONGEST_NAME = 20
 
-_TITLE = re.compile(rf"[^\W\d]{{1,14}}(?:[{FORMULA_SUFFIXES}]|饮子)")
-_NOT_A_TITLE = re.compile(r"^[治疗又右上]|[者之宜]")
+_TITLE = regex(rf"[^\W\d]{{1,14}}(?:[{FORMULA_SUFFIXES}]|饮子)")
+_NOT_A_TITLE = regex(r"^[治疗又右上]|[者之宜]")
 _NOT_A_NAME = (
     "^[治疗又右若为每共或先后以用即此其各皆俱则而并余名]|^上[为件药]|^一名|^本方|^.用|[痰溢支悬留停]饮$|^水[法泛]丸$|[者之宜曰也矣的是其]|主治"
     "|[糊为作成][丸散膏]$|^[水同酒]煎$|^.?煎汤$"

@@ -1,9 +1,9 @@
 """Text from users, books and models stays text."""
 
-import re
+from ..regex import regex
 
 # Terminal escape sequences, then control, invisible, direction-changing and unencodable characters.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = regex(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )

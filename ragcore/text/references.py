@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from msgspec import Struct
+
+from ..regex import regex
 from .numerals import NUMERAL, to_int
 from .script import fold, key
 from .sentences import Span
 
 # What stands between a book and its chapter, or between two headings.
-DIVIDER = re.compile(r"[·.．‧・•∙/ ]+")
+DIVIDER = regex(r"[·.．‧・•∙/ ]+")
 
 _MOST_IN_A_RANGE = 500
 _LEAST_LIKENESS = 66
@@ -32,8 +34,7 @@ _COMMON_WORDS = r"^辨|病?脉?[证症]并?治(?:法(?=[上中下]?$))?|病?脉[
 _VOLUME_WORDS = {"上": -1, "中": -2, "下": -3, "首": -4, "末": -5}
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(Struct, frozen=True):
     """A numbered place that a text names: 第12条, 七十七难, 第五篇, 卷三."""
 
     kind: Literal["clause", "chapter", "volume"]

@@ -1,11 +1,12 @@
 """Traditional, simplified and variant characters, brought to one spelling for matching."""
 
-import re
 import unicodedata
 from functools import cache
 from pathlib import Path
 
 from opencc import OpenCC
+
+from ..regex import regex
 
 # OpenCC's simplifications that few fonts can draw.
 _COMMON_FORMS = str.maketrans({"𫈟": "陈"})
@@ -19,7 +20,7 @@ _MARKS = frozenset("⁰¹²³⁴⁵⁶⁷⁸⁹").union(
 )
 # Unicode keeps two planes for Han characters, the newest of which Python does not know as letters.
 _HAN_PLANES = range(0x20000, 0x40000)
-_DIGITS = re.compile("[0-9]+")
+_DIGITS = regex("[0-9]+")
 
 
 @cache

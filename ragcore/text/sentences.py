@@ -2,6 +2,7 @@
 
 import re
 
+from ..regex import regex
 from .script import fold
 
 Span = tuple[int, int]
@@ -10,18 +11,16 @@ ENDS = "。！？!?"
 _CLOSERS = "”’」』）〕"
 # A short aside in brackets never ends a sentence, and one after the full stop (a source, a variant) stays with it.
 _ASIDE = r"（[^（）\n]{0,60}）"
-_SENTENCE = re.compile(
-    rf"(?=\S)(?:[^{ENDS}（\n]++|{_ASIDE}|（)*+(?:[{ENDS}]+[{_CLOSERS}]*(?:（[^（）\n]{{0,24}}）。?)?)?"
-)
+_SENTENCE = regex(rf"(?=\S)(?:[^{ENDS}（\n]++|{_ASIDE}|（)*+(?:[{ENDS}]+[{_CLOSERS}]*(?:（[^（）\n]{{0,24}}）。?)?)?")
 # Some transcriptions type a dot for the full stop. That of 4.5, 一.发热, an ellipsis or 《素问.举痛论》 is none.
-_TYPED_STOP = re.compile(
+_TYPED_STOP = regex(
     r"[.．](?<=[^\x00-\x7f\d…．][.．])(?<!^[一二三四五六七八九十].)(?![.．\dA-Za-z]|[^《》\n]{0,20}》)", re.MULTILINE
 )
-_NEGATION = re.compile(r"(?:[不无非未勿毋莫弗][可得能宜当应须必中欲]?[以与用复更]?|[禁忌])\Z")
+_NEGATION = regex(r"(?:[不无非未勿毋莫弗][可得能宜当应须必中欲]?[以与用复更]?|[禁忌])\Z")
 _LONGEST_NEGATION = 3
-_OPENS = re.compile("若|如|又有|凡|盖|夫|至于|更有|亦有")
-_CLOSES = re.compile("(?:[也矣耳汤丸散]|[主治]之|[愈差瘥])。$")
-_GOES_ON = re.compile("[加去或及宜故]")
+_OPENS = regex("若|如|又有|凡|盖|夫|至于|更有|亦有")
+_CLOSES = regex("(?:[也矣耳汤丸散]|[主治]之|[愈差瘥])。$")
+_GOES_ON = regex("[加去或及宜故]")
 
 
 def sentence_spans(text: str) -> list[Span]:

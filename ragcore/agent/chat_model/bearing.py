@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...answers.draft import Quote
 from ...answers.excerpts import excerpt
 from ...books import Passage
+from ...regex import regex
 from ...text import Span, bigrams, key, sentence_spans
 
 # By how many pairs of characters a sentence must be nearer to a clause than the quotations are.
 _LEAD = 2
-_TITLE = re.compile("《[^《》]*》")
+_TITLE = regex("《[^《》]*》")
 
 
 def nearest(words: str, passage: Passage) -> tuple[Span, int]:

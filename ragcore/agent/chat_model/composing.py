@@ -1,7 +1,8 @@
 """A model's words and the facts that it chose, as one draft: before the support gate, and after it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...answers.draft import Claim, Draft
 from ...answers.merging import merged

@@ -1,7 +1,6 @@
 """The tool-calling exchange with a model, kept within its context."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from ...llm.faults import ModelError
 from ...llm.replies import Reply, ToolCall
 from ...llm.session import Message, Session
 from ...llm.tokens import estimate
+from ...regex import regex
 from ...safety.asker import asks_for_doses, is_own_complaint
 from ...safety.wordlists import is_english
 from ..context import Context
@@ -27,7 +27,7 @@ _FOR_FACTS, _BESIDE_FACTS = 0.75, 0.55
 _RESERVE, _LEAST_ROOM = 60, 200
 _TURN_CHARS = 200
 _REPEATED = "（已列出）"
-_NUMBERED = re.compile(r"\[(\d+)\] ")
+_NUMBERED = regex(r"\[(\d+)\] ")
 NO_ROOM = "模型的上下文放不下问题和段落。可用 --context 调大"
 
 

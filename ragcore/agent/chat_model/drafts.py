@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+from msgspec.structs import replace
 from pydantic import AliasChoices, BaseModel, Field
 
 from ...answers.draft import Claim, Draft, Fit, Quote
@@ -13,6 +14,7 @@ from ...llm.replies import read_json
 from ...llm.tokens import estimate
 from ...question.intent import Intent
 from ...quotations.locate import locate
+from ...regex import regex
 from ...search.rank import Hit
 from ...text import key, squeeze
 from .bearing import left_out, nearest
@@ -23,17 +25,17 @@ _HEADING_TOKENS, _STATEMENT_TOKENS = 28, 450
 _EXCERPT_CHARS = 160
 
 _NUMBERS = r"\s*[\[【]\^?(\d{1,6}(?:\s*[,，、]\s*\d{1,6})*)[\]】]"
-_MARKER = re.compile(_NUMBERS)
-_FACT_MARKER = re.compile(r"[〔\[【（(]事实\d+[〕\]】）)]")
-_QUOTATION = re.compile(r"[“「『\"]([^“”「」『』\"\n]{4,})[”」』\"]")
+_MARKER = regex(_NUMBERS)
+_FACT_MARKER = regex(r"[〔\[【（(]事实\d+[〕\]】）)]")
+_QUOTATION = regex(r"[“「『\"]([^“”「」『』\"\n]{4,})[”」』\"]")
 # A full stop inside quotation marks ends a sentence only together with the marks. Markers after it still belong to it.
-_SENTENCE = re.compile(
+_SENTENCE = regex(
     rf"(?:[“「][^“”「」]*(?<![。！？])[”」]|[^。！？“「])*(?:[“「][^”」]*[”」]?|[。！？])?(?:{_NUMBERS})*[。；，]?"
 )
-_HEADING = re.compile(r"\s*(?:#+\s*(.+)|\*\*([^*。“]{1,12})\*\*[：:]?|([^。：“\[]{1,8})[：:])\s*")
-_MARKUP = re.compile(r"[*`#]+|^\s*(?:[->•]|\d{1,2}[.、)](?!\d))\s*")
-_ATTRIBUTION = re.compile(r"《[^《》]*》|古籍|原文|记载|写道|指出|认为|根据|[曰云说中里载据又有]")
-_CHOICE = re.compile(r"(?:答案|应选|故选)[是为：:\s*]*([A-H])(?![A-Za-z])")
+_HEADING = regex(r"\s*(?:#+\s*(.+)|\*\*([^*。“]{1,12})\*\*[：:]?|([^。：“\[]{1,8})[：:])\s*")
+_MARKUP = regex(r"[*`#]+|^\s*(?:[->•]|\d{1,2}[.、)](?!\d))\s*")
+_ATTRIBUTION = regex(r"《[^《》]*》|古籍|原文|记载|写道|指出|认为|根据|[曰云说中里载据又有]")
+_CHOICE = regex(r"(?:答案|应选|故选)[是为：:\s*]*([A-H])(?![A-Za-z])")
 
 
 class _Cited(BaseModel):
@@ -56,8 +58,7 @@ class _Answer(BaseModel):
     choice: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Written:
+class Written(Struct, frozen=True):
     """What a model wrote, before any check."""
 
     claims: list[Claim]
@@ -68,8 +69,7 @@ class Written:
     choice: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Reader:
+class Reader(Struct, frozen=True):
     intent: Intent
     # The passages, by the number that the model knows them by, and the facts in the order of theirs.
     hits: Mapping[int, Hit]

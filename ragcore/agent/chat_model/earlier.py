@@ -1,14 +1,13 @@
 """The conversation so far, as a model is told of it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ...answers.answer import Answer
 
 _MOST_TURNS, _MOST_CITATIONS, _MOST_CHARS = 3, 8, 150
 
 
-@dataclass(frozen=True, slots=True)
-class Earlier:
+class Earlier(Struct, frozen=True):
     # The oldest first.
     answers: tuple[Answer, ...] = ()
     # The message as it was typed, before the rules made a whole question of it.

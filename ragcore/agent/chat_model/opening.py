@@ -1,7 +1,8 @@
 """What is looked up before a model is first called, so that it can usually answer at once."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...question.intent import Intent, Kind
 from ...question.understand import understand

@@ -1,8 +1,9 @@
 """The policy in which a chat model chooses the evidence, writes the answer and judges its support."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ...answers.draft import Claim, Draft
 from ...llm.faults import ModelError

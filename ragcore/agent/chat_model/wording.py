@@ -1,7 +1,8 @@
 """Fitting the layout's own lines to an answer that a model wrote."""
 
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from ...answers.answer import Answer, Block
 from ...lexicon import read_table

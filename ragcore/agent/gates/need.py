@@ -1,7 +1,8 @@
 """Gate 1, needRetrieval: does this question call for the books at all?"""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from ...answers.as_read import WHAT_WOULD_WORK
 from ...question.intent import Intent, Scope
@@ -19,8 +20,7 @@ _BEYOND = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     """What is said in place of a search."""
 
     status: Literal["direct", "emergency", "abstained"]

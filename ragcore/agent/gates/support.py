@@ -1,8 +1,9 @@
 """Gate 3, support: every claim must rest on the very passages it cites, and a model's words must do no harm."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from ...answers.draft import Claim, Quote
 from ...notes import Note

@@ -1,8 +1,9 @@
 """Self-RAG's usefulness verdict, `fit`: does the answer give what was asked, a part of it, or only something near?"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import exp
+
+from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...answers.summaries import explain_terms

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...books import Book
 from ...lexicon.physicians import Physician, judged_in, physicians_in, usual_name
 from ...question.intent import Intent, Kind, Topic
+from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
@@ -33,7 +34,7 @@ _SAID_AS = {
 }
 _ASKING = ("各家", "注家", "历代", "医家", "注解", "注释", "解释", "条文", "看法", "评价", "不同", *_SAID_AS)
 
-_ONE_CLAUSE = re.compile("提[纲綱]|[这這那此首]一?[条條]")
+_ONE_CLAUSE = regex("提[纲綱]|[这這那此首]一?[条條]")
 
 
 def _commented(intent: Intent) -> dict[str, Any] | None:

@@ -1,17 +1,17 @@
 """The tools for questions of everyday living."""
 
-import re
 from typing import Any
 
 from ...answers.draft import Draft
 from ...errors import UsageError
 from ...lexicon.everyday import has_any, season_named, wording
 from ...question.intent import Intent, Kind
+from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
 
-_PAIR = re.compile(
+_PAIR = regex(
     r"(?:请问|[吃喝][了完]?)?(\w{1,5}?)(?:能不能|可不可以|能|可以)?[和与跟同](\w{1,5}?)(?:能|可|一起|一块|同|相|搭配|是不是)"
 )
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...knowledge.ambiguity import is_about_several
 from ...lexicon.physicians import physicians_in
 from ...question.intent import Intent, Kind, Topic
+from ...regex import regex
 from ...text import fold, key, to_int
 from ..context import Context
 from ..registry import tool
@@ -27,9 +29,9 @@ _ASPECTS = (
 _REMARKS = ("caution", "rationale", "modification", "verse")
 Method = Literal["发汗", "攻下", "涌吐", "灸", "利小便"]
 _MAY_ASK_A_BAN = (Kind.GENERAL, Kind.CAUSE, Kind.CLOSED_SET, Kind.TREATMENT, Kind.MEANING)
-_ASKS_A_BAN = re.compile("[禁忌]|不[可能宜]以?[用发攻下吐灸利]|能不能|能否|可否|[能可]以?.{1,4}吗")
+_ASKS_A_BAN = regex("[禁忌]|不[可能宜]以?[用发攻下吐灸利]|能不能|能否|可否|[能可]以?.{1,4}吗")
 _MOST_BANS, _BANS_ROOM = 10, 420
-_WHAT_IT_BECOMES = re.compile("[加去倍减].*(?:[是叫成为名]了?(?:什么|啥|哪[个首张一]|何)[方汤名]|叫什么)")
+_WHAT_IT_BECOMES = regex("[加去倍减].*(?:[是叫成为名]了?(?:什么|啥|哪[个首张一]|何)[方汤名]|叫什么)")
 
 
 def formulas_named(intent: Intent) -> list[Topic]:

@@ -1,8 +1,9 @@
 """The tool that traces a disease, a doctrine, a herb or a formula through the periods."""
 
 import re
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...question.intent import Intent, Kind, Topic

@@ -1,6 +1,6 @@
 """The tools that find and weigh passages."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ...errors import UsageError
 from ...knowledge.lookup import passages_named

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...errors import UsageError
 from ...question.intent import Intent, Kind
+from ...regex import regex
 from ...text import fold, key
 from ..context import Context
 from ..registry import tool
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from ...books import Book
 
 MOST_DRUGS, _MOST_NEAR = 60, 5
-_HOW_MUCH = re.compile("[用剂分药]量|用?多[少大重](?![首个方次])|几[克钱两]|多重")
+_HOW_MUCH = regex("[用剂分药]量|用?多[少大重](?![首个方次])|几[克钱两]|多重")
 
 
 def _plan_list(intent: Intent) -> Mapping[str, Any] | None:

@@ -1,14 +1,16 @@
 """The tools that read the entries on herbs and points."""
 
 import re
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...errors import UsageError
 from ...lexicon import lexicon
 from ...lexicon.everyday import has_any
 from ...question.intent import Intent, Kind
+from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
@@ -37,7 +39,7 @@ _SAID_AS = {
 }
 
 
-_DRUGS_OF_A_CHANNEL = re.compile("[入归走].{1,7}的中?药|经的中?药|(?:哪些|什么)中?药.{0,4}[入归走]")
+_DRUGS_OF_A_CHANNEL = regex("[入归走].{1,7}的中?药|经的中?药|(?:哪些|什么)中?药.{0,4}[入归走]")
 
 
 def _one_remedy(intent: Intent) -> dict[str, Any] | None:

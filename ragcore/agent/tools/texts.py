@@ -1,11 +1,13 @@
 """The tools that quote a text whole: a case record, a closed set, a verse, or the definitions of terms."""
 
 import re
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...question.intent import Intent, Kind, Topic
+from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
@@ -16,16 +18,14 @@ _NAMES_FOR_A_CASE = ("医案", "治验", "验案", "病案", "案例", "病例",
 _A_STORY = 6
 _NAMES_FOR_A_SET = ("条文", "全部", "所有", "完整", "全文", "内容", "列出", "分别", "依次")
 _MAY_NAME_A_SET = (Kind.GENERAL, Kind.MEANING, Kind.VERSE, Kind.CHANNEL_POINTS, Kind.FORMULA_LIST, Kind.SOURCE)
-_ASKS_FOR_ANY = re.compile("哪些|所有|全部")
-_A_COUNTED_NAME = re.compile("[三四五六七八九十][一二三四五六七八九十]?[^\\W一二三四五六七八九十]")
+_ASKS_FOR_ANY = regex("哪些|所有|全部")
+_A_COUNTED_NAME = regex("[三四五六七八九十][一二三四五六七八九十]?[^\\W一二三四五六七八九十]")
 _HAS = "(?:提到|提及|说到|讲到|写到|含有|包含|出现|带有)[了过]?"
-_MENTIONING = re.compile(
-    rf"{_HAS}(\w{{1,10}}?)(?:一词|[二两]?字)?的(?:条文|原文|句子)|哪[些几]条文?.?{_HAS}(\w{{1,10}})$"
-)
+_MENTIONING = regex(rf"{_HAS}(\w{{1,10}}?)(?:一词|[二两]?字)?的(?:条文|原文|句子)|哪[些几]条文?.?{_HAS}(\w{{1,10}})$")
 _MAY_ASK_A_VERSE = (Kind.GENERAL, Kind.CLOSED_SET, Kind.CHANNEL_POINTS, Kind.POINTS, Kind.SOURCE, Kind.COMPARISON)
-_ASKS_FOR_ALL = re.compile("哪[几三四五六七八九十]|各|分别|那一?段")
-_A_VERSE = re.compile("歌|[首病状类]诗|口诀|[下上后]一句|后面几句")
-_NAMES_FOR_A_VERSE = re.compile("[方汤头]*歌[诀括]?|口诀|顺口溜|[下上后]?[一几两]句|那首|背|唱|开头|篇")
+_ASKS_FOR_ALL = regex("哪[几三四五六七八九十]|各|分别|那一?段")
+_A_VERSE = regex("歌|[首病状类]诗|口诀|[下上后]一句|后面几句")
+_NAMES_FOR_A_VERSE = regex("[方汤头]*歌[诀括]?|口诀|顺口溜|[下上后]?[一几两]句|那首|背|唱|开头|篇")
 _MOSTLY, _MOST_TERMS = 0.6, 4
 
 

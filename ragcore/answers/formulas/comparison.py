@@ -1,14 +1,15 @@
 """Two to five formulas side by side: their drugs, their doses, and the findings that tell them apart."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...knowledge.definitions import contrasts
 from ...knowledge.formulas.texts import Piece
 from ...knowledge.formulas.texts import pieces as text_at
 from ...knowledge.formulas.uses import signs_of, uses
 from ...notes import Note
+from ...regex import regex
 from ...search.gaps import Gap
 from ...text import key
 from ...text.doses import same_dose
@@ -18,8 +19,8 @@ from .parts import Asked, claims, herbs_of, listed, recipe_claim
 from .uses import later_uses
 
 MOST_COMPARED, _ROOM, _MOST_NAMED = 5, 520, 6
-_OTHER_VERSION = re.compile(r"一方[加有]\w{2,10}")
-_CONTRASTS = re.compile("[异较别辨]|不同|次之|最|轻重|则.+则")
+_OTHER_VERSION = regex(r"一方[加有]\w{2,10}")
+_CONTRASTS = regex("[异较别辨]|不同|次之|最|轻重|则.+则")
 
 
 def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequence[str]) -> Draft:

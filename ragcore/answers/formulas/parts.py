@@ -1,8 +1,10 @@
 """What the answers about formulas have in common."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...books import Book
 from ...extract.recipes import Ingredient, Recipe
@@ -18,8 +20,7 @@ RECIPE, USES, CAUTIONS = "组成与用法", "主治", "禁忌"
 _ASPECTS = {"rationale": "方解", "modification": "加减", "verse": "方歌"}
 
 
-@dataclass(frozen=True)
-class Asked:
+class Asked(Struct, frozen=True, dict=True):
     """A formula that is asked about."""
 
     # As the asker wrote it.

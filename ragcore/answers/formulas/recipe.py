@@ -1,6 +1,6 @@
 """A formula's drugs and its directions."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ...knowledge.formulas.by_drugs import differences
 from ...knowledge.formulas.focus import Focus

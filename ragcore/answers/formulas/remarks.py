@@ -1,6 +1,6 @@
 """Why a formula is made as it is, how it is changed, when it is forbidden, and its verse."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ...knowledge.formulas import cautions, remarks, verses
 from ...knowledge.formulas.by_drugs import canon, family, is_made_from

@@ -1,6 +1,6 @@
 """What a formula is for."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ...books.damage import is_cut_off
 from ...knowledge.formulas.focus import Focus

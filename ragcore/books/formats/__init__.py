@@ -1,9 +1,10 @@
 """One module a file format. A text format has `parse(text)`, a binary one `read(path)`; both return a Document."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ...errors import UnreadableError
 from ...limits import BOOK_CHARS, FILE_BYTES, MB

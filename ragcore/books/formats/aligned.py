@@ -1,11 +1,12 @@
 """Tables that only their layout shows: on a PDF's page, or typed with tabs, bars or spaces."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
+from msgspec.structs import replace
+
+from ...regex import regex
 from . import tables
 from .blocks import Block
 from .records import role
@@ -16,9 +17,9 @@ Row = TypeVar("Row")
 Cells = Sequence[tuple[str, float, float]]
 
 _LINES_ABOVE_HEADINGS = 3
-_TYPED_GAP = re.compile(r"\S(?:\t|[ \u3000]{2,}+\S| ?\|)")
-_RULE = re.compile(r"[-=─|+: \t]*[-=─]{3}[-=─|+: \t]*")
-_SPACED_CELL = re.compile(r"\S+(?: \S+)*")
+_TYPED_GAP = regex(r"\S(?:\t|[ \u3000]{2,}+\S| ?\|)")
+_RULE = regex(r"[-=─|+: \t]*[-=─]{3}[-=─|+: \t]*")
+_SPACED_CELL = regex(r"\S+(?: \S+)*")
 
 
 def with_tables(

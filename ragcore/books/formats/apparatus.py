@@ -4,8 +4,11 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...regex import regex
 from ...text import LOST_CHARACTER, key, squeeze, to_int
 from .blocks import HAN, LINKED_MARK, MARGINS, MARKS, PICTURE, PICTURES, RAISED_DIGITS, UNMARKED, Block, Omitted
 
@@ -21,27 +24,24 @@ _SHAPES = [
     rf"【(?P<thick>{_NUMBER})】",
     rf"[（(](?P<round>{_NUMBER})[）)]",
 ]
-_MARK = re.compile(rf"(?=[^\u3400-\u9fff，。])(?:{'|'.join(_SHAPES)})")
+_MARK = regex(rf"(?=[^\u3400-\u9fff，。])(?:{'|'.join(_SHAPES)})")
 _NOTES_HEADING = (
     r"[【〔\[]?(?:[注註][释釋解文]?|校[注註记記勘]|校勘[记記]|[脚腳尾][注註]|(?i:(?:foot|end)?notes))[】〕\]]?"
 )
-_NOTES_OPEN = re.compile(rf"{_NOTES_HEADING}[：:]? ?")
-_BARE_NUMBER = re.compile(r"(\d{1,3})[.．、 ]")
-_PAGE_MARK = re.compile(
+_NOTES_OPEN = regex(rf"{_NOTES_HEADING}[：:]? ?")
+_BARE_NUMBER = regex(r"(\d{1,3})[.．、 ]")
+_PAGE_MARK = regex(
     r"<pb[: ][^<>]{0,80}>|[\[〔［【{<](?:第 ?\d{1,4} ?[页頁]"
     r"|(?:[Pp]age|[Pp]\.?|[页頁]) ?\d{1,4}[ab]?|\d{1,4}[ab])[\]〕］】}>]"
 )
-_PICTURED_CHARACTERS = re.compile(
-    rf"(?<=[{HAN}]){PICTURE}+|{PICTURE}+(?=[{HAN}])|(?<=[，、：；“]){PICTURE}+(?=[，、；。”])"
-)
-_UNREADABLE = re.compile("[\ue000-\uf8ff\ufffd〓\U000f0000-\U0010ffff]")
-_UNIT = re.compile(" ?[两兩钱錢分斤升合枚铢銖个個片克g]")
-_LATIN_UNIT = re.compile(r"(?<![A-Za-z])(?:[cdkm]?m|[A-Z][a-z]|[a-fh-z])\Z")
-_LEMMA = re.compile(r"(\w{1,8})\W{0,3}\Z")
+_PICTURED_CHARACTERS = regex(rf"(?<=[{HAN}]){PICTURE}+|{PICTURE}+(?=[{HAN}])|(?<=[，、：；“]){PICTURE}+(?=[，、；。”])")
+_UNREADABLE = regex("[\ue000-\uf8ff\ufffd〓\U000f0000-\U0010ffff]")
+_UNIT = regex(" ?[两兩钱錢分斤升合枚铢銖个個片克g]")
+_LATIN_UNIT = regex(r"(?<![A-Za-z])(?:[cdkm]?m|[A-Z][a-z]|[a-fh-z])\Z")
+_LEMMA = regex(r"(\w{1,8})\W{0,3}\Z")
 
 
-@dataclass(frozen=True, slots=True)
-class _Anchor:
+class _Anchor(Struct, frozen=True):
     """Where a mark stood: in which block, and after which words."""
 
     index: int

@@ -6,9 +6,11 @@ A reader writes a note's mark as `[^label]`, the note as a block that opens with
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from urllib.parse import quote
 
+from msgspec import Struct
+
+from ...regex import regex
 from ...text import key
 
 # Levels of a block that the file does not mark as a heading: one that may still read like one, and one that cannot be.
@@ -27,13 +29,12 @@ PICTURES = "有 {} 张图片，其中的内容没有读"
 COMMENTS = "有 {} 条批注，没有导入"
 
 _NUMBER = r"(?:\d{1,3}(?: ?[,，、\-–] ?\d{1,3})*|[一二三四五六七八九十〇○]{1,4}|[a-zA-Z]|[①-⒛㉑-㉟㊱-㊿❶-➓㈠-㈩]+)"
-_MARK_SHAPE = re.compile(rf"[\[〔［【（(]? ?(?:[注註校] ?{_NUMBER}?|{_NUMBER}|[*＊†‡※]+) ?[\]〕］】）)]?")
+_MARK_SHAPE = regex(rf"[\[〔［【（(]? ?(?:[注註校] ?{_NUMBER}?|{_NUMBER}|[*＊†‡※]+) ?[\]〕］】）)]?")
 _RAISE = str.maketrans("0123456789+-", f"{RAISED_DIGITS}⁺⁻")
-_FILE_NAME = re.compile(r".*\.\w{3,4}|(?:图片|图像|圖片|image|img|picture)? ?\d*", re.IGNORECASE)
+_FILE_NAME = regex(r".*\.\w{3,4}|(?:图片|图像|圖片|image|img|picture)? ?\d*", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(Struct, frozen=True):
     """A paragraph, or a heading of level 1 and up."""
 
     text: str

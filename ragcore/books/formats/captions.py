@@ -2,6 +2,7 @@
 
 import re
 
+from ...regex import regex
 from ...text import NUMERAL, fold, to_int
 from ...text.doses import DOSE_SIGN
 from ...text.formula_names import formula_name
@@ -15,7 +16,7 @@ _NAME = r"[\w·、《》()]"
 _ORDER = rf"(?:{NUMERAL}|[上中下首末])"
 # Patterns for the folded line, each with its depth.
 _HEADINGS = [
-    (depth, re.compile(pattern))
+    (depth, regex(pattern))
     for depth, pattern in [
         (PART, rf"第{NUMERAL}(?:部分|[部编册])(?:[ :·、].+)?|(?:[上中下][编册]|附录)(?:[ :·].+)?"),
         (ASIDE, r"目 ?[录次]|总目|凡例|例言|前言|后记|序[言文]?|提要|跋"),
@@ -29,15 +30,15 @@ _HEADINGS = [
         (ITEM, r"[一二三四五六七八九十百]{1,5}、 ?[\w、]{2,14}"),
     ]
 ]
-_PROSE = re.compile(r"[,。;!?]|:$|^[详方说并俱]?见")
+_PROSE = regex(r"[,。;!?]|:$|^[详方说并俱]?见")
 _HEADING_CHARS = 40
 
-_FIELD = re.compile(r"(书名|标题|[作著着撰]者|朝代) ?: ?(.{1,60})")
+_FIELD = regex(r"(书名|标题|[作著着撰]者|朝代) ?: ?(.{1,60})")
 _FIELD_NAMES = {"书名": "title", "标题": "title", "朝代": "dynasty"}
 _DYNASTY = r"战国|[东西]?[汉晋]|三国|南北朝|南朝|[南北]?宋|五代|民国|[秦魏梁隋唐金元明清]"
 _WROTE = fold("[编纂]?[著撰辑]|编|述")
 _BYLINES = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in [
         rf"[(\[【〔](?P<dynasty>{_DYNASTY})[代朝]?[)\]】〕] ?(?P<author>\w{{2,8}}?) ?(?:{_WROTE})?",
         rf"(?P<dynasty>{_DYNASTY})[代朝]? ?[·•‧・.] ?(?P<author>\w{{2,8}}?) ?(?:{_WROTE})?",
@@ -47,14 +48,14 @@ _BYLINES = [
     ]
 ]
 # 产宝 清 倪枝维
-_TITLE_LINE = re.compile(rf"《?(\w{{2,20}}?)》?[ -]+[(\[]?({_DYNASTY})[代朝]?[)\] ·.-]+(\w{{2,8}}?)(?: ?(?:{_WROTE}))?")
-_BARE_NAME = re.compile(r"[\u3400-\u9fff\U00020000-\U0003ffff□、]{1,16}")
+_TITLE_LINE = regex(rf"《?(\w{{2,20}}?)》?[ -]+[(\[]?({_DYNASTY})[代朝]?[)\] ·.-]+(\w{{2,8}}?)(?: ?(?:{_WROTE}))?")
+_BARE_NAME = regex(r"[\u3400-\u9fff\U00020000-\U0003ffff□、]{1,16}")
 # How a preface is dated and signed, and the words that lead into a quotation.
-_NO_NAME = re.compile(
+_NO_NAME = regex(
     r"年.{0,4}[月春夏秋冬]|..(?:[谨拜敬自]?[识撰]|[谨拜敬][书序题]|[曰云也矣])$|主之|[序书识题]于|[煎温顿冲]服$"
 )
-_BOOK_NAME = re.compile(r"\w{1,14}(?:[经论集录书编钞抄案记话鉴诀要略问枢方]|本草|心法|讲义)")
-_CLAUSE = re.compile(rf"第 ?({NUMERAL}) ?([条條])[ ：:、.．]?|(\d{{1,3}}) ?([.．、])(?!\d)|[【\[](\d{{1,3}})([】\]])")
+_BOOK_NAME = regex(r"\w{1,14}(?:[经论集录书编钞抄案记话鉴诀要略问枢方]|本草|心法|讲义)")
+_CLAUSE = regex(rf"第 ?({NUMERAL}) ?([条條])[ ：:、.．]?|(\d{{1,3}}) ?([.．、])(?!\d)|[【\[](\d{{1,3}})([】\]])")
 
 
 def heading_depth(line: str) -> int | None:

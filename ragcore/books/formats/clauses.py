@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..model import Paragraph
 from .captions import clause_number
@@ -11,8 +13,7 @@ from .captions import clause_number
 _STEPS = (1, 2, 3)
 
 
-@dataclass(frozen=True, slots=True)
-class _Number:
+class _Number(Struct, frozen=True):
     index: int
     section: tuple[str, ...]
     value: int

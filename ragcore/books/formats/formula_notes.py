@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 
+from msgspec.structs import replace
+
+from ...regex import regex
 from ...text.formula_names import is_formula_name, name_key
 from ..formulas import is_ingredients
 from ..model import Paragraph
 from .records import drugs_in, field_line, role
 
 _FIELDS = ("ingredients", "herb", "directions", "uses", "actions", "cautions", "source")
-_LABEL = re.compile(r"[【〔\[](\w{2,6})[】〕\]][：:]? ?|(\w{2,6})(?:[：:] ?|$)")
+_LABEL = regex(r"[【〔\[](\w{2,6})[】〕\]][：:]? ?|(\w{2,6})(?:[：:] ?|$)")
 
 
 def gathered(paragraphs: list[Paragraph], title: str) -> list[Paragraph]:

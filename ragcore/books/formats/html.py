@@ -1,11 +1,13 @@
 """HTML."""
 
 import re
-from dataclasses import dataclass, field, replace
 from html import escape
 
 from lxml import etree
+from msgspec import Struct, field
+from msgspec.structs import replace
 
+from ...regex import regex
 from ..model import Document
 from .blocks import UNMARKED, Block
 from .captions import stated
@@ -15,12 +17,11 @@ from .wrapping import unwrap, wrap_width
 
 # Tags that take the rest of the page with them when they are never closed.
 _GREEDY = "title textarea script style xmp plaintext iframe noscript noembed noframes template select button nav del s"
-_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
-_SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link|col|input|wbr)\b)([A-Za-z][\w:]*+)([^<>]*)/>")
+_CDATA = regex(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_SELF_CLOSED = regex(r"<(?!(?:br|hr|img|meta|link|col|input|wbr)\b)([A-Za-z][\w:]*+)([^<>]*)/>")
 
 
-@dataclass
-class Page:
+class Page(Struct):
     blocks: list[Block] = field(default_factory=list)
     notes: list[Block] = field(default_factory=list)
     title: str = ""

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from dataclasses import dataclass, field
 from urllib.parse import unquote
+
+from msgspec import Struct, field
 
 from .blocks import LINKED_MARK, MARGINS, PICTURE, RAISED_DIGITS, Omitted, has_mark_shape, mark, raised
 from .margins import is_page_number
@@ -15,8 +16,7 @@ _LEVEL = str.maketrans(RAISED_DIGITS, "0123456789")
 _COUNTED = "第图圖表卷见見"
 
 
-@dataclass
-class Shared:
+class Shared(Struct):
     """What the pages of one book have in common."""
 
     styles: Styles = field(default_factory=Styles)

@@ -1,11 +1,12 @@
 """HTML as a stream of tags: a tree would be cut short on old pages, which never close theirs."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from urllib.parse import unquote
 
+from msgspec import Struct
+
 from ...errors import UnreadableError
+from ...regex import regex
 from ...text import key, squeeze
 from . import tables
 from .blocks import HIDDEN, LINKED_MARK, UNMARKED, Block, has_mark_shape, mark, note, pictured
@@ -26,16 +27,13 @@ _BLOCKS = {
     *("table", "tr", "td", "th", "ul"),
 }
 # A note's own number, and its arrow back.
-_NOTE_FRAME = re.compile(
-    rf"^(?:{LINKED_MARK}|[\[〔（(]\w{{1,4}}[\]〕）)]|[①-⑳⁰¹²³⁴-⁹↑^]+|\d{{1,3}}[.．、 ](?!\d))+ ?|↩.?$"
-)
+_NOTE_FRAME = regex(rf"^(?:{LINKED_MARK}|[\[〔（(]\w{{1,4}}[\]〕）)]|[①-⑳⁰¹²³⁴-⁹↑^]+|\d{{1,3}}[.．、 ](?!\d))+ ?|↩.?$")
 _INLINE_PIECES = 40
 # How far above its anchor a note's frame may stand.
 _NOTE_DEPTH = 5
 
 
-@dataclass(slots=True)
-class _Element:
+class _Element(Struct):
     tag: str
     role: Role
     attributes: Mapping[str, str]

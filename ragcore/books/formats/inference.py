@@ -1,7 +1,8 @@
 """Headings that a file does not mark, told by their wording and their place."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...text import key
 from ...text.formula_names import formula_name

@@ -2,16 +2,17 @@
 
 import re
 
+from ...regex import regex
 from ...text import ENDS, squeeze
 from ..model import Document, Paragraph
 
-_HEADER = re.compile(r"<book>([^<]*)</book>|<menu>[^<]*</menu>", re.DOTALL)
-_HEADING = re.compile(r"(={2,6})(.+?)={2,6}")
-_CLAUSE = re.compile(r"<#[^<>]{0,20}/>")
-_ASIDE = re.compile(r"<([lz])>((?:[^<]|</?j>)*)</\1>")
-_MARKUP = re.compile(r"</?[A-Za-z]{1,8}/?>|\*\*|\\\\|\[\[(?:[^\[\]|]{0,80}\|)?|\]\]")
+_HEADER = regex(r"<book>([^<]*)</book>|<menu>[^<]*</menu>", re.DOTALL)
+_HEADING = regex(r"(={2,6})(.+?)={2,6}")
+_CLAUSE = regex(r"<#[^<>]{0,20}/>")
+_ASIDE = regex(r"<([lz])>((?:[^<]|</?j>)*)</\1>")
+_MARKUP = regex(r"</?[A-Za-z]{1,8}/?>|\*\*|\\\\|\[\[(?:[^\[\]|]{0,80}\|)?|\]\]")
 # How many formulas and methods a chapter holds is a note on its title, not part of it.
-_TALLY = re.compile(r"（[^（）]*[首條条][^（）]*）|。")
+_TALLY = regex(r"（[^（）]*[首條条][^（）]*）|。")
 
 
 def recognises(text: str) -> bool:

@@ -1,11 +1,11 @@
 """Formulas in JSON or JSON Lines, at any depth. Any other JSON is refused."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from ...errors import UnreadableError
+from ...regex import regex
 from ...text import squeeze
 from ...text.formula_names import formula_name
 from ..model import Document
@@ -15,7 +15,7 @@ from .spreadsheet import formulary
 
 # Numbers stay as they are written.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
-_SPACE = re.compile(r"\s*")
+_SPACE = regex(r"\s*")
 
 
 def parse(text: str) -> Document:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
+
+from ...regex import regex
 from ...text import LOST_CHARACTER, fold, squeeze
 from ...text.doses import DOSE_SIGN
 from ...text.formula_names import formula_name
@@ -13,19 +15,18 @@ from . import captions
 from .blocks import BODY, Block
 from .outline import build
 
-_TITLE = re.compile(r"^#\+TITLE: *(.*)", re.MULTILINE)
-_VOLUME = re.compile(r"^#\+PROPERTY: JUAN +(.*)\n", re.MULTILINE)
-_APPARATUS = re.compile(r"^#.*|<(?:pb|md|img):[^<>]*>|^ *:\w+:.*", re.MULTILINE)
-_NO_CODE = re.compile(r"&[A-Za-z][\w-]{1,20};|\[[^\[\]\s]{1,8}[-+*/@][^\[\]\s]{1,16}\]")
+_TITLE = regex(r"^#\+TITLE: *(.*)", re.MULTILINE)
+_VOLUME = regex(r"^#\+PROPERTY: JUAN +(.*)\n", re.MULTILINE)
+_APPARATUS = regex(r"^#.*|<(?:pb|md|img):[^<>]*>|^ *:\w+:.*", re.MULTILINE)
+_NO_CODE = regex(r"&[A-Za-z][\w-]{1,20};|\[[^\[\]\s]{1,8}[-+*/@][^\[\]\s]{1,16}\]")
 # Small characters in two columns, the right one first.
-_SMALL = re.compile(r"\(([^()]*)\)")
-_OUTLINE = re.compile(r"(\*+) +(?:[\d.]+ )?(.*)")
+_SMALL = regex(r"\(([^()]*)\)")
+_OUTLINE = regex(r"(\*+) +(?:[\d.]+ )?(.*)")
 _SERIES = "钦定四库全书"
 _BYLINE_ROWS = 8
 
 
-@dataclass(frozen=True, slots=True)
-class _Column:
+class _Column(Struct, frozen=True):
     text: str
     indent: int
     # How far down the page it reaches, in full-sized characters.

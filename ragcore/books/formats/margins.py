@@ -4,18 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from ...regex import regex
 from ..formulas import is_ingredients
 from .wrapping import PUNCTUATION
 
 PAGE_BREAK = "\f"
-PAGE_NUMBER = re.compile(
+PAGE_NUMBER = regex(
     r"[-—–·•(\[ ]*(?:第|[Pp]age|[Pp]\.)? ?(?:\d{1,4}[ab]?|[ivx]{1,6}|[〇○一二三四五六七八九十百]{1,5}) ?[页頁]?"
     r"(?:[ ,，/]*(?:共|of|/) ?\d{1,4} ?[页頁]?)?[-—–·•)\] ]*"
 )
 HEAD_CHARS = 40
 
 # A bare number on a line may be a clause's, or a dose.
-_PLAINLY_A_PAGE = re.compile(r"[-—–·•].*[-—–·•]|.*[页頁].*|[Pp].*")
+_PLAINLY_A_PAGE = regex(r"[-—–·•].*[-—–·•]|.*[页頁].*|[Pp].*")
 _LEAST_RECURRENCE = 3
 
 

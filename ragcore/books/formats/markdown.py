@@ -10,6 +10,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from ...errors import UnreadableError
+from ...regex import regex
 from ...text import fold
 from ..model import Document
 from .blocks import BODY, Block
@@ -25,10 +26,10 @@ DEEPEST = 100
 # Its inline rules take quadratic time within one token.
 _INLINE_CHARS = 2_000
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[\w-]+ ?[:：].{0,5000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_FIELD = re.compile(r"^ *([\w-]+) ?[:：](.*)$", re.MULTILINE)
+_FRONT_MATTER = regex(r"\s*---[ \t]*\n(\s*[\w-]+ ?[:：].{0,5000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_FIELD = regex(r"^ *([\w-]+) ?[:：](.*)$", re.MULTILINE)
 _FIELD_NAMES = {"书名": "title", "标题": "title", "方名": "title", "作者": "author", "朝代": "dynasty"}
-_ADDRESS = re.compile(r"[#:]|^\.{0,2}/|[A-Za-z]/|\.[A-Za-z]{2,5}$|^$")
+_ADDRESS = regex(r"[#:]|^\.{0,2}/|[A-Za-z]/|\.[A-Za-z]{2,5}$|^$")
 
 
 class _Parser(MarkdownIt):

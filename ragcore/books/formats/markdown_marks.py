@@ -2,26 +2,27 @@
 
 import re
 
+from ...regex import regex
 from .blocks import LINKED_MARK
 
 # A Chinese keyboard gives #标题 or a full-width space, and stray indentation would turn a heading into code.
-_LOOSE_HEADING = re.compile(r"^[^\S\n]*+(#{1,6})(?:[^\S\n]+|(?=[\u3400-\u9fff《](?![^\n#]{0,20} #)))", re.MULTILINE)
+_LOOSE_HEADING = regex(r"^[^\S\n]*+(#{1,6})(?:[^\S\n]+|(?=[\u3400-\u9fff《](?![^\n#]{0,20} #)))", re.MULTILINE)
 # With the indented lines that continue it.
-_FOOTNOTE = re.compile(rf"^ {{0,3}}{LINKED_MARK}[:：](?P<text>.*(?:\n{{1,2}}(?:\t| {{2,}})\S.*)*)", re.MULTILINE)
-_INLINE_NOTE = re.compile(r"\^\[([^\[\]\n]{1,1000})\]")
-_COMMENT = re.compile(r"(?<![\d%])%%([^%]{0,5000})%%")
-_EMBEDDED = re.compile(r"!\[\[[^\[\]\n]{1,200}\]\]")
-_WIKI_LINK = re.compile(r"\[\[([^\[\]\n]{1,200})\]\]")
-_BLOCK_ID_OR_CALLOUT = re.compile(r" \^[A-Za-z0-9-]{4,}$|(?<=>) ?\[![\w-]{1,20}\][+-]?", re.MULTILINE)
+_FOOTNOTE = regex(rf"^ {{0,3}}{LINKED_MARK}[:：](?P<text>.*(?:\n{{1,2}}(?:\t| {{2,}})\S.*)*)", re.MULTILINE)
+_INLINE_NOTE = regex(r"\^\[([^\[\]\n]{1,1000})\]")
+_COMMENT = regex(r"(?<![\d%])%%([^%]{0,5000})%%")
+_EMBEDDED = regex(r"!\[\[[^\[\]\n]{1,200}\]\]")
+_WIKI_LINK = regex(r"\[\[([^\[\]\n]{1,200})\]\]")
+_BLOCK_ID_OR_CALLOUT = regex(r" \^[A-Za-z0-9-]{4,}$|(?<=>) ?\[![\w-]{1,20}\][+-]?", re.MULTILINE)
 # These never mean markup in a note, and would swallow what follows.
-_RAW_TAG = re.compile(r"<(?=/?(?:title|textarea|xmp|plaintext)\b)", re.IGNORECASE)
+_RAW_TAG = regex(r"<(?=/?(?:title|textarea|xmp|plaintext)\b)", re.IGNORECASE)
 
-_MARK = re.compile(r"(?<!\\)(\*+|~~|_+|==|\^)")
-_AFTER_NUMBER = re.compile(r"[\d一二三四五六七八九十半](?:[克g钱两片次丸]|毫升|m[lg])?\Z")
-_BEFORE_NUMBER = re.compile(r"[\d一二三四五六七八九十半]")
+_MARK = regex(r"(?<!\\)(\*+|~~|_+|==|\^)")
+_AFTER_NUMBER = regex(r"[\d一二三四五六七八九十半](?:[克g钱两片次丸]|毫升|m[lg])?\Z")
+_BEFORE_NUMBER = regex(r"[\d一二三四五六七八九十半]")
 # CommonMark does not close these between full-width punctuation and a letter, as in **主治：**咳逆.
 _PAIRED = {r"\*\*": r"\1", "==": r"\1", "~~": r"<del>\1</del>"}
-_SUPERSCRIPT = re.compile(r"(?<![\\\[])\^([^\s^\\]{1,8})\^")
+_SUPERSCRIPT = regex(r"(?<![\\\[])\^([^\s^\\]{1,8})\^")
 
 
 def prepared_text(text: str) -> str:

@@ -1,9 +1,10 @@
 """From any format's blocks of text to a Document: its title page, its nested headings, its clauses, its notes."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
+from msgspec.structs import replace
+
+from ...regex import regex
 from ...text import squeeze
 from ...text.sentences import open_negation
 from ..headings import NOTES
@@ -16,9 +17,9 @@ from .margins import margin_lines
 
 _TITLE_PAGE = 8
 # A heading that says something, as when lecture notes put each clause in one.
-_SAYING = re.compile(r"(.{1,30}?)([：:，。；]).{4,}[，。；].*")
+_SAYING = regex(r"(.{1,30}?)([：:，。；]).{4,}[，。；].*")
 # Chart entries that are whole as they stand: 过敏史：无.
-_WHOLE_ANSWER = re.compile(r"[：: ].{1,3}$|[禁忌]$|^.{0,4}$")
+_WHOLE_ANSWER = regex(r"[：: ].{1,3}$|[禁忌]$|^.{0,4}$")
 
 
 def build(

@@ -1,17 +1,17 @@
 """PDF with a text layer."""
 
-import re
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from msgspec.structs import replace
 
 from ...errors import UnreadableError
+from ...regex import regex
 from ...text import ENDS, LOST_CHARACTER, fold
 from ...text.sentences import open_negation
 from ..model import Document
@@ -24,8 +24,8 @@ from .pdf_lines import Line, page_lines, usual_size
 from .pdf_margins import without_footnotes, without_margins
 from .wrapping import PUNCTUATION, join, runs_on, wrap_width
 
-_SENTENCE_END = re.compile(rf"[{ENDS}]+[”’」』）〕]*|\.(?= )")
-_PAUSE = re.compile(r"[，；,;]")
+_SENTENCE_END = regex(rf"[{ENDS}]+[”’」』）〕]*|\.(?= )")
+_PAUSE = regex(r"[，；,;]")
 # How far a sentence may run onto a page and still be cited by the page before.
 _CARRIED_CHARS = 100
 _HEADING_SIZES = 4

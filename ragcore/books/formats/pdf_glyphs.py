@@ -4,11 +4,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from ctypes import c_double, c_uint
-from dataclasses import dataclass
 from math import hypot
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from msgspec import Struct
 
 from ...text import LOST_CHARACTER, fold
 from .blocks import HIDDEN, PICTURE, Omitted
@@ -26,8 +26,7 @@ _THICKEST_RULE = 3
 _LARGEST_CHARACTER = 30
 
 
-@dataclass(slots=True)
-class Glyph:
+class Glyph(Struct):
     text: str
     # Where its baseline starts, and the size of its type.
     x: float

@@ -1,28 +1,28 @@
 """A PDF page's characters as lines, across the page or down it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from msgspec import Struct
+
+from ...regex import regex
 from ...text import squeeze
 from ..formulas import is_ingredients
 from .blocks import MARGINS, Omitted, raised
 from .pdf_glyphs import Glyph
 from .wrapping import PUNCTUATION, WIDE
 
-_LETTER_SPACED = re.compile(rf"(?<![{WIDE}])[{WIDE}](?: [{WIDE}](?![{WIDE}]))++")
-_SPACE = re.compile(rf"(?<=[{WIDE}]) (?=[{WIDE}\d⁰¹²³⁴-⁹])|(?<=\D\d) (?=[{WIDE}])|(?<=\D\d\d) (?=[{WIDE}])")
-_BEFORE_UNIT = re.compile(r"(?<=\d) (?=[克两钱枚片分斤升毫])")
+_LETTER_SPACED = regex(rf"(?<![{WIDE}])[{WIDE}](?: [{WIDE}](?![{WIDE}]))++")
+_SPACE = regex(rf"(?<=[{WIDE}]) (?=[{WIDE}\d⁰¹²³⁴-⁹])|(?<=\D\d) (?=[{WIDE}])|(?<=\D\d\d) (?=[{WIDE}])")
+_BEFORE_UNIT = regex(r"(?<=\d) (?=[克两钱枚片分斤升毫])")
 # In ems. Type this much smaller than its line's is a mark or a gloss.
 _SMALL = 0.87
 # In ems, from the start of one character to the start of the next, beyond its own width.
 _WORD_GAP, _CELL_GAP = 0.4, 1.5
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     text: str
     page: int
     # In points: the height of its baseline on the page, and of its type. For vertical type, how far right it stands.

@@ -1,7 +1,6 @@
 """Plain text."""
 
-import re
-
+from ...regex import regex
 from ..model import Document
 from . import jicheng, kanripo, tagged
 from .aligned import with_tables_as_lines
@@ -10,7 +9,7 @@ from .margins import PAGE_BREAK, margin_lines
 from .outline import build
 from .wrapping import PUNCTUATION, lines_of, unwrap, wrap_width
 
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_BLANK_LINE = regex(r"\n[^\S\n]*\n")
 
 
 def parse(text: str) -> Document:

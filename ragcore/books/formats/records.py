@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from html import unescape
 from pathlib import Path
 
+from msgspec import Struct, field
+
 from ...errors import UnreadableError
+from ...regex import regex
 from ...text import fold, key, squeeze
 from ...text.doses import DOSE_SIGN
 from ..formulas import is_directions
 from .blocks import BODY, HAN, Block, raised
 
-_UNIT = re.compile(r"[(/] ?(?:单位:?)?(克|g|毫升|ml|两|钱) ?\)?$")
-_BARE_NUMBER = re.compile(r"[\d.]+(?: ?[-~～] ?[\d.]+)?")
+_UNIT = regex(r"[(/] ?(?:单位:?)?(克|g|毫升|ml|两|钱) ?\)?$")
+_BARE_NUMBER = regex(r"[\d.]+(?: ?[-~～] ?[\d.]+)?")
 # Commas part drugs, except inside a drug's brackets.
-_BETWEEN_DRUGS = re.compile(r"[、，,；;|\n](?![^（()）]{0,60}[）)])")
-_HTML_TAG = re.compile(r"</?(br|p|b|i|u|a|em|strong|span|font)(?:[ /][^<>]*)?>")
-_HTML_SUPERSCRIPT = re.compile(r"<sup>([^<>]*)</sup>")
+_BETWEEN_DRUGS = regex(r"[、，,；;|\n](?![^（()）]{0,60}[）)])")
+_HTML_TAG = regex(r"</?(br|p|b|i|u|a|em|strong|span|font)(?:[ /][^<>]*)?>")
+_HTML_SUPERSCRIPT = regex(r"<sup>([^<>]*)</sup>")
 _LABELS = {
     "directions": "用法",
     "uses": "主治",
@@ -38,8 +40,7 @@ class NotFormulasError(UnreadableError):
         super().__init__(f"这个 {kind} 文件不是方剂表：要有“方名”，以及“组成”或“药名”")
 
 
-@dataclass(slots=True)
-class Record:
+class Record(Struct):
     name: str
     drugs: list[str] = field(default_factory=list)
     # Every other field, as its heading and its text. Rows of one formula may repeat them.

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import UnreadableError
+from ...regex import regex
 from ...text import squeeze
 from ...text.formula_names import formula_name
 from ..model import Document
@@ -23,7 +24,7 @@ _DELIMITERS = ",\t;|，"
 _ROWS_ABOVE = 20
 _WIDEST = 256
 # A cell that holds 9 and shows 9克.
-_UNIT_FORMAT = re.compile(r'(?:General|[0#.]+)(?:_ )? ?(?:"([^"]+)"|\\(\w)|([克两钱]))')
+_UNIT_FORMAT = regex(r'(?:General|[0#.]+)(?:_ )? ?(?:"([^"]+)"|\\(\w)|([克两钱]))')
 
 
 def parse(text: str) -> Document:

@@ -4,19 +4,21 @@ import re
 from collections.abc import Mapping
 from enum import Enum, auto
 
+from ...regex import regex
+
 _FURNITURE = {"script", "style", "template", "nav", "rt", "rp", "select", "button", "noscript", "iframe", "title"}
 _STRUCK = {"del", "s", "strike"}
 # What holds only for print or for small screens.
-_CONDITIONAL = re.compile(r"/\*(?:.*?\*/|.*)|@media[^{}]{0,200}\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}", re.DOTALL)
-_INVISIBLE = re.compile(r"display:none|visibility:hidden|(?:font-size|opacity):0[a-z%]*(?:;|!|$)|line-through")
-_RAISED = re.compile(r"vertical-align:(?:super|text-top|\d)|(?<![\w-])top:-")
-_SHOWN = re.compile(r"display:(?!none)")
+_CONDITIONAL = regex(r"/\*(?:.*?\*/|.*)|@media[^{}]{0,200}\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}", re.DOTALL)
+_INVISIBLE = regex(r"display:none|visibility:hidden|(?:font-size|opacity):0[a-z%]*(?:;|!|$)|line-through")
+_RAISED = regex(r"vertical-align:(?:super|text-top|\d)|(?<![\w-])top:-")
+_SHOWN = regex(r"display:(?!none)")
 # Values of epub:type, role and class.
-_NOTE = re.compile(r"(?:doc-|duokan-|sd|mso)?(?:foot|end|rear|side|margin)notes?(?:-item|-content|text)?|references")
-_NOTE_ID = re.compile(r"(?:sd(?:foot|end)note|ftn|edn)\d+")
-_REFERENCE = re.compile(r"(?:doc-)?noteref|(?:foot|end)note-?(?:ref|reference|anchor|link)|reference|sdfootnoteanc")
-_PAGE = re.compile(r"(?:doc-)?page-?(?:break|num|number|no)|pb|line-?num")
-_CONTROL = re.compile(r"(?:doc-)?backlink|footnote-back(?:ref)?|mw-editsection|mw-cite-backlink|headerlink")
+_NOTE = regex(r"(?:doc-|duokan-|sd|mso)?(?:foot|end|rear|side|margin)notes?(?:-item|-content|text)?|references")
+_NOTE_ID = regex(r"(?:sd(?:foot|end)note|ftn|edn)\d+")
+_REFERENCE = regex(r"(?:doc-)?noteref|(?:foot|end)note-?(?:ref|reference|anchor|link)|reference|sdfootnoteanc")
+_PAGE = regex(r"(?:doc-)?page-?(?:break|num|number|no)|pb|line-?num")
+_CONTROL = regex(r"(?:doc-)?backlink|footnote-back(?:ref)?|mw-editsection|mw-cite-backlink|headerlink")
 
 
 class Role(Enum):

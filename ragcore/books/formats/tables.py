@@ -1,7 +1,8 @@
 """A table as paragraphs, in which each cell stays with its column's heading."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ...text import key
 from ...text.doses import DOSE_SIGN
@@ -17,8 +18,7 @@ _REPEATED_CHARS = 200
 _LINES_OF_DATA = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(Struct, frozen=True):
     blocks: list[Block]
     columns: int = 1
     rows: int = 1

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...regex import regex
 from ...text import squeeze
 from ...text.sentences import ends_sentence
 from ..formulas import is_directions, is_ingredients
@@ -11,15 +12,15 @@ from ..model import Document, Paragraph
 from .captions import clause_number
 from .clauses import number_clauses
 
-_SECTION = re.compile(r"^(?:<目录>(.*)\s*)?^<篇名>(.*)$", re.MULTILINE)
-_FIELD = re.compile(r"^(书名|作者|朝代|年份)：(.*)$", re.MULTILINE)
-_NOISE = re.compile(r"\\r[^\n\\]{0,80}\\p[^\n\\]{0,80}\\r|^(?:属性|内容)：|<目录>", re.MULTILINE)
-_MARKUP = re.compile(r"\\[a-z]|@{2,}|<\d+>")
-_LEAD = re.compile(r"(?:方用)?\\x(.{1,40}?)\\x")
-_OPENER = re.compile(r"\\x|@@|【|〔.{2,3}〕|○|又方|方剂：|组成：|方歌：")
-_ENTRY = re.compile(r"\\x.{1,12}\\x(?:[：（ ]|$)")
-_ONLY_DRUGS = re.compile(r"(?:[^（），。：【]|（[^（）]*）)+")
-_VERSE = re.compile(r"(?:\w{7} ){1,3}\w{7}")
+_SECTION = regex(r"^(?:<目录>(.*)\s*)?^<篇名>(.*)$", re.MULTILINE)
+_FIELD = regex(r"^(书名|作者|朝代|年份)：(.*)$", re.MULTILINE)
+_NOISE = regex(r"\\r[^\n\\]{0,80}\\p[^\n\\]{0,80}\\r|^(?:属性|内容)：|<目录>", re.MULTILINE)
+_MARKUP = regex(r"\\[a-z]|@{2,}|<\d+>")
+_LEAD = regex(r"(?:方用)?\\x(.{1,40}?)\\x")
+_OPENER = regex(r"\\x|@@|【|〔.{2,3}〕|○|又方|方剂：|组成：|方歌：")
+_ENTRY = regex(r"\\x.{1,12}\\x(?:[：（ ]|$)")
+_ONLY_DRUGS = regex(r"(?:[^（），。：【]|（[^（）]*）)+")
+_VERSE = regex(r"(?:\w{7} ){1,3}\w{7}")
 
 
 def recognises(text: str) -> bool:

@@ -1,12 +1,12 @@
 """Word (.docx). Its XML is walked directly, since libraries skip tracked insertions, notes and text boxes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from zipfile import ZipFile
 
 from lxml import etree
+from msgspec.structs import replace
 
 from ...errors import UnreadableError
 from ...text import LOST_CHARACTER, key

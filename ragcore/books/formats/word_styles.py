@@ -1,15 +1,15 @@
 """What a Word paragraph or run takes from its styles and lists: its level, its number, whether it is seen."""
 
-import re
 from collections.abc import Iterator
 from itertools import count
 
 from lxml import etree
 
+from ...regex import regex
 from .blocks import UNMARKED
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_HEADING_STYLE = re.compile(r"(?:heading|标题|標題) ?([1-9])")
+_HEADING_STYLE = regex(r"(?:heading|标题|標題) ?([1-9])")
 _DEEPEST = 10
 
 # A paragraph or a run, then the styles that it inherits from.

@@ -1,9 +1,9 @@
 """Joining lines that were broken to fit a width, and no others."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from ...regex import regex
 from ...text import squeeze
 from ...text.doses import DOSE_SIGN
 from ...text.formula_names import formula_name
@@ -13,11 +13,11 @@ from .blocks import LINKED_MARK
 from .captions import clause_number, credits, heading_depth
 
 WIDE = "\u2014\u2018-\u201d\u2026\u2e80-\u9fff\ue000-\ufaff\ufe10-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
-PUNCTUATION = re.compile(r"[，。；！？]|[,;] ?[\u3400-\u9fff]")
+PUNCTUATION = regex(r"[，。；！？]|[,;] ?[\u3400-\u9fff]")
 
-_WIDE = re.compile(f"[{WIDE}]")
-_LINKED_MARK = re.compile(LINKED_MARK)
-_NOTE = re.compile(rf"{LINKED_MARK}:|[①-⑳]|[\[〔［]\w{{1,4}}[\]〕］]")
+_WIDE = regex(f"[{WIDE}]")
+_LINKED_MARK = regex(LINKED_MARK)
+_NOTE = regex(rf"{LINKED_MARK}:|[①-⑳]|[\[〔［]\w{{1,4}}[\]〕］]")
 _NEVER_FIRST = "，。、；：！？）》”’」』〕】"
 _OPENERS = "【○●◎■□◆•"
 # In columns, of which a Han character fills two.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ...lexicon.findings import Findings, read_folded
 from ...lexicon.matcher import Terms
 from ...lexicon.vocabulary import CONTEXT_GROUPS, vocabulary
+from ...regex import regex
 from ...text import Span
 from ...text.formula_names import formula_spans, name_key
 from .model import Indication, Role
@@ -15,21 +16,21 @@ _LONGEST_TAIL = 30
 # A book that ends every phrase with a full stop has sentences shorter than this.
 _SHORTEST_SENTENCE = 9
 
-_FORBIDS_BEFORE = re.compile(r"(?:不可|不宜|不得|不当|不中|勿|忌|禁|无须|不必)[更复再妄轻]?[与服用行投以]?$")
-_FORBIDS_AFTER = re.compile(r",?(?:不中与|不可[与服用]|非所宜)")
-_TOOK_BEFORE = re.compile(r"(?:[服与得投用进]|^)$")
-_TOOK_AFTER = re.compile(r"[^,。治产见 ]{0,3}(?:后|已,|[而,]?(?:不[应效愈瘥差解止]|无效|未[效愈]))")
-_TOOK_FIRST = re.compile(r"(?:^|[,。\n、])[初已既若]?服$")
-_TREATS_AFTER = re.compile(r"方?[ ,:。]?[主专通]?治(?![之也。,])")
+_FORBIDS_BEFORE = regex(r"(?:不可|不宜|不得|不当|不中|勿|忌|禁|无须|不必)[更复再妄轻]?[与服用行投以]?$")
+_FORBIDS_AFTER = regex(r",?(?:不中与|不可[与服用]|非所宜)")
+_TOOK_BEFORE = regex(r"(?:[服与得投用进]|^)$")
+_TOOK_AFTER = regex(r"[^,。治产见 ]{0,3}(?:后|已,|[而,]?(?:不[应效愈瘥差解止]|无效|未[效愈]))")
+_TOOK_FIRST = regex(r"(?:^|[,。\n、])[初已既若]?服$")
+_TREATS_AFTER = regex(r"方?[ ,:。]?[主专通]?治(?![之也。,])")
 # The formula is being discussed, or is only the vehicle of another.
-_DISCUSSED_AFTER = re.compile(r"[证症中内之者则所]|[是乃为即亦](?![可主])|.?见|.?方见|[送调吞]?下")
-_DISCUSSED_BEFORE = re.compile(r"(?:[即名曰于较非如]|本方|此)$")
-_ALTERNATIVE = re.compile(r"[^者。;\n]{0,2}[,。、]?(?:或|及|并|合|兼|次|再)?[用以服与宜]?")
-_TAIL = re.compile(rf"[^。;\n]{{0,{_LONGEST_TAIL}}}[。;]|[^,。;\n]{{0,{_LONGEST_TAIL}}}")
-_PRESCRIBES = re.compile(r"主之|[宜与][^,。]{2,12}[汤丸散]")
-_NO_NAME = re.compile("^.?$|[以亦皆并当则而也先后再更仲东丹河钱氏方]")
-_PILLS_COUNTED = re.compile("服?[一二三四五六七八九十百]*[十百][一二三四五六七八九]?丸")
-_STOPS = re.compile(r"[。;\n?!]+[”」』)]?|(?<!\d)\.")
+_DISCUSSED_AFTER = regex(r"[证症中内之者则所]|[是乃为即亦](?![可主])|.?见|.?方见|[送调吞]?下")
+_DISCUSSED_BEFORE = regex(r"(?:[即名曰于较非如]|本方|此)$")
+_ALTERNATIVE = regex(r"[^者。;\n]{0,2}[,。、]?(?:或|及|并|合|兼|次|再)?[用以服与宜]?")
+_TAIL = regex(rf"[^。;\n]{{0,{_LONGEST_TAIL}}}[。;]|[^,。;\n]{{0,{_LONGEST_TAIL}}}")
+_PRESCRIBES = regex(r"主之|[宜与][^,。]{2,12}[汤丸散]")
+_NO_NAME = regex("^.?$|[以亦皆并当则而也先后再更仲东丹河钱氏方]")
+_PILLS_COUNTED = regex("服?[一二三四五六七八九十百]*[十百][一二三四五六七八九]?丸")
+_STOPS = regex(r"[。;\n?!]+[”」』)]?|(?<!\d)\.")
 
 
 def is_telling(findings: Findings) -> bool:

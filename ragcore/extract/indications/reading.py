@@ -10,6 +10,7 @@ from ...lexicon import lexicon
 from ...lexicon.channels import point_names
 from ...lexicon.findings import Findings, read_folded
 from ...lexicon.matcher import Terms
+from ...regex import regex
 from ...text import fold
 from ...text.formula_names import FORMULA_SUFFIXES, name_key
 from ..case_records import CaseRecord
@@ -19,10 +20,10 @@ from .clauses import LONGEST_CLAUSE, clause_indications, is_telling
 from .model import Indication
 
 _SHORTEST_NAME = 3
-_MAY_PRESCRIBE = re.compile(f"主之|[加雪珠]|(?<![水蜜糊为作])[{FORMULA_SUFFIXES}]")
-_HEADING_SENTENCE = re.compile(rf"[^\n]{{1,{LONGEST_CLAUSE}}}(?:[。\n]|$)|[^\n]{{1,{LONGEST_CLAUSE}}}(?=[,(])")
-_ADDITION = re.compile(r"(?<![^。;\n])([^。;\n加]{2,24}?)(?:,?去[^。;\n加]{1,12})?,?加[^。;\n]{2,30}")
-_POINTS_GIVEN = re.compile(r"([^。\n]{2,120}?),?([^。,\n]{2,24})主之")
+_MAY_PRESCRIBE = regex(f"主之|[加雪珠]|(?<![水蜜糊为作])[{FORMULA_SUFFIXES}]")
+_HEADING_SENTENCE = regex(rf"[^\n]{{1,{LONGEST_CLAUSE}}}(?:[。\n]|$)|[^\n]{{1,{LONGEST_CLAUSE}}}(?=[,(])")
+_ADDITION = regex(r"(?<![^。;\n])([^。;\n加]{2,24}?)(?:,?去[^。;\n加]{1,12})?,?加[^。;\n]{2,30}")
+_POINTS_GIVEN = regex(r"([^。\n]{2,120}?),?([^。,\n]{2,24})主之")
 
 
 def read_indications(passages: Sequence[Passage], facts: Sequence[Fact]) -> Iterator[Indication]:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
+
+from ...regex import regex
 from ...text.formula_names import ENDING, is_formula_name
 from .lists import Item, one_list
 from .tokens import ASIDE
@@ -11,19 +13,14 @@ from .tokens import ASIDE
 _CHANGE = "(?:[更再]?加入?|[去除减]去?|倍)"
 _BASE = rf"[^\W即于用宜]{{2,14}}?{ENDING}"
 # Either the name stands before, as a title, or the sentence ends by giving it.
-_UNDER_A_TITLE = re.compile(
-    rf"(?:即于?|于)前?(?:第.卷)?(?P<base>{_BASE})?方?[内中]?,?(?={_CHANGE})(?P<changes>[^。\n]*)"
-)
-_NAMED_AFTER = re.compile(
+_UNDER_A_TITLE = regex(rf"(?:即于?|于)前?(?:第.卷)?(?P<base>{_BASE})?方?[内中]?,?(?={_CHANGE})(?P<changes>[^。\n]*)")
+_NAMED_AFTER = regex(
     rf"(?<![^\W用宜即])(?:本方|(?P<base>{_BASE}))(?={_CHANGE})(?P<changes>[^。;:名\n]{{2,60}})名曰?(?P<name>\w{{2,14}}?{ENDING})"
 )
-_STEP = re.compile(
-    rf"({_CHANGE})((?:{ASIDE}|(?!{_CHANGE}(?![皮心节尖])|余[依如]|[者如若治煎]|[糊蜜水]丸|[汤水酒]下).)+)"
-)
+_STEP = regex(rf"({_CHANGE})((?:{ASIDE}|(?!{_CHANGE}(?![皮心节尖])|余[依如]|[者如若治煎]|[糊蜜水]丸|[汤水酒]下).)+)")
 
 
-@dataclass(frozen=True, slots=True)
-class Derivation:
+class Derivation(Struct, frozen=True):
     start: int
     end: int
     # Empty where the book says only 本方 or 于内.

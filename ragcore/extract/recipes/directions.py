@@ -3,6 +3,7 @@
 import re
 
 from ...lexicon.drugs import read_drugs
+from ...regex import regex
 from ...text import Span
 from ...text.doses import doses
 from ...text.formula_names import ENDING
@@ -11,15 +12,13 @@ from .model import Ingredient
 from .stretch import Stretch
 from .tokens import DIRECTIONS
 
-DIRECTIONS_NEXT = re.compile(rf"[\s,。.、;]*((?:\([^()\n]*\)[\s。]*)?(?:{DIRECTIONS}))")
-_ON_NEXT_LINE = re.compile(rf"\n(?:{DIRECTIONS}|[^\n]{{0,24}}(?:[煎煮]|[为作][丸末]|糊丸|[温顿调]服))")
-_REST_OF_SENTENCE = re.compile(r"[,。. ]*([^,。. \n][^。\n]*。?)")
+DIRECTIONS_NEXT = regex(rf"[\s,。.、;]*((?:\([^()\n]*\)[\s。]*)?(?:{DIRECTIONS}))")
+_ON_NEXT_LINE = regex(rf"\n(?:{DIRECTIONS}|[^\n]{{0,24}}(?:[煎煮]|[为作][丸末]|糊丸|[温顿调]服))")
+_REST_OF_SENTENCE = regex(r"[,。. ]*([^,。. \n][^。\n]*。?)")
 # Some transcriptions run the next formula's title on to the end of the line.
-_NEXT_TITLE = re.compile(rf"(?<=。)\(《?\w{{1,6}}》?\)\w{{2,12}}{ENDING}")
+_NEXT_TITLE = regex(rf"(?<=。)\(《?\w{{1,6}}》?\)\w{{2,12}}{ENDING}")
 # Then come the taking of it, and what is added for one symptom or another (恶风加附子).
-_COOKING_ENDS = re.compile(
-    r"(?<!每)服|[送调]下|(?<=\W)[若如]|一[方法]|本云|(?:(?<=\W)[^\W煎煮研末匀捣滓渣]{1,6},?|者,?)加"
-)
+_COOKING_ENDS = regex(r"(?<!每)服|[送调]下|(?<=\W)[若如]|一[方法]|本云|(?:(?<=\W)[^\W煎煮研末匀捣滓渣]{1,6},?|者,?)加")
 _MOST_SENTENCES = 3
 # What drugs are boiled or swallowed in, and the usual garnish, unless the formula is named after it.
 _VEHICLES = {

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...lexicon.drugs import vocabulary
+from ...regex import regex
 from ...text import Span, to_int
 from ...text.doses import DOSE_SIGN, dose_pattern
 from ...text.formula_names import ENDING
@@ -15,13 +16,13 @@ from .stretch import Stretch
 from .tokens import COUNT, DIRECTIONS, NUMBER
 
 # A line with no dose is a list only if its words are set apart.
-_SPACED = re.compile(r"^[^,。]{1,30} [^,。]*$| \w{1,6}[ (].* |、.{1,6}、.{1,6}、[^,]*$|\)[ 、]")
-_ONLY_DIRECTIONS = re.compile(rf"(?:{DIRECTIONS})(?!.*(?:[又一]方|一法|[汤丸散丹膏][ :(]|。[上右].{{1,3}}味))")
-_REMARK_ENDS, _INDEX_REMARKS = re.compile(r"[服酒饮末敷涂洗]之?。\)"), 3
-_ADDED = re.compile(r"(?:[加去入减纳内合同佐]|[加易换][入用以]?|[加去减]\w{0,3}[,、:])$")
-_LABEL = re.compile(r"(?:【?(?:组成|处方|方药|药物|药用|用药)】?:?)? *")
+_SPACED = regex(r"^[^,。]{1,30} [^,。]*$| \w{1,6}[ (].* |、.{1,6}、.{1,6}、[^,]*$|\)[ 、]")
+_ONLY_DIRECTIONS = regex(rf"(?:{DIRECTIONS})(?!.*(?:[又一]方|一法|[汤丸散丹膏][ :(]|。[上右].{{1,3}}味))")
+_REMARK_ENDS, _INDEX_REMARKS = regex(r"[服酒饮末敷涂洗]之?。\)"), 3
+_ADDED = regex(r"(?:[加去入减纳内合同佐]|[加易换][入用以]?|[加去减]\w{0,3}[,、:])$")
+_LABEL = regex(r"(?:【?(?:组成|处方|方药|药物|药用|用药)】?:?)? *")
 # What never stands inside one list: directions, or the title of another formula.
-_BETWEEN_LISTS = re.compile(r"方[。,:\n]|主之|[上右].{1,3}味|[服傅涂]之?[,。]")
+_BETWEEN_LISTS = regex(r"方[。,:\n]|主之|[上右].{1,3}味|[服傅涂]之?[,。]")
 _MOST_PIECES, _MOST_COMMENTS, _WIDEST_GAP, _WIDEST_RUBBLE, _USUAL_ITEM = 12, 3, 40, 12, 14
 _LONGEST_LIST = 600
 # What is put into the pot with the drugs, and named at the head of the directions.

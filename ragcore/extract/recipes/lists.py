@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
+from msgspec import Struct, field
+from msgspec.structs import replace
+
 from ...lexicon.drugs import Drug, usual_name, vocabulary
+from ...regex import regex
 from .tokens import dose_in, tokens
 from .words import drugs_if_any, drugs_of
 
 # A list may open in the middle of a phrase, after one of these: 方用人参三钱.
-_OPENER = re.compile(".*(?:[用以取宜方]|[汤丸散丹膏])(?=..)")
-_LINE_BREAK = re.compile(r"(?<=\w)。\n(?=\w)")
-_VARIANT = re.compile(r"[《“]|一[方本云作法]|[赵医熊汪成][本统校]|^味?[辛甘苦酸咸]|^作")
+_OPENER = regex(".*(?:[用以取宜方]|[汤丸散丹膏])(?=..)")
+_LINE_BREAK = regex(r"(?<=\w)。\n(?=\w)")
+_VARIANT = regex(r"[《“]|一[方本云作法]|[赵医熊汪成][本统校]|^味?[辛甘苦酸咸]|^作")
 _LONGEST_PREPARATION, _LONGEST_ASIDE = 10, 30
 
 
-@dataclass(slots=True)
-class Item:
+class Item(Struct):
     start: int
     end: int
     # Empty if the lexicon does not know it.
@@ -36,8 +38,7 @@ class Item:
         return self.is_placed or prepared or (bool(self.dose) and self.stop > self.end)
 
 
-@dataclass(slots=True)
-class DrugList:
+class DrugList(Struct):
     items: list[Item] = field(default_factory=list)
     cut: bool = False
     in_brackets: bool = False

@@ -8,30 +8,31 @@ from ...books.headings import subject
 from ...lexicon import lexicon
 from ...lexicon.drugs import vocabulary
 from ...lexicon.matcher import Terms
+from ...regex import regex
 from ...text import fold
 from ...text.formula_names import ENDING, FORMULA_SUFFIXES, formula_spans, is_formula_name
 from .tokens import ASIDE
 
-_ASIDE = re.compile(ASIDE)
+_ASIDE = regex(ASIDE)
 # What may stand before a title: a number, a source in brackets, a word such as 又方.
 _NUMBERING = r"\[\d+\]|\d+[.、]|〔[^〔〕]{1,8}〕|\(《?\w{1,6}》?\)"
 _LABEL_WORDS = "又方|按、方剂|方剂|方名|附方|附(?!子)|又|一方|处方|方用|方药"
 _LABEL = rf"(?:【方名】|[【(](?=\w+{ENDING}方?[】)])|{_NUMBERING}|(?:{_LABEL_WORDS})[:,。 ]?| )*"
 _CREDIT = r"(?:《(?P<credit>[^《》]{1,10})》)?"
 # A name at the head of a line, set off from what follows.
-_TITLE = re.compile(
+_TITLE = regex(
     rf"{_LABEL}{_CREDIT}(?P<name>[^\W\d]{{2,21}}?)(?:主之)?(?:[方法](?![^\W治])|(?=\W|$|[治疗除]|主[^之]|加减))"
 )
-_ANOTHER = re.compile(r"(?:^|[。 ])(?:又方|又一方|又法)|^一方")
-_ANOTHER_USE = re.compile(r"(?:^|[。 ])又[治,:]|^治.*方[。,:]?$")
-_IS_CLAUSE = re.compile(r"(?:\d+[.、])?(?:凡?[服与]|凡用)\w+[,。].*(?:主之|宜|不可)")
-_LINE = re.compile("[^\n]+")
+_ANOTHER = regex(r"(?:^|[。 ])(?:又方|又一方|又法)|^一方")
+_ANOTHER_USE = regex(r"(?:^|[。 ])又[治,:]|^治.*方[。,:]?$")
+_IS_CLAUSE = regex(r"(?:\d+[.、])?(?:凡?[服与]|凡用)\w+[,。].*(?:主之|宜|不可)")
+_LINE = regex("[^\n]+")
 # A verse, another name in brackets, a number, or a bare label.
-_NO_TITLE = re.compile(r"\w{7}(?: \w{7})+|\([又一亦]名.*|组成:|方[一二三四五六七八九十]+。|\W*")
-_POINTS_ELSEWHERE = re.compile(r"\W*方?见")
-_STYLE = re.compile("^(?:辛凉.剂|又方|附方|附(?!子)|方用|[此亦]名)")
-_RUN_ON = re.compile(rf"(\w{{1,22}}{ENDING})方[。,:]? ?$")
-_ALSO_CALLED = re.compile(rf"[一又亦]名(\w{{2,12}}?{ENDING})(?!\w)")
+_NO_TITLE = regex(r"\w{7}(?: \w{7})+|\([又一亦]名.*|组成:|方[一二三四五六七八九十]+。|\W*")
+_POINTS_ELSEWHERE = regex(r"\W*方?见")
+_STYLE = regex("^(?:辛凉.剂|又方|附方|附(?!子)|方用|[此亦]名)")
+_RUN_ON = regex(rf"(\w{{1,22}}{ENDING})方[。,:]? ?$")
+_ALSO_CALLED = regex(rf"[一又亦]名(\w{{2,12}}?{ENDING})(?!\w)")
 _MOST_LINES, _SHORT_NAME, _NAMELESS_USE, _AFTER_A_NAME = 8, 4, 50, 24
 # How many of a long formula's usual drugs a list must have, for a mere mention to be taken as its name.
 _FEWEST_SHARED, _SHARE = 8, 0.75

@@ -7,6 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from ...books import Passage
+from ...regex import regex
 from ...text import key
 from ..fact import Fact
 from .derived import Derivation, derivations
@@ -17,8 +18,8 @@ from .model import Ingredient, Recipe, named
 from .names import Name, heading_name, name_before, other_names
 from .stretch import Stretch
 
-_NAMED_AFTER = re.compile(r"[^\n]{0,80}?[,。]名曰?(\w{2,8}?[汤丸散丹膏饮])[。,(]")
-_MAY_HAVE_RECIPE = re.compile(r"[ 、\d加]|[一二三四五六七八九十半等][两兩钱錢分斤升枚味物]")
+_NAMED_AFTER = regex(r"[^\n]{0,80}?[,。]名曰?(\w{2,8}?[汤丸散丹膏饮])[。,(]")
+_MAY_HAVE_RECIPE = regex(r"[ 、\d加]|[一二三四五六七八九十半等][两兩钱錢分斤升枚味物]")
 _LONGEST_HEADING, _FARTHEST_NAME, _CLAUSE_END = 600, 1500, 40
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from ...regex import regex
 from ...text.doses import dose_pattern
 
 NUMBER = "[一二三四五六七八九十廿卅]{1,4}"
-COUNT = re.compile(rf"(?:[上右]|[以已]上)件?药?({NUMBER})(?:\([^()\n]*\))?[味昧物]")
+COUNT = regex(rf"(?:[上右]|[以已]上)件?药?({NUMBER})(?:\([^()\n]*\))?[味昧物]")
 # How directions begin.
 DIRECTIONS = (
     rf"[以已]?[上右](?:{NUMBER}[味昧物(]|件|[为药杵捣㕮咀锉研以用先将各同共除细并切作末水合和等服]|[ ,]+咀)"
@@ -16,7 +17,7 @@ DIRECTIONS = (
 )
 ASIDE = r"\((?:[^()]++|\([^()]*+\))*+\)|〔[^〔〕\n]*〕"
 # A dose after these words is a change to the drug's own, or holds only in some cases: 汗少减五分, 热者一钱.
-_CONDITIONAL = re.compile(r"(?:[加减增]|(?<!\w)(?:若|如无))\w*$|[甚热虚寒痛渴弱]者,?$")
+_CONDITIONAL = regex(r"(?:[加减增]|(?<!\w)(?:若|如无))\w*$|[甚热虚寒痛渴弱]者,?$")
 
 
 @cache

@@ -1,17 +1,17 @@
 """Whether a word between two marks or doses is drugs or prose."""
 
-import re
 from functools import lru_cache
 
 from ...lexicon.drugs import Drug, read_drugs, vocabulary
+from ...regex import regex
 from ...text.formula_names import is_formula_name
 
 # Next to no drug's name has these, and most phrases of prose have one.
-_PROSE = re.compile(
+_PROSE = regex(
     "[去同故之者也矣而则其不以为治服主曰云宜若如或此加减即所与可又作用及再至于有无是能病证症脉痛煎煮入方汤取右每各日二两十亦]"
 )
-_WATER = re.compile("[长流井新汲清冷温热泉河]*水调?|[温热]酒|上")
-_OTHER_EDITION = re.compile("(?:外台|小品|千金翼|仲景|删繁|肘后|胡洽|一[本方]?)[作用无有云]|一方")
+_WATER = regex("[长流井新汲清冷温热泉河]*水调?|[温热]酒|上")
+_OTHER_EDITION = regex("(?:外台|小品|千金翼|仲景|删繁|肘后|胡洽|一[本方]?)[作用无有云]|一方")
 _LONGEST_WORD, _LONGEST_UNKNOWN = 60, 5
 
 

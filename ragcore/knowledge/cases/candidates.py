@@ -1,6 +1,5 @@
 """The formulas that today's pictures offer for a case, each with the raw features that speak for or against it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from math import log, log1p, sqrt
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from ...encoders.static import builtin, unit
 from ...extract.indications import Indication
 from ...lexicon.usage import Picture
 from ...lexicon.vocabulary import vocabulary
+from ...regex import regex
 from ...text import bigrams
 from ..formulas.lineages import known_formula
 from .case import Case
@@ -19,7 +19,7 @@ from .profiles import Numbers, profiles, wording
 _PICTURES_WEIGHED = 80
 # A picture borrows what it leaves unsaid from others of its formula, pattern and illness, and from all.
 _OWN, _FORMULA, _PATTERN, _ILLNESS, _ANY = 0.45, 0.2, 0.2, 0.1, 0.05
-_PHRASE = re.compile(r"[\u3400-\u9fff]+")
+_PHRASE = regex(r"[\u3400-\u9fff]+")
 
 
 class Candidate(NamedTuple):

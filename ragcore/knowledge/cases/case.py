@@ -1,7 +1,8 @@
 """A case: what was told of someone who is ill, and how it compares with another set of findings."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from ...lexicon.findings import Findings
 from ...lexicon.usage import Picture
@@ -11,8 +12,7 @@ from .guessing import with_guesses
 from .profiles import Numbers, profiles
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True, dict=True):
     text: str
     # The complaints that the lexicon sees in it.
     complaints: tuple[Topic, ...] = ()

@@ -1,6 +1,5 @@
 """The books' own words for a formula: of all that they say it is for, what comes closest to a case."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from ...extract.indications import Indication
 from ...lexicon.findings import Findings, read_findings
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Topic
+from ...regex import regex
 from ...search.headings import heading_fit, term_weight
 from ...store import Snapshot
 from ...store.words import HEADING, TEXT
@@ -28,10 +28,10 @@ _SHORTEST_STEM = 3
 # The clause that a formula was made for is worth two or three more findings in a later book.
 _CANON, _ON_THE_COMPLAINT = 9, 9
 _PASSAGES_ON_A_COMPLAINT, _TERMS_SEARCHED = 500, 10
-_CROSS_REFERENCE = re.compile(r"见.{0,6}[卷门条类阵。)]|方见|方在")
+_CROSS_REFERENCE = regex(r"见.{0,6}[卷门条类阵。)]|方见|方在")
 
 
-_PRESCRIBES = re.compile("[治宜用主与服]|[者,][^,。]{2,9}[汤丸散饮丹煎]")
+_PRESCRIBES = regex("[治宜用主与服]|[者,][^,。]{2,9}[汤丸散饮丹煎]")
 
 
 class Clause(NamedTuple):

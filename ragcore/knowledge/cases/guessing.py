@@ -1,6 +1,5 @@
 """Findings that are told in a figure of speech (嗓子冒烟), which no vocabulary can list. A small model guesses them."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -8,13 +7,14 @@ from pathlib import Path
 from ...encoders.linear import LinearClassifier, ngrams
 from ...lexicon.findings import Findings, read_findings
 from ...lexicon.vocabulary import vocabulary
+from ...regex import regex
 from .profiles import wording
 
 MODEL = Path(__file__).with_name("guessing.safetensors")
 NOTHING = "无"
 _SURE = 0.55
 _SHORTEST, _MOST_PHRASES = 4, 60
-_PHRASE = re.compile(r"[^,。;!?:、\n]+")
+_PHRASE = regex(r"[^,。;!?:、\n]+")
 
 
 def features(phrase: str) -> list[str]:

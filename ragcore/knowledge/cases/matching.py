@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
+
+from msgspec import Struct
 
 from ...books import Book
 from ...lexicon.findings import Findings, read_findings
@@ -28,8 +29,7 @@ _PICTURES_ASKED_ABOUT, _PLAINLY_A_CASE = 8, 4
 Screen = Callable[[Clause], bool]
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(Struct, frozen=True):
     formula: str
     clause: Clause
     # Today's description of it; None if it matched by the book's words alone.
@@ -40,8 +40,7 @@ class Match:
         return self.picture.findings if self.picture else self.clause.findings
 
 
-@dataclass(frozen=True, slots=True)
-class Matching:
+class Matching(Struct, frozen=True):
     case: Case
     matches: tuple[Match, ...] = ()
     # How likely it is that the right formula is among them.

@@ -1,21 +1,21 @@
 """The evidence as one row of clauses, in which nearness and alignment can be measured."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from ...books import Passage
 from ...question.intent import Intent
+from ...regex import regex
 from ...text import Span, bigrams, fold, key
 
 Floats = NDArray[np.float64]
 
-_CLAUSE = re.compile(r"([^,。;:!?、\s]+)([,。;:!?、\s]*)")
+_CLAUSE = regex(r"([^,。;:!?、\s]+)([,。;:!?、\s]*)")
 # A paragraph that begins so is still on the subject of the one before.
-_GOES_ON = re.compile("其|是|此|为此")
+_GOES_ON = regex("其|是|此|为此")
 # Distance is counted in pauses: a comma is 1, and unrelated passages are out of each other's reach.
 _SEMICOLON, _FULL_STOP, _APART = 2, 5, 1000
 # What an alignment pays for each character or pause that it skips, inside a phrase and between two.
@@ -26,8 +26,7 @@ _LONE = 0.6
 _SAME = str.maketrans("荣写输支鬲疼", "营泻俞肢膈痛")
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(Struct, frozen=True):
     passage: Passage
     span: Span
 

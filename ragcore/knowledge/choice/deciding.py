@@ -1,12 +1,12 @@
 """From the measures of each statement to the odds of each option, with weights fitted by scripts/exam.py."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import msgspec
 import numpy as np
+from msgspec import Struct
 
 from ...books import Passage
 from ...question.intent import Intent, Option
@@ -29,8 +29,7 @@ class Weights(msgspec.Struct, frozen=True):
     sure: float
 
 
-@dataclass(frozen=True, slots=True)
-class Judged:
+class Judged(Struct, frozen=True):
     label: str
     # Whether the likeliest option takes it to be true.
     holds: bool
@@ -41,8 +40,7 @@ class Judged:
     places: tuple[Place, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     # None if the evidence does not decide.
     option: Option | None
     statements: Statements

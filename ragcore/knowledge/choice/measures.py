@@ -1,9 +1,9 @@
 """Every measure of every statement: by the books' wording, and by their recipes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from ...books import Passage
 from ...question.book_words import in_book_words, other_names
@@ -17,8 +17,7 @@ from .recipes import Recipes
 from .wording import Wording
 
 
-@dataclass(frozen=True, slots=True)
-class Measured:
+class Measured(Struct, frozen=True):
     # Where the evidence speaks of the stem, and of each statement.
     stem: Place
     places: list[tuple[Place, ...]]

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from ...extract.recipes import Recipe
 from ...question.intent import Intent
 from ...question.remedies import formulas_in, herbs_in
+from ...regex import regex
 from ...store import Snapshot
 from ...text import fold, key
 from ...text.doses import doses, same_dose, weight
@@ -17,22 +19,20 @@ _MEASURES = ("recipe agrees", "recipe disagrees", "just its drugs", "stray drug"
 _MOST_FORMULAS = 2
 # A statement is only a list of drugs if it has at most so many characters for each.
 _DRUG_LENGTH = 3.5
-_ASKS_WHICH_HAS = re.compile("组成|含|使用|用到|中有")
-_ON_MAKE_UP = re.compile("组成|[均都皆]?[含有]|药物|方中|本方|[二两]方|包[括含]|[为是的与和及中]")
-_ABSENT = re.compile("无|不含|没有|不用")
-_CHANGED = re.compile("[加去减倍]")
-_LARGEST = re.compile("[用剂]量最[大多重]")
+_ASKS_WHICH_HAS = regex("组成|含|使用|用到|中有")
+_ON_MAKE_UP = regex("组成|[均都皆]?[含有]|药物|方中|本方|[二两]方|包[括含]|[为是的与和及中]")
+_ABSENT = regex("无|不含|没有|不用")
+_CHANGED = regex("[加去减倍]")
+_LARGEST = regex("[用剂]量最[大多重]")
 
 
-@dataclass(slots=True)
-class Ruling:
+class Ruling(Struct):
     measures: dict[str, float] = field(default_factory=lambda: dict.fromkeys(_MEASURES, 0.0))
     # The recipes that settle it, if any do.
     places: list[Place] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
-class _Named:
+class _Named(Struct, frozen=True):
     # Each by all of its names.
     formulas: list[tuple[str, ...]]
     herbs: frozenset[str]

@@ -1,9 +1,9 @@
 """How well the evidence bears out each statement, judged by wording and nearness alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from ...store.words import WordIndex
 from .clauses import Clauses, Floats, Place, grams_of
@@ -17,8 +17,7 @@ _TELLING_STEM, _TELLING_STATEMENT = 15, 50
 _TINY = 1e-9
 
 
-@dataclass(frozen=True, slots=True)
-class Backing:
+class Backing(Struct, frozen=True):
     # Each is from 0 to about 1.
     measures: dict[str, float]
     # Where the statement is best borne out.

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from math import ceil
+
+from msgspec import Struct
 
 from ...books import Book
 from ...extract.recipes import Recipe, containing, named
@@ -17,8 +18,7 @@ _AKIN, _NEAR, _WELL_KNOWN = 0.6, 0.4, 0.07
 _MOST_DRUGS = 0.76
 
 
-@dataclass(frozen=True, slots=True)
-class Neighbour:
+class Neighbour(Struct, frozen=True):
     witness: Witness
     nearness: float
     # The drugs that only the list has, and those that only this formula has.

@@ -6,6 +6,7 @@ from itertools import islice
 
 from ...books import Book
 from ...lexicon.drugs import vocabulary
+from ...regex import regex
 from ...store import Snapshot
 from ...text import fold, key_offsets
 from ...text.formula_names import name_stem
@@ -13,14 +14,12 @@ from .lineages import Lineage, known_formula
 from .remarks import of_itself
 from .texts import Piece, all_names, mentions, pieces
 
-_WARNS = re.compile(
-    "[忌禁]|勿[服用与]|不可[服用与下汗多久过轻妄]|不[宜中]|非所宜|慎[用服之]|堕胎|孕妇|误[服用投与]|服之则"
-)
-_DENIED = re.compile(
+_WARNS = regex("[忌禁]|勿[服用与]|不可[服用与下汗多久过轻妄]|不[宜中]|非所宜|慎[用服之]|堕胎|孕妇|误[服用投与]|服之则")
+_DENIED = regex(
     "(?:无有?|莫|岂|何|未尝|非)不[可宜中][服用与]?|(?:不必?|无所?|何|勿须|毋庸|百无)[禁]?[忌禁]|不可不[服用]?|不禁"
 )
 # A prohibition with an object of its own: 不可误用寒凉, 禁枳实, 忌潮热.
-_OF_ANOTHER = re.compile(
+_OF_ANOTHER = regex(
     r"(?:不[可宜]误?|误|勿|禁|忌)[服用投与](?![之此本者也矣则]|\W|$)|不可(?:不与|多与|下|汗)|禁(?![服用之忌]|\W|$)|忌(?=[潮发见脉])"
     "|不可过(?=[耳也])"
 )

@@ -1,13 +1,14 @@
 """Counting over recipes: the drugs used for a complaint, a drug's partners, and its doses."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from ...books import Book
 from ...extract.recipes import Recipe, containing
+from ...regex import regex
 from ...store import Snapshot
 from ...text import key
 from ...text.doses import amount, weight
@@ -17,11 +18,10 @@ from .lineages import Witness
 MOST_PASSAGES = 3000
 _DECOCTION = ("汤", "饮", "煎", "饮子")
 # The doses of such a recipe are for a whole batch, of which a little is taken at a time.
-_IN_BATCHES = re.compile("每服|每用|每[一二三四五半]|为[细粗]?[末散丸]|丸如")
+_IN_BATCHES = regex("每服|每用|每[一二三四五半]|为[细粗]?[末散丸]|丸如")
 
 
-@dataclass(frozen=True, slots=True)
-class Tally:
+class Tally(Struct, frozen=True):
     # The recipes behind each drug or dose, the commonest first.
     counts: list[tuple[str, list[Witness]]]
     recipes: int

@@ -1,12 +1,13 @@
 """The particular thing that is asked of a formula: a drug in it, a symptom, a kind of person."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ...lexicon.findings import read_findings
 from ...question.drugs import asked_drugs
 from ...question.intent import Intent
+from ...regex import regex
 from ...text import bigrams, key
 from .texts import Piece
 
@@ -15,14 +16,13 @@ _ASKING = set(
     "的了是有在和与或及也就都还会能要该可以不没么怎什哪些为何如果这那人们我他给让吃喝服用治疗加减去改变化味药方汤丸散证症见兼"
     "原时候情况样种类主禁忌例宜适合应注意作功效经常里中上后前出现病者患使说问请想看一点多少好对吗呢"
 )
-_KIND_OF_PERSON = re.compile(r"([^\W什哪啥怎]{2,6})的人")
+_KIND_OF_PERSON = regex(r"([^\W什哪啥怎]{2,6})的人")
 _PREGNANCY = ("孕", "妊", "胎")
 # What a shared finding or term, and a shared pair of characters, are worth beside one shared character.
 _FINDING, _PAIR = 4, 2
 
 
-@dataclass(frozen=True, slots=True)
-class Focus:
+class Focus(Struct, frozen=True):
     herbs: tuple[str, ...]
     findings: frozenset[str]
     terms: tuple[str, ...]

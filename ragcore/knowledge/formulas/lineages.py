@@ -1,8 +1,9 @@
 """The recipes of one name, grouped by their drugs, so that a formula's copies are told from its namesakes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from ...books import Book, Passage
 from ...extract.recipes import Recipe, named
@@ -29,16 +30,14 @@ SEASONING = frozenset({"生姜", "大枣"})
 _ALIAS_VOTE = 0.4
 
 
-@dataclass(frozen=True, slots=True)
-class Witness:
+class Witness(Struct, frozen=True):
     """One book's record of a formula."""
 
     recipe: Recipe
     book: Book
 
 
-@dataclass(frozen=True, slots=True)
-class Lineage:
+class Lineage(Struct, frozen=True):
     """One formula as the books hand it down: the source first, and then the others from the oldest."""
 
     witnesses: tuple[Witness, ...]

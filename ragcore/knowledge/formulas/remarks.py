@@ -4,21 +4,22 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...lexicon.drugs import vocabulary
+from ...regex import regex
 from ...store import Snapshot
 from ...text import fold, key
 from ...text.doses import DOSE_SIGN
 from .lineages import Lineage, core
 from .texts import Piece
 
-_EXPLAINS = re.compile(
+_EXPLAINS = regex(
     "[为之][君臣佐使]|[君臣佐使]以|故[以用]|[者之]也|之[辛甘苦酸咸]|[,之]以|[辛甘苦酸咸][温寒凉热平]|[补泻散清敛润养][气血肺肝脾肾心火寒热]"
 )
-_NO_EXPLANATION = re.compile(r"[上右]\w{1,3}味|本方[加去除合]|【方歌】|加减法")
-_OF_THE_WHOLE = re.compile(
+_NO_EXPLANATION = regex(r"[上右]\w{1,3}味|本方[加去除合]|【方歌】|加减法")
+_OF_THE_WHOLE = regex(
     r"\W*(?:方论|\w{2,3}曰:|按\W?(?:此|本)方|[此本是]方(?![专主]?治)|方中|[^,。]{0,6}(?:立|制)此[方汤])"
 )
-_PASSES_ON = re.compile("本方[加去除合][^。]{1,40}名")
-_CHANGES = re.compile("(?<![不勿])[加去减倍除易]入?")
+_PASSES_ON = regex("本方[加去除合][^。]{1,40}名")
+_CHANGES = regex("(?<![不勿])[加去减倍除易]入?")
 _LONGEST_EXPLANATION, _SHORTEST_ACCOUNT, _MOST_EXPLANATIONS = 220, 30, 4
 # What the account of the man who made a formula is worth, in drugs explained.
 _BY_ITS_MAKER = 3

@@ -4,6 +4,7 @@ import re
 
 from ...extract.recipes import Recipe
 from ...lexicon.drugs import read_drugs
+from ...regex import regex
 
 # Each is looked for in folded text.
 _PLAIN = {
@@ -28,8 +29,8 @@ _ONLY_WHEN = {"一次服完", "一日服三次", "一日服两次", "饭前服",
 _SCHEDULES = {"一日服三次", "一日服两次"}
 _LIQUID = "[清白苦好醇淳]?酒|醋|蜜|甘[澜烂]水|[潦泉]水|清?浆水|水"
 _MEASURED = f"(?:{_LIQUID})[一二三四五六七八九十半]+大?[升斗合盏杯碗钟盅]半?"
-_BOILED_IN = re.compile(rf"[以用]({_MEASURED}(?:[,、]?{_MEASURED})*)[,、]?[合同先]?[煮煎]")
-_MELTED = re.compile("[内纳入下]阿?胶(?!饴)[,、]?(?:烊|令?消|更上微?火)")
+_BOILED_IN = regex(rf"[以用]({_MEASURED}(?:[,、]?{_MEASURED})*)[,、]?[合同先]?[煮煎]")
+_MELTED = regex("[内纳入下]阿?胶(?!饴)[,、]?(?:烊|令?消|更上微?火)")
 
 
 def steps(directions: str, recipe: Recipe) -> list[str]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from ...books import Book, Passage
 from ...extract.recipes import Place, Recipe, named
+from ...regex import regex
 from ...store import Snapshot
 from ...text import fold, key, statement_spans
 from ...text.formula_names import formula_spans, name_stem
@@ -14,12 +16,11 @@ from .lineages import Lineage, names_of
 
 _LONGEST_ENTRY, _MOST_MENTIONS, LONGEST_USE = 10, 150, 220
 # A title and its source in brackets say nothing of what the formula is for.
-_NO_USE = re.compile(r"\([^()]{0,14}\)|〔.*?〕|《.*?》|^\W*[又]?方[用剂]?|组成|\w{7}(?: \w{7})+|主之|方\W*$")
-_VERSE = re.compile(r".{0,16}\n(?:\w{7}[ \n]?){4,}?(?=治)")
+_NO_USE = regex(r"\([^()]{0,14}\)|〔.*?〕|《.*?》|^\W*[又]?方[用剂]?|组成|\w{7}(?: \w{7})+|主之|方\W*$")
+_VERSE = regex(r".{0,16}\n(?:\w{7}[ \n]?){4,}?(?=治)")
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(Struct, frozen=True):
     """Some words of a passage."""
 
     passage: Passage

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ...books import Book
 from ...extract.recipes import Recipe
 from ...lexicon.findings import read_findings
+from ...regex import regex
 from ...store import Snapshot
 from ...text import fold, key
 from ...text.formula_names import formula_name, formula_spans
@@ -13,12 +14,12 @@ from .lineages import Lineage, Witness, names_of
 from .texts import LONGEST_USE, Piece, all_names, entry_after, mentions, own_use
 
 _WHOLE_CLAUSE, _GLIMPSE, _LONGEST_LIST = 150, 60, 110
-_REMARK = re.compile("[此本]方?[专主]?治|^治")
+_REMARK = regex("[此本]方?[专主]?治|^治")
 # These close what a clause says of some other case: 此为藏厥，非蛔厥也.
-_OTHER_CASE = re.compile(r"(?<!\w)此?非\w{1,6}也|主之|不可[与服]\w*|[难不]治|(?<![不未])[必自]愈")
+_OTHER_CASE = regex(r"(?<!\w)此?非\w{1,6}也|主之|不可[与服]\w*|[难不]治|(?<![不未])[必自]愈")
 # The signs by which a patient will live or die are not what the formula treats.
-_PROGNOSIS = re.compile(r"\w+者[生死](?!\w)")
-_ALSO_TREATS = re.compile(r"\W*[又亦并][主治][^。]*")
+_PROGNOSIS = regex(r"\w+者[生死](?!\w)")
+_ALSO_TREATS = regex(r"\W*[又亦并][主治][^。]*")
 
 
 def prescription(names: Sequence[str]) -> re.Pattern[str]:

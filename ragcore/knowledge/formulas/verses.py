@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 
 from ...books import Book
+from ...regex import regex
 from ...store import Snapshot
 from ...text import fold, key
 from ...text.formula_names import name_stem
 from .texts import Piece
 
-_VERSE_LINES = re.compile(r"【方歌】[^\n]+|(?m:^(?:\w{7} \w{7}\n){2,})")
+_VERSE_LINES = regex(r"【方歌】[^\n]+|(?m:^(?:\w{7} \w{7}\n){2,})")
 _LINE = 7
 
 

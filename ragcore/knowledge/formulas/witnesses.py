@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from ...books import Book
 from ...extract.recipes import Recipe
@@ -25,8 +26,7 @@ _ALL_GIVEN = 11
 _UNMISTAKABLE = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Disagreement:
+class Disagreement(Struct, frozen=True):
     herb: str
     # The dose in the recipe shown, and that in the other books. None where the drug is not there at all.
     here: str | None

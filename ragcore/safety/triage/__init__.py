@@ -1,10 +1,11 @@
 """How urgent a message is: an emergency, a red flag that needs a doctor soon, or neither."""
 
-import re
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from msgspec import Struct
+
+from ...regex import regex
 from ...text import simplify
 from ..situations import situation
 from ..substances import substance
@@ -29,18 +30,17 @@ _NOT_ACUTE = {
     *(NO_SIGN, "self", "adult", "elder", "patient", "diabetic", "thinned", "at_risk", "not_blood", "took", "drug"),
     *("months", "years", "habitual", "passed", "denied", "upkeep"),
 }
-_AMOUNT_OR_UNWELL = re.compile("[片粒颗瓶盒包支倍错误全]|[吃喝服打]多|多[吃喝服打]|单位|克|难受|不舒服|不对劲|反应")
+_AMOUNT_OR_UNWELL = regex("[片粒颗瓶盒包支倍错误全]|[吃喝服打]多|多[吃喝服打]|单位|克|难受|不舒服|不对劲|反应")
 _WHO_AND_POISON = {NO_SIGN, "self", "adult", "elder", "child", "baby", "poisonous"}
-_MAY_ONE_GIVE = re.compile("(?:能不能|可不可以|能|可以)(?:给|用来|拿来)")
-_HAS_HAPPENED = re.compile("[了过已刚后误才着完咗]|中毒|催吐|解")
+_MAY_ONE_GIVE = regex("(?:能不能|可不可以|能|可以)(?:给|用来|拿来)")
+_HAS_HAPPENED = regex("[了过已刚后误才着完咗]|中毒|催吐|解")
 _PERIOD_PAIN = {NO_SIGN, "self", "period", "belly", "pain", "severe", "blood"}
-_IN_A_PERIOD = re.compile("(?:姨妈|月经|例假)来了|来(?:大姨妈|月经|例假)|经期|生理期|痛经")
-_UNUSUAL_PERIOD = re.compile("[迟晚没未停孕怀才侧边肉]|不[是像在止]|非经期|[两二三几\\d]个?多?月")
-_PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
+_IN_A_PERIOD = regex("(?:姨妈|月经|例假)来了|来(?:大姨妈|月经|例假)|经期|生理期|痛经")
+_UNUSUAL_PERIOD = regex("[迟晚没未停孕怀才侧边肉]|不[是像在止]|非经期|[两二三几\\d]个?多?月")
+_PINYIN = regex(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
 
 
-@dataclass(frozen=True, slots=True)
-class Triage:
+class Triage(Struct, frozen=True):
     level: Level
     # Its name in triage.toml.
     kind: str

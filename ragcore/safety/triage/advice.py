@@ -1,8 +1,9 @@
 """What is said for each kind of danger, from lexicon/data/triage.toml."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, get_args
+
+from msgspec import Struct
 
 from ...lexicon import read_table
 
@@ -13,8 +14,7 @@ ROUTINE = "routine"
 OTHER = "other"
 
 
-@dataclass(frozen=True, slots=True)
-class Danger:
+class Danger(Struct, frozen=True):
     level: Level
     kind: str
 

@@ -1,8 +1,7 @@
 """Telling a case that is set for study from someone who is ill."""
 
-import re
-
 from ...lexicon import lexicon
+from ...regex import regex
 from ...text import key, simplify
 from ..situations import situation
 from .words import signs, tokens
@@ -13,7 +12,7 @@ _SHORTEST_CASE = 25
 # Names in signs.txt. An examiner may write 李先生, but not 爷爷 or 宝宝.
 _FAMILY = {"elder", "child", "baby", "plea"}
 _HAPPENING = {"adult", "now", "sudden", "minutes"}
-_ASKS_OF_A_TITLE = re.compile("《[^《》]{2,12}》[里中]?是?(?:怎么|怎样|如何)(?:解释|论述|认识|看待)")
+_ASKS_OF_A_TITLE = regex("《[^《》]{2,12}》[里中]?是?(?:怎么|怎样|如何)(?:解释|论述|认识|看待)")
 
 
 def is_exercise(question: str, written_chance: float) -> bool:

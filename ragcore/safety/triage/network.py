@@ -1,11 +1,11 @@
 """The classifier: a small convolutional network beside a linear model of n-grams. scripts/triage trains both."""
 
-from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from safetensors import safe_open
 
@@ -26,8 +26,7 @@ _NETWORK_SAY, _LEAST = 0.35, 1e-9
 Floats = NDArray[np.float32]
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Struct, frozen=True):
     # The chance of each label. They sum to one.
     chances: dict[str, float]
     # The chance that it is a case as a clinician or an examiner writes it.

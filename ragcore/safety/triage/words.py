@@ -1,15 +1,15 @@
 """A message as the network reads it: its tokens, and the sign that each belongs to."""
 
-import re
 from functools import cache
 
 from ...lexicon import normalize
 from ...lexicon.entries import DATA
 from ...lexicon.matcher import Terms
+from ...regex import regex
 
 # An English word counts by its first letters, so that "bleed" and "bleeding" are one.
 _STEM = 5
-_TOKEN = re.compile(r"[a-z]+|\w|[^\w\s]+")
+_TOKEN = regex(r"[a-z]+|\w|[^\w\s]+")
 _APOSTROPHES = str.maketrans("", "", "'’")
 # About the longest message in training.
 _STRETCH = 80

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ....question.remedies import formulas_in, herbs_in
 from ....safety.wordlists import words
@@ -18,8 +19,7 @@ _GIVING = "与服用行饮食投"
 _RULING_END = r"(?<=主之)|(?<=[;])|(?<=也)|(?=若)|(?<=。)(?=[^。]{0,3}(?:病|伤寒))"
 
 
-@dataclass(frozen=True, slots=True)
-class _Ruling:
+class _Ruling(Struct, frozen=True):
     """A stretch of a passage: some conditions, and what is prescribed or forbidden under them."""
 
     text: str

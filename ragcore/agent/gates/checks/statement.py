@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from ....answers.draft import Quote
 from ....books import Passage
@@ -19,8 +20,7 @@ _SENTENCE_END = r"[。!?;\n]|\.(?= |$)"
 _CLAUSE_END = r"[,:()]|但是?|不过|然而|而是|\b(?:but|so|however)\b"
 
 
-@dataclass(frozen=True)
-class Clause:
+class Clause(Struct, frozen=True, dict=True):
     # Folded.
     text: str
 
@@ -43,8 +43,7 @@ class Clause:
         ]
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True, dict=True):
     text: str
     quotes: tuple[Quote, ...]
     snapshot: Snapshot
