@@ -47,8 +47,11 @@ class Filler:
 
     def questions(self, template: str, copies: int) -> Iterator[str]:
         for _ in range(copies if _SLOT.search(template) else copies // 3):
-            text = _SLOT.sub(lambda slot: self._fill(slot[1]), template)
-            yield self._sometimes("开头", 0.15) + text + self._sometimes("结尾", 0.45)
+            yield self._sometimes("开头", 0.15) + self._filled(template) + self._sometimes("结尾", 0.45)
+
+    def _filled(self, template: str) -> str:
+        """What fills a slot may have slots of its own."""
+        return _SLOT.sub(lambda slot: self._filled(self._fill(slot[1])), template)
 
     def _fill(self, slot: str) -> str:
         if slot in _ENDINGS and self._rng.random() < _UNKNOWN_SHARE:

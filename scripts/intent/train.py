@@ -1,15 +1,17 @@
 """Train the classifiers of a question's kind and scope. Needs the `models` extra and the default library.
 
-python -m scripts.intent.train
+python -m scripts.intent.train [kinds] [scopes]
 """
 
 import random
-from collections.abc import Iterator
+import sys
+from collections.abc import Collection, Iterator
 
 from ragcore import Library
 from ragcore.question import classify
 from ragcore.question.understand import read
 from ragcore.question.unknown import unfamiliar_places
+from ragcore.store import Snapshot
 from scripts.linear import fit
 from scripts.ranking.labels import DEVELOPMENT, cases
 
@@ -18,13 +20,16 @@ from .examples import HERE, Filler, templates
 SEED = 7
 # How often each template is filled. A complaint's own words vary the most, so those templates get more.
 KIND_COPIES, SCOPE_COPIES, STORY_COPIES = 10, 12, 4
+_VARIED = ("{述}", "{证}", "{历}", "{验}", "{常}")
 CASE_STRIDE = 3
+# Rarer features are left out, which keeps the file small and quick to load.
+SCOPE_LEAST_COUNT = 5
 
 
 def filled(filler: Filler, pattern: str, copies: int) -> Iterator[tuple[str, str]]:
     for label, own in (item for path in sorted(HERE.glob(pattern)) for item in templates(path.name).items()):
         for template in own:
-            count = copies * (STORY_COPIES if "{述}" in template or "{证}" in template else 1)
+            count = copies * (STORY_COPIES if any(slot in template for slot in _VARIED) else 1)
             yield from ((question, label) for question in filler.questions(template, count))
 
 
@@ -41,7 +46,20 @@ def written_cases() -> list[str]:
     return [line.rpartition("|")[2] for line in lines if "|" in line and not line.startswith("#")]
 
 
-def main() -> None:
+def train_kinds(kinds: list[tuple[str, str]], snapshot: Snapshot) -> None:
+    examples = [(classify.kind_features(*read(question, snapshot), snapshot), kind) for question, kind in kinds]
+    fit(examples, classify.MODELS / "kinds.safetensors", least_count=4)
+
+
+def train_scopes(scopes: list[tuple[str, str]], snapshot: Snapshot) -> None:
+    sentences = [(read(question, snapshot)[0], scope) for question, scope in scopes]
+    examples = [(classify.scope_features(s, unfamiliar_places(s, snapshot)), scope) for s, scope in sentences]
+    # In a small library no word counts as unfamiliar, and the classifier must do without.
+    examples += [(classify.scope_features(sentence, ()), scope) for sentence, scope in sentences[::3]]
+    fit(examples, classify.MODELS / "scopes.safetensors", least_count=SCOPE_LEAST_COUNT)
+
+
+def main(models: Collection[str]) -> None:
     with Library(offline=True).open() as snapshot:
         filler = Filler(snapshot, random.Random(SEED))
         kinds = list(filled(filler, "kinds*.txt", KIND_COPIES))
@@ -49,18 +67,14 @@ def main() -> None:
         kinds += [(question, "case") for question in written_cases()[::CASE_STRIDE]]
         topics = cases(DEVELOPMENT / "topics.jsonl")
         kinds += [(case["question"], case["kind"]) for case in topics] * 3
-        examples = [(classify.kind_features(*read(question, snapshot), snapshot), kind) for question, kind in kinds]
-        fit(examples, classify.MODELS / "kinds.safetensors", least_count=4)
-
-        scopes = list(filled(filler, "scopes*.txt", SCOPE_COPIES))
-        scopes += [(question, "classics") for question, _ in kinds[::4]]
-        scopes += [(question, "classics") for question in developed("lay.jsonl", "study.jsonl", "tasks.jsonl")]
-        sentences = [(read(question, snapshot)[0], scope) for question, scope in scopes]
-        examples = [(classify.scope_features(s, unfamiliar_places(s, snapshot)), scope) for s, scope in sentences]
-        # In a small library no word counts as unfamiliar, and the classifier must do without.
-        examples += [(classify.scope_features(sentence, ()), scope) for sentence, scope in sentences[::3]]
-        fit(examples, classify.MODELS / "scopes.safetensors", least_count=3)
+        if "kinds" in models:
+            train_kinds(kinds, snapshot)
+        if "scopes" in models:
+            scopes = list(filled(filler, "scopes*.txt", SCOPE_COPIES))
+            scopes += [(question, "classics") for question, _ in kinds[::4]]
+            scopes += [(question, "classics") for question in developed("lay.jsonl", "study.jsonl", "tasks.jsonl")]
+            train_scopes(scopes, snapshot)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ("kinds", "scopes"))
