@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
-from . import limits, paths
+from . import compiled, limits, paths
 from .books import outdated
 from .errors import TcmError, UsageError
 from .question.shelves import Limit, Shelf
@@ -55,6 +55,7 @@ class Library:
     ):
         """`model` goes before the TCM_ variables and the settings file. `offline` uses no model, whatever they say."""
         self.store = Store(Path(home).absolute() if home else paths.home(), embedder, paths.chroma_url())
+        compiled.keep_in(self.store.scratch_folder("compiled"))
         self._reranker_name, self._loading = reranker, False
         self._model, self._offline = model, offline
         self._has_upgraded = self._has_advised = False

@@ -13,6 +13,7 @@ from safetensors import safe_open
 
 from ..text import fold
 from . import BUILTIN
+from .tokens import FILE, UNKNOWN, token_ids, tokenize
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 FOLDER = Path(__file__).with_name("builtin")
 # The leading dimensions are trained to stand alone. They are enough for recall, and halve what Chroma must load.
 STORED_DIMENSIONS = 128
+# In characters.
+_WORTH_THE_LIBRARY = 10_000
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -39,25 +42,25 @@ def _mapped(path: Path) -> np.ndarray:
 class StaticEncoder:
     name = BUILTIN
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._halves = _mapped(folder / "model.safetensors")
+    def __init__(self) -> None:
+        self._halves = _mapped(FOLDER / "model.safetensors")
         # Widening half floats is slow, so each row is widened once, when it is first needed.
         self._table: Vectors = np.empty(self._halves.shape, np.float32)
         self._widened = np.zeros(len(self._halves), bool)
-        self._character_id = cache(lambda code: self.tokenizer.token_to_id(chr(code)) or 0)
         self.version = f"{crc32(self._halves[::100].tobytes()):08x}"
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        """It takes a tenth of a cold question to load, and one that the facts answer never needs it."""
+        """The same tokens as `tokenize` gives. It is slow to load and quick to run, so it is for whole books."""
         from tokenizers import Tokenizer
 
-        return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        return Tokenizer.from_file(str(FILE))
 
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        encodings = self.tokenizer.encode_batch_fast([fold(text) for text in texts], add_special_tokens=False)
-        return [encoding.ids for encoding in encodings]
+        folded = list(map(fold, texts))
+        if sum(map(len, folded)) < _WORTH_THE_LIBRARY:
+            return list(map(tokenize, folded))
+        return [encoding.ids for encoding in self.tokenizer.encode_batch_fast(folded, add_special_tokens=False)]
 
     def rows(self, tokens: Sequence[int] | np.ndarray) -> Vectors:
         ids = np.asarray(tokens, np.intp)
@@ -79,7 +82,8 @@ class StaticEncoder:
         """Each text as the sum of its characters' vectors. None may be empty."""
         codes = np.frombuffer("".join(keys).encode("utf-32-le"), np.uint32)
         distinct, places = np.unique(codes, return_inverse=True)
-        vectors = self.rows(list(map(self._character_id, distinct.tolist())))
+        ids = token_ids()
+        vectors = self.rows([ids.get(chr(code), UNKNOWN) for code in distinct.tolist()])
         # Longest first, the texts that have an nth character are a prefix: one addition a column, not one a text.
         lengths = np.array(list(map(len, keys)))
         order = np.argsort(-lengths, kind="stable")
@@ -90,7 +94,7 @@ class StaticEncoder:
         return sums[np.argsort(order)]
 
     def knows(self, word: str) -> bool:
-        return self.tokenizer.token_to_id(word) is not None
+        return word in token_ids()
 
     def embed_passages(self, texts: Sequence[str]) -> Vectors:
         return unit(self.encode(texts)[:, :STORED_DIMENSIONS])
@@ -102,4 +106,4 @@ class StaticEncoder:
 
 @cache
 def builtin() -> StaticEncoder:
-    return StaticEncoder(FOLDER)
+    return StaticEncoder()

@@ -32,15 +32,15 @@ class Wording:
             if not _NEGATED.search(text, max(start - 2, 0), start):
                 for end in range(start + 1, min(start + _LONGEST_WORD, len(text)) + 1):
                     self._places[text[start:end]].append(start)
-        self._words = set(self._places)
+        self.words = set(self._places)
 
     def has(self, words: Iterable[str]) -> bool:
-        return not self._words.isdisjoint(words)
+        return not self.words.isdisjoint(words)
 
     def match(self, cue: Cue) -> list[tuple[int, int]] | None:
         """Where the cue's words stand, the longest and nearest of each group, or None."""
         for group in cue:
-            if self._words.isdisjoint(group):
+            if self.words.isdisjoint(group):
                 return None
         found = [[(at, at + len(word)) for word in group for at in self._places.get(word, ())[:20]] for group in cue]
         matches = []

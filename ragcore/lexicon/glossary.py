@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from ..compiled import compiled
 from ..text import fold, key
 from ..text.formula_names import formula_spans
 from .entries import DATA
@@ -66,6 +67,11 @@ class Sense(NamedTuple):
 
 @cache
 def terms() -> Terms[str]:
+    return Terms(_lines_by_word())
+
+
+@compiled
+def _lines_by_word() -> dict[str, str]:
     """Each word's lines, with their section's heading in front. They are parsed only when the word is met."""
     text = "".join(path.read_text("utf-8") for path in sorted((DATA / "glossary").glob("*.txt")))
     by_term: dict[str, str] = {}
@@ -78,7 +84,7 @@ def terms() -> Terms[str]:
         for written, line in zip(spellings.split(), lines, strict=True):
             for term in written.split("/"):
                 by_term[term] = f"{by_term.get(term, '')}{heading}{line}\n"
-    return Terms(by_term)
+    return by_term
 
 
 @cache

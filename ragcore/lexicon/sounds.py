@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+from ..compiled import compiled
 from ..regex import regex
 from .entries import DATA, lexicon
 from .matcher import Term, Terms
@@ -17,7 +18,7 @@ def data_lines(name: str) -> list[str]:
     return [line for line in (FOLDER / name).read_text("utf-8").splitlines() if line and line[0] != "#"]
 
 
-@cache
+@compiled
 def names() -> dict[str, str]:
     """The normalized names that a typo or pinyin may stand for, each with its kind. The likelier come first."""
     known = lexicon()
@@ -37,7 +38,7 @@ def _syllables() -> list[list[str]]:
     return [line.split() for line in data_lines("syllables.txt")]
 
 
-@cache
+@compiled
 def _sound_table() -> dict[int, str]:
     """A `str.translate` table that gives one made-up character for each sound, so that offsets stay."""
     marks, table = dict[str, str](), dict[int, str]()
@@ -49,10 +50,15 @@ def _sound_table() -> dict[int, str]:
 
 @cache
 def _by_sound() -> Terms[list[str]]:
+    return Terms(_names_by_sound())
+
+
+@compiled
+def _names_by_sound() -> dict[str, list[str]]:
     index: dict[str, list[str]] = {}
     for name, sound in zip(names(), "\n".join(names()).translate(_sound_table()).split("\n"), strict=True):
         index.setdefault(sound, []).append(name)
-    return Terms(index)
+    return index
 
 
 def sound_alikes(text: str) -> Iterator[Term[str]]:

@@ -1,19 +1,16 @@
 """How today's textbooks use the formulas: a bridge from a person's findings to the books, and never the evidence."""
 
-import json
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 from msgspec import Struct
 
+from ..compiled import compiled
 from .findings import Findings, read_findings
 from .vocabulary import rows
 
 DATA = Path(__file__).with_name("data")
-# Reading every picture takes longer than a question may, so their findings are kept. An edited one is read anew.
-_KEPT = DATA / "usage" / "findings.json"
 _HOT_OR_COLD = {"寒": -1, "热": 1}
 
 
@@ -37,7 +34,7 @@ class Illness(NamedTuple):
     chief: str
 
 
-class Picture(Struct, frozen=True, eq=False, dict=True):
+class Picture(Struct, frozen=True, eq=False, dict=True, array_like=True):
     """One pattern of one illness, or one use of a formula."""
 
     # Its place among all the pictures.
@@ -59,8 +56,7 @@ class Picture(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def findings(self) -> Findings:
-        present, denied = _already_read().get(str(crc32(self.text.encode()))) or read_findings(self.text)
-        return Findings(tuple(present), tuple(denied))
+        return read_findings(self.text)
 
 
 @cache
@@ -68,7 +64,7 @@ def patterns() -> dict[str, Pattern]:
     return {name: Pattern(name, plain, nature) for _, (name, nature, plain) in rows(DATA / "patterns.txt", 3)}
 
 
-@cache
+@compiled
 def pictures() -> list[Picture]:
     found: list[Picture] = []
     for path in sorted((DATA / "usage").glob("*.txt")):
@@ -77,21 +73,6 @@ def pictures() -> list[Picture]:
             given = tuple(first.split("+")), tuple(others)
             found.append(Picture(len(found), _illness(group), patterns()[pattern], *given, described))
     return found
-
-
-def keep_findings() -> None:
-    """To be run when the pictures or the vocabulary have changed."""
-    lines = (
-        f'"{crc32(text.encode())}":{json.dumps(read_findings(text), ensure_ascii=False, separators=(",", ":"))}'
-        for text in dict.fromkeys(picture.text for picture in pictures())
-    )
-    _KEPT.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-
-
-@cache
-def _already_read() -> dict[str, list[list[str]]]:
-    kept: dict[str, list[list[str]]] = json.loads(_KEPT.read_text("utf-8"))
-    return kept
 
 
 @cache

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from ..encoders.static import builtin, unit
+from ..encoders.tokens import token_ids
 from ..lexicon import Concept, Wording, lexicon
 from ..text import bigrams, key
 from .intent import OF_THE_ILL, Kind, Topic
@@ -72,7 +73,7 @@ def match_subjects(sentence: Sentence) -> list[Match]:
     if len(matches) == 1 and _is_all_that_is_said(next(iter(matches.values())), sentence):
         return list(matches.values())
     wording = Wording(text)
-    for concept in (c for c in (*known.complaints, *known.doctrines) if wording.has(c.cue_openers)):
+    for concept in known.cued_by(wording):
         strengths = sorted((_strength(spans) for cue in concept.cues if (spans := wording.match(cue))), reverse=True)
         if strengths:
             matches.setdefault(concept, Match(concept, {})).signs["cue"] = strengths[0] + 0.3 * sum(strengths[1:3])
@@ -183,8 +184,8 @@ def concept_likeness(text: str) -> dict[Concept, float]:
 @cache
 def _prototypes() -> tuple[list[Concept], np.ndarray]:
     """The encoder has a row for each concept that it was trained on; one added since is read from its words."""
-    encoder, concepts = builtin(), [*lexicon().complaints, *lexicon().doctrines]
-    ids = [encoder.tokenizer.token_to_id(concept.label) for concept in concepts]
+    encoder, concepts = builtin(), lexicon().subjects
+    ids = [token_ids().get(concept.label) for concept in concepts]
     vectors = encoder.rows([number or 0 for number in ids])
     if new := [index for index, number in enumerate(ids) if number is None]:
         vectors[new] = encoder.encode([" ".join([*concepts[i].names, concepts[i].examples]) for i in new])

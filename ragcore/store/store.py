@@ -17,6 +17,7 @@ from ..encoders import load_embedder, model_name
 from ..errors import TcmError
 from . import database
 from .database import read_meta
+from .generation import cache_folder
 from .indexes import Indexes, spelling
 from .snapshot import Snapshot
 from .stored import StoredBook, read_books
@@ -72,6 +73,15 @@ class Store:
 
     def make_home(self) -> None:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def scratch_folder(self, name: str) -> Path:
+        """For what can be made again: in the home or, if that is read-only, in the user's cache."""
+        if os.access(self.home, os.W_OK) or not os.path.exists(self.home):
+            return self.home / name
+        folder = cache_folder(self.home / name)
+        with suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
 
     def check(self) -> None:
         """Raises if any page of the database is damaged."""

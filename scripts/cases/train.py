@@ -27,7 +27,6 @@ from ragcore.knowledge.cases.matching import SHOWN
 from ragcore.knowledge.cases.ranking import WEIGHTS, Weights, rank, signs_of_success, usual_name
 from ragcore.knowledge.cases.recall import from_books
 from ragcore.lexicon.findings import Findings, everyday_name
-from ragcore.lexicon.usage import keep_findings
 from ragcore.lexicon.vocabulary import rows
 from ragcore.question.understand import understand
 from ragcore.store import Snapshot
@@ -150,7 +149,6 @@ def cross_validate(every: Sequence[Example], without: Collection[str] = ()) -> s
 
 
 def main(arguments: Sequence[str]) -> None:
-    keep_findings()
     with Library().store.read() as snapshot:
         every = list(examples([a for a in arguments if a != "--ablate"], snapshot))
     weights = fit_rank(every)

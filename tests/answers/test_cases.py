@@ -4,7 +4,6 @@ import pytest
 
 from ragcore import Library
 from ragcore.knowledge.cases.case import Case
-from ragcore.lexicon.findings import read_findings
 from ragcore.lexicon.usage import pictures
 
 TEXTBOOK_CASE = "怕冷发烧，不出汗，浑身疼，腰也疼，脉浮紧"
@@ -69,6 +68,5 @@ def test_a_child_is_offered_no_formula_whose_drugs_are_unknown(full):
     assert "白饼子" not in "".join(citation.quote for citation in full.ask("小孩不爱吃饭怎么办").citations)
 
 
-def test_the_kept_findings_are_those_that_would_be_read_now():
-    # `ragcore.lexicon.usage.keep_findings` renews them.
-    assert [p.text for p in pictures() if p.findings != read_findings(p.text) or not p.findings.present] == []
+def test_every_picture_has_findings():
+    assert [p.text for p in pictures() if not p.findings.present] == []

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ragcore.encoders.static import FOLDER, builtin, unit
+from ragcore.encoders.tokens import tokenize
 from ragcore.text import fold
 
 TEXTS = ["虚劳虚烦不得眠，酸枣汤主之。", "晚上睡不著怎麼辦？", "QL-07 𧏾", "。", "阴平阳秘" * 300]
@@ -28,3 +31,19 @@ def test_summing_by_character_matches_the_table():
     keys = ["不得眠", "汗", "太阳之为病脉浮", "汗"]
     expected = [builtin().rows([builtin().tokenizer.token_to_id(c) for c in text]).sum(axis=0) for text in keys]
     np.testing.assert_allclose(builtin().sum_characters(keys), expected, atol=1e-3)
+
+
+def by_the_library(folded):
+    return builtin().tokenizer.encode(folded, add_special_tokens=False).ids
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("不能没有的人所以什么太阳明发热哈一二十 ，。_-a1Ⅻ𧏾\n", max_size=40))
+def test_a_question_gets_the_tokens_that_the_library_gives(text):
+    assert tokenize(fold(text)) == by_the_library(fold(text))
+
+
+def test_passages_get_the_tokens_that_the_library_gives(sampler):
+    with sampler.open() as snapshot:
+        texts = [fold(passage.text) for passage in snapshot.span(range(1500))]
+    assert texts and list(map(tokenize, texts)) == list(map(by_the_library, texts))

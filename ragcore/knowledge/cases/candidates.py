@@ -14,7 +14,7 @@ from ...regex import regex
 from ...text import bigrams
 from ..formulas.lineages import known_formula
 from .case import Case
-from .profiles import Numbers, profiles, wording
+from .profiles import POOLS, Marks, Numbers, profiles, wording
 
 _PICTURES_WEIGHED = 80
 # A picture borrows what it leaves unsaid from others of its formula, pattern and illness, and from all.
@@ -70,44 +70,37 @@ def _of_findings(case: Case) -> dict[str, Numbers]:
     known, has = profiles(), case.row
     who, examined = known.in_groups("who"), known.in_groups("tongue", "pulse")
     columns = np.flatnonzero(has)
-    pools = (
-        (_OWN, known.present),
-        (_FORMULA, known.of_formula),
-        (_PATTERN, known.of_pattern),
-        (_ILLNESS, known.of_illness),
-    )
+    present = known.present.at(columns)
+    of_formula, of_pattern, of_illness = (known.pooled(pool, present) for pool in POOLS)
     usual = known.usual[columns]
 
     def odds(likely: Numbers, counted: Numbers) -> Numbers:
         """How much likelier the counted findings are under each picture than under any."""
         return np.asarray(np.log(likely / usual + _ANY) @ counted[columns] / sqrt(len(columns) + 1), np.float32)
 
-    def met(wanted: Numbers, weights: Numbers) -> Numbers:
-        return np.asarray(wanted @ (weights * has) / (wanted @ weights + 1e-3), np.float32)
+    def met(wanted: Marks, weights: Numbers) -> Numbers:
+        return np.asarray(wanted.sums(weights * has) / (wanted.sums(weights) + 1e-3), np.float32)
 
-    likely = np.sum([share * pool[:, columns] for share, pool in pools], axis=0)
+    likely = _OWN * present + _FORMULA * of_formula + _PATTERN * of_pattern + _ILLNESS * of_illness
     return {
         "signs": odds(likely, 1 - who - examined),
         "tongue and pulse": odds(likely, examined),
         "who": odds(likely, who),
-        "formula's other uses": odds(known.of_formula[:, columns] + 0.2 * usual, 1 - who),
-        "pattern": odds(known.of_pattern[:, columns] + 0.2 * usual, 1 - who),
+        "formula's other uses": odds(of_formula + 0.2 * usual, 1 - who),
+        "pattern": odds(of_pattern + 0.2 * usual, 1 - who),
         "chief complaint": met(known.chief, known.telling * (1 - who)),
         "leading findings": met(known.leading, known.telling),
         "picture met": 3 * met(known.present, known.telling),
-        "for someone else": known.chief @ (who * (1 - has)),
-        "both deny": known.denied @ known.row(case.findings.denied),
-        "size": np.log1p(known.present.sum(axis=1)),
+        "for someone else": known.chief.sums(who * (1 - has)),
+        "both deny": known.denied.sums(known.row(case.findings.denied)),
+        "size": np.log1p(known.present.sums(np.ones_like(has))),
     }
 
 
 def _shared_wording(pieces: set[str]) -> Numbers:
     """What the vocabulary has no finding for still counts, the more the rarer it is."""
-    texts = profiles().texts
-    holding = np.array([[piece in text for text in texts] for piece in sorted(pieces)], np.float32)
-    holding = holding.reshape(-1, len(texts))
+    holding = profiles().holding(sorted(pieces))
     counts = holding.sum(axis=1)
-    rarity = np.log(len(texts) / np.maximum(counts, 1)) * (counts > 0)
-    lengths = np.sqrt([len(text) for text in texts])
-    shared: Numbers = 2 * rarity**2 @ holding / (np.linalg.norm(rarity) + 1e-3) / lengths
+    rarity = np.log(holding.shape[1] / np.maximum(counts, 1)) * (counts > 0)
+    shared: Numbers = 2 * rarity**2 @ holding / (np.linalg.norm(rarity) + 1e-3) / np.sqrt(profiles().lengths)
     return shared

@@ -85,7 +85,7 @@ def telling_signs(match: Match, others: Sequence[Match], most: int) -> list[str]
     chief = read_findings(match.picture.illness.chief).present if match.picture else ()
     left_out = {"pulse", "who", "men and women"} - {known.findings[name].group for name in chief}
     own = [n for n in match.findings.narrowest if known.findings[n].group not in left_out and n not in chief]
-    typical = numbers.of_pattern[match.picture.number] if match.picture else numbers.row(own)
+    typical = numbers.of_pattern(match.picture.number) if match.picture else numbers.row(own)
 
     def worth(name: str) -> float:
         return numbers.weight([name]) * float(typical[numbers.columns[name]]) / (1 + sum(name in t for t in theirs))
