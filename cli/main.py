@@ -1,52 +1,14 @@
-"""The program: its commands, and how it starts and ends."""
+"""How the program starts and ends."""
 
 import gc
 import os
 import sys
-from typing import Annotated
 
-import typer
+from ragcore import TcmError
 
-from ragcore import TcmError, __version__
-
-from .commands import ask, books, chat, config, explain, ingest, mcp, search, show, verify
 from .output import prepare_streams, warn
 
-EXAMPLES = """\b
-示例：
-  tcm ingest                 下载并导入 40 部古籍
-  tcm ask "失眠怎么治"
-  tcm show 伤寒论 96
-  tcm verify "《素问》曰：“胃不和则卧不安。”"
-"""
-
-app = typer.Typer(
-    name="tcm",
-    help="用日常的话问中医古籍，得到有出处、可核对的原文。",
-    epilog=EXAMPLES,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-READING = (ask.ask, chat.chat, search.search, show.show, explain.explain, verify.verify)
-for command in (*READING, ingest.ingest, books.books, books.remove, config.config, mcp.mcp):
-    app.command()(command)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"tcm {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", help="显示版本", callback=_print_version, is_eager=True)
-    ] = False,
-) -> None:
-    pass
+_PLAIN_FLAGS = {"--json", "--offline", "--trace"}
 
 
 def run() -> None:
@@ -63,7 +25,7 @@ def run() -> None:
 def _exit_code() -> int:
     try:
         try:
-            app(prog_name="tcm")
+            _dispatch(sys.argv[1:])
         finally:
             sys.stdout.flush()
     except SystemExit as finished:
@@ -82,3 +44,18 @@ def _exit_code() -> int:
         warn("内存不足")
         return 1
     return 0
+
+
+def _dispatch(arguments: list[str]) -> None:
+    """Typer takes a quarter of a cold question to load, so a question with no options but flags goes without it."""
+    words = [word for word in arguments[1:] if word not in _PLAIN_FLAGS]
+    if arguments[:1] == ["ask"] and words and not any(word.startswith("-") for word in words):
+        from ragcore import Library
+
+        from .asking import Asking
+
+        library = Library(offline="--offline" in arguments)
+        sys.exit(Asking(library, as_json="--json" in arguments, trace="--trace" in arguments).one(words))
+    from .app import app
+
+    app(prog_name="tcm")

@@ -125,7 +125,11 @@ class Library:
         **limit: Unpack[Limit],
     ) -> Iterator[Event]:
         """The events of `ask` as they happen; the last is the Answer. A model is told of the `earlier` turns."""
-        self._start_loading()
+        from .agent.gates.need import immediate_reply
+
+        text = checked(question, limits.QUESTION_CHARS)
+        if not self._loading and not immediate_reply(text):
+            self._start_loading()
         from .agent.ask import Request, ask
         from .agent.chat_model.earlier import Earlier
         from .agent.loop import MAX_STEPS
@@ -134,7 +138,7 @@ class Library:
             raise UsageError("max_steps 至少是 1")
         return ask(
             Request(
-                checked(question, limits.QUESTION_CHARS),
+                text,
                 lambda: self.open(with_vectors=True),
                 Shelf(books, **limit).choose,
                 lambda: self._client,

@@ -1,19 +1,9 @@
-from __future__ import annotations
-
-from collections.abc import Iterator
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from .. import inputs, options, output
-from ..batch import run_batch
-
-if TYPE_CHECKING:
-    from ragcore.agent.events import Event
-    from ragcore.answers.answer import Answer
-
-EXIT_CODES = {"answered": 0, "direct": 0, "abstained": 3, "ambiguous": 3, "emergency": 4}
+from .. import options
 
 
 class Format(StrEnum):
@@ -62,48 +52,12 @@ def ask(
     from ragcore.question.shelves import Limit
     from ragcore.settings import ModelChoice
 
-    from ..answering import Screen
-    from ..views import answer as view
+    from ..asking import Asking
 
     choice = ModelChoice(provider, base_url, model, context=context, timeout=timeout)
     library = Library(embedder=embedder, reranker=reranker, model=choice, offline=offline)
     limit = Limit(dynasty=dynasty, genre=genre, author=author, years=years)
-    as_text = not as_json and format == Format.text
-    screen = Screen(trace, live_text=as_text and not batch)
-
-    def events(text: str, chosen: str | None = select) -> Iterator[Event]:
-        return library.stream(text, books=book or (), select=chosen, max_steps=max_steps, **limit)
-
-    def report(answer: Answer) -> None:
-        if as_text:
-            return screen.finish(answer)
-        screen.warn_of_setup(answer)
-        if as_json:
-            return output.write_json(answer.to_json())
-        if format == Format.markdown:
-            return output.write(view.markdown(answer))
-        if format in (Format.gbt, Format.bibtex):
-            from ragcore.answers.bibliography import NO_IMPRINT, references_of
-
-            for text in [*view.beside_table(answer), *[NO_IMPRINT.text] * bool(answer.citations)]:
-                output.warn(text)
-            return output.write(references_of(answer, format))
-        # A warning, or the reason for an empty table, has no cell to stand in.
-        for text in view.beside_table(answer):
-            output.warn(text)
-        output.write(view.csv(answer))
-
-    if batch and library.endpoint:
-        # Each question's events are kept until its turn, so that traces do not interleave.
-        run_batch(batch, question, lambda t: list(events(t)), lambda e: report(screen.follow(e)), as_json, jobs)
-    elif batch:
-        run_batch(batch, question, lambda text: screen.follow(events(text)), report, as_json)
-    text = inputs.text_argument(question, "问题")
-    answer = screen.follow(events(text))
-    if answer.candidates and output.is_interactive() and not as_json:
-        output.write(answer.text)
-        if not (chosen := inputs.choose([(candidate.id, candidate.label) for candidate in answer.candidates])):
-            raise typer.Exit(EXIT_CODES[answer.status])
-        answer = screen.follow(events(text, chosen))
-    report(answer)
-    raise typer.Exit(EXIT_CODES[answer.status])
+    asking = Asking(library, as_json, trace, format, book or (), select, max_steps, limit)
+    if batch:
+        asking.many(batch, question, jobs)
+    raise typer.Exit(asking.one(question))
