@@ -16,6 +16,8 @@ def run() -> None:
     gc.set_threshold(500_000, 20, 20)
     # The matrices here are tiny, and a pool of threads for them takes longer to start than they do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Huge pages are zeroed whole, though a question touches only a few rows of a large array.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     prepare_streams()
     code = _exit_code()
     # Everything is on disk by now, and unloading Chroma would take another tenth of a second.

@@ -64,7 +64,7 @@ class Document(Struct, frozen=True):
     date: str = ""
 
 
-class Book(Struct, frozen=True):
+class Book(Struct, frozen=True, cache_hash=True):
     title: str
     edition: str
     source: str

@@ -6,7 +6,8 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
+
+from .tensors import mapped
 
 
 def ngrams(text: str, longest: int = 3) -> list[str]:
@@ -27,9 +28,9 @@ def strength(count: int) -> float:
 
 class LinearClassifier:
     def __init__(self, path: Path) -> None:
-        with safe_open(path, "numpy") as file:
-            self.labels: list[str] = file.metadata()["labels"].split("\t")
-            self._known, self._weights, self._bias = map(file.get_tensor, ("features", "weights", "bias"))
+        tensors, metadata = mapped(path)
+        self.labels = metadata["labels"].split("\t")
+        self._known, self._weights, self._bias = tensors["features"], tensors["weights"], tensors["bias"]
 
     def probabilities(self, features: Iterable[str]) -> dict[str, float]:
         """By label, the likeliest first."""

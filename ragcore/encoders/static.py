@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
-from safetensors import safe_open
 
 from ..text import fold
 from . import BUILTIN
+from .tensors import mapped
 from .tokens import FILE, UNKNOWN, token_ids, tokenize
 
 if TYPE_CHECKING:
@@ -32,18 +32,11 @@ def unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
-def _mapped(path: Path) -> np.ndarray:
-    """The file's one table, which ends it. A question reads a few hundred of its rows, so it is not loaded."""
-    with safe_open(path, "numpy") as file:
-        rows, columns = file.get_slice("embedding.weight").get_shape()
-    return np.asarray(np.memmap(path, "<f2", "r", path.stat().st_size - 2 * rows * columns, (rows, columns)))
-
-
 class StaticEncoder:
     name = BUILTIN
 
     def __init__(self) -> None:
-        self._halves = _mapped(FOLDER / "model.safetensors")
+        self._halves = mapped(FOLDER / "model.safetensors")[0]["embedding.weight"]
         # Widening half floats is slow, so each row is widened once, when it is first needed.
         self._table: Vectors = np.empty(self._halves.shape, np.float32)
         self._widened = np.zeros(len(self._halves), bool)

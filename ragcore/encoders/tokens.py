@@ -2,6 +2,7 @@
 
 import json
 from functools import cache, lru_cache
+from itertools import count
 from pathlib import Path
 from sys import maxsize
 
@@ -33,7 +34,7 @@ def _table() -> _Table:
 
 @cache
 def token_ids() -> dict[str, int]:
-    return {token: number for number, token in enumerate(_table().tokens.split("\n"))}
+    return dict(zip(_table().tokens.split("\n"), count()))
 
 
 def tokenize(folded: str) -> list[int]:

@@ -21,7 +21,7 @@ class Terms(Generic[Meaning]):
     def __init__(self, meanings: Mapping[str, Meaning]) -> None:
         self.meanings = meanings
         # Building an automaton takes as long as looking up so many characters, and a question has fewer.
-        self._patience = len(meanings) // 8
+        self._patience = len(meanings) // 3
 
     def find(self, text: str) -> list[Term[Meaning]]:
         """From left to right, the longest term at each place."""

@@ -6,7 +6,12 @@ pyproject.toml pins the release, and a test holds its results against the client
 
 from __future__ import annotations
 
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +27,9 @@ _SCOPE = ("default_tenant", "default_database")
 
 class EmbeddedVectors:
     def __init__(self, folder: Path, collection: str) -> None:
+        # No other native library can load while the engine's does, so those that every search needs come first.
+        for name in ("numpy", "rapidfuzz"):
+            import_module(name)
         # The engine reads its graph without the GIL, so that goes on while the question is being understood.
         loader = ThreadPoolExecutor(1)
         self._opened = loader.submit(_open, folder, collection)
@@ -37,6 +45,7 @@ class EmbeddedVectors:
 
 
 def _open(folder: Path, name: str) -> tuple[Any, str]:
+    _load_library()
     import chromadb_rust_bindings as chroma
     import numpy as np
 
@@ -51,6 +60,18 @@ def _open(folder: Path, name: str) -> tuple[Any, str]:
     if collection.dimension:
         _query(engine, str(collection.id), np.ones(collection.dimension, np.float32), 1)
     return engine, str(collection.id)
+
+
+def _load_library() -> None:
+    """The engine's library spends 20 ms timing the clock as it loads. An import would hold the GIL meanwhile."""
+    spec = find_spec("chromadb_rust_bindings")
+    if sys.platform == "linux" and spec and spec.origin:
+        from ctypes import CDLL
+
+        for library in Path(spec.origin).parent.glob("*.so"):
+            # If this fails, the import says why.
+            with suppress(AttributeError, OSError):
+                CDLL(None).dlopen(os.fsencode(library), os.RTLD_NOW)
 
 
 def _query(engine: Any, collection: str, vector: Vectors, limit: int) -> list[int]:

@@ -3,7 +3,6 @@
 import os
 import sys
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 
 from ..errors import TcmError
@@ -17,6 +16,8 @@ def for_chroma(vectors: Path) -> Path:
     """The vectors' folder, by way of a link with a plain name where need be. Its own permissions still apply."""
     if not IS_WINDOWS or str(vectors).isascii():
         return vectors
+    from hashlib import sha256
+
     # One link serves every generation.
     root = vectors.parents[1].resolve()
     name = f"tcm-{sha256(os.fsencode(root)).hexdigest()[:16]}"
