@@ -1,12 +1,13 @@
 """What a book is made of."""
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ..regex import regex
-from ..text import NUMERAL, fold
+from ..text import NUMERAL, fold, key
 from ..text.formula_names import formula_name, formula_spans
 
 Origin = Literal["catalog", "sampler", "user"]
@@ -97,13 +98,11 @@ class Book(Struct, frozen=True, cache_hash=True):
         return self.sure_year <= CANON_YEAR and not self.supplementary
 
 
-class Passage(Struct, frozen=True):
+class Passage(Struct, frozen=True, dict=True):
     id: str
     book: Book
     section: tuple[str, ...]
     text: str
-    # `ragcore.text.key` of the text.
-    key: str
     clause: int | None = None
     page: int | None = None
     # The key of the formula, herb, point or topic whose entry begins here.
@@ -118,6 +117,11 @@ class Passage(Struct, frozen=True):
 
     def __repr__(self) -> str:
         return f"Passage({self.id!r}, {self.address!r}, {self.text!r})"
+
+    @cached_property
+    def key(self) -> str:
+        """Made when it is asked for, which it is not of most passages that a question reads."""
+        return key(self.text)
 
     def placed(self, book: Book, row: int) -> "Passage":
         return replace(self, book=book, row=row)

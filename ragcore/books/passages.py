@@ -7,8 +7,9 @@ from hashlib import blake2b
 from itertools import groupby
 
 from ..regex import regex
-from ..text import LOST_CHARACTER, fold, key
+from ..text import fold, key
 from ..text.formula_names import FORMULA_SUFFIXES, formula_name
+from ..text.script import has_lost_character
 from ..text.sentences import full_stop_spans, open_negation
 from . import headings
 from .damage import looks_damaged
@@ -43,7 +44,6 @@ def cut(book: Book, paragraphs: list[Paragraph], correct: Callable[[str], str] =
             for index, piece in enumerate(_pack(run, whole=bool(formula_name(name)))):
                 corrected = correct(piece.text)
                 text = with_losses(corrected)
-                text_key = key(text)
                 repeats[raw_section, piece.text] += 1
                 passages.append(
                     Passage(
@@ -51,12 +51,11 @@ def cut(book: Book, paragraphs: list[Paragraph], correct: Callable[[str], str] =
                         book=book,
                         section=section,
                         text=text,
-                        key=text_key,
                         clause=piece.clause or section_clause,
                         page=piece.page,
                         entry="" if index or front_matter else key(correct(name)),
                         front_matter=front_matter,
-                        damaged=LOST_CHARACTER in text_key or (bool(book.collection) and looks_damaged(text)),
+                        damaged=has_lost_character(text) or (bool(book.collection) and looks_damaged(text)),
                         uncorrected=with_losses(piece.text) if corrected != piece.text else None,
                     )
                 )

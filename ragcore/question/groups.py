@@ -24,12 +24,13 @@ def members(text: str) -> list[Topic]:
 def _sharing_an_ending(text: str) -> Iterator[list[str]]:
     """The ending may lack its 汤."""
     by_ending: dict[str, dict[str, str]] = defaultdict(dict)
-    for name in (formula.terms[0] for formula in lexicon().formulas):
+    names = (formula.terms[0] for formula in lexicon().formulas)
+    for name in (name for name in names if name[-2:] in text or name[-3:-1] in text):
         for cut in range(1, len(name) - 1):
             for ending in (name[cut:], name[cut:-1]):
                 if len(ending) > 1 and ending in text:
                     by_ending[ending][name[:cut]] = name
-    for ending, names in by_ending.items():
-        beginning = "|".join(sorted(names, key=len, reverse=True))
-        if len(names) > 1 and (run := re.search(f"((?:(?:{beginning}){_JOINER}){{2,}}){_COUNT}{ending}", text)):
-            yield [names[found] for found in dict.fromkeys(re.findall(beginning, run[1]))]
+    for ending, sharing in by_ending.items():
+        beginning = "|".join(sorted(sharing, key=len, reverse=True))
+        if len(sharing) > 1 and (run := re.search(f"((?:(?:{beginning}){_JOINER}){{2,}}){_COUNT}{ending}", text)):
+            yield [sharing[found] for found in dict.fromkeys(re.findall(beginning, run[1]))]

@@ -63,14 +63,21 @@ def _across(phrase: str, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[
     wanted = key(phrase)
     if len(wanted) < _SHORTEST_ACROSS:
         return
-    half, seen = min(len(wanted) // 2, 8), set[int]()
-    starts = (p for p in snapshot.containing(wanted[:half], books) if _could_end(p.key, wanted))
-    ends = (p.row - 1 for p in snapshot.containing(wanted[-half:], books) if _could_end(p.key[::-1], wanted[::-1]))
+    half, numbers = min(len(wanted) // 2, 8), snapshot.numbers(books)
+
+    def holding(part: str) -> set[int]:
+        return set(snapshot.words.holding_pairs_of(part, numbers))
+
+    def before(part: str) -> set[int]:
+        return {row - 1 for row in holding(part)}
+
+    # Many passages hold a short phrase's half, but few hold more of it, or have its other half in the next.
+    rows = holding(wanted[: half + 1]) | before(wanted[-half - 1 :])
+    rows |= holding(wanted[:half]) & before(wanted[half : half + 2])
     # A long phrase with only a few characters in its first passage: the next one holds what follows them.
-    middles = (p.row - 1 for p in snapshot.containing(wanted[half : 2 * half], books)) if len(wanted) > 16 else ()
-    for first in (*starts, *snapshot.passages({*ends, *middles})):
-        if first.row not in seen and first.book.origin != "sampler" and _could_end(first.key, wanted):
-            seen.add(first.row)
+    rows |= before(wanted[half : 2 * half]) if len(wanted) > 16 else set()
+    for first in snapshot.passages(sorted(rows)):
+        if first.book.origin != "sampler" and _could_end(first.key, wanted):
             yield from _run_from(first, phrase, snapshot)
 
 
@@ -109,4 +116,4 @@ def _places(phrase: str, passage: Passage) -> list[int]:
 
 
 def _with_text(passage: Passage, text: str) -> Passage:
-    return replace(passage, text=text, key=key(text))
+    return replace(passage, text=text)

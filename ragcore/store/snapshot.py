@@ -16,7 +16,7 @@ from ..text import key
 from ..text.script import key_of_lines
 from .database import SECTION_SEPARATOR
 from .indexes import Indexes
-from .stored import Selection, StoredBook
+from .stored import Selection, StoredBook, in_growing_lots
 from .words import WordIndex
 
 if TYPE_CHECKING:
@@ -45,30 +45,24 @@ class Section(Struct, frozen=True):
 class Snapshot:
     """Wherever a method takes `books`, an empty sequence means all of them but the witnesses."""
 
-    def __init__(
-        self,
-        connection: sqlite3.Connection,
-        books: dict[int, StoredBook],
-        indexes: Indexes | None,
-        only: Sequence[int] = (),
-    ) -> None:
-        self._connection, self._books, self._indexes = connection, books, indexes
-        self._selection = Selection(books, only)
+    def __init__(self, connection: sqlite3.Connection, selection: Selection, indexes: Indexes | None) -> None:
+        self._connection, self._selection, self._indexes = connection, selection, indexes
+        self._books = selection.every
 
     def narrowed(self, books: Sequence[Book]) -> Snapshot:
         """As if the library had these books alone."""
-        return Snapshot(self._connection, self._books, self._indexes, self.numbers(books)) if books else self
+        return Snapshot(self._connection, Selection(self._books, self.numbers(books)), self._indexes) if books else self
 
     @cached_property
     def standard(self) -> Snapshot:
         """Without the supplementary books, unless there are no others."""
-        books = [stored.book for stored in self.books if not stored.book.supplementary]
-        return self.narrowed(books) if len(books) < len(self._selection.shown) else self
+        standard = self._selection.standard
+        return Snapshot(self._connection, standard, self._indexes) if standard else self
 
     @property
     def books(self) -> list[StoredBook]:
         """One edition of each work, oldest first."""
-        return [stored for first, stored in self._books.items() if first in self._selection.shown]
+        return list(self._selection.books)
 
     @property
     def all_books(self) -> list[StoredBook]:
@@ -91,7 +85,7 @@ class Snapshot:
 
     @cached_property
     def words(self) -> WordIndex:
-        return self.indexes.words.hiding([stored.rows for stored in self._books.values() if stored.is_witness])
+        return self.indexes.words.hiding(self._selection.witness_edges)
 
     def stored(self, book: Book) -> StoredBook:
         return self._selection.stored(book)
@@ -197,11 +191,12 @@ class Snapshot:
         """Every passage that holds the phrase, whatever its punctuation or script; oldest book first."""
         if not (wanted := key(phrase)) or not self._books:
             return
-        is_common = self.words.count_holding(wanted) > _COMMON
+        is_common = self.words.most_holding(wanted) > _COMMON and self.words.count_holding(wanted) > _COMMON
         for numbers in self._selection.by_age(books) if is_common else [self.numbers(books)]:
             rows = sorted(self.words.holding_pairs_of(wanted, numbers), key=self._selection.age_rank)
-            for start in range(0, len(rows), 50):
-                yield from (passage for passage in self.passages(rows[start : start + 50]) if wanted in passage.key)
+            # The first is often all that is wanted.
+            for lot in in_growing_lots(rows, 2):
+                yield from (passage for passage in self.passages(lot) if wanted in passage.key)
 
     def resembling(self, text: str, books: Sequence[Book] = (), limit: int = 10) -> list[Passage]:
         """The passages that share the most, and the rarest, character pairs with the text."""
@@ -235,7 +230,7 @@ class Snapshot:
         found = self._connection.execute(f"SELECT {PASSAGE_COLUMNS} FROM passages WHERE {condition}", values)
         for row, book, id_, section, clause, page, entry, front_matter, damaged, text, uncorrected in found:
             yield Passage(
-                id_, self._books[book].book, _path(section), text, key(text), clause, page, entry,
+                id_, self._books[book].book, _path(section), text, clause, page, entry,
                 bool(front_matter), bool(damaged), uncorrected, row,
             )  # fmt: skip
 

@@ -20,7 +20,7 @@ from .database import read_meta
 from .generation import cache_folder
 from .indexes import Indexes, spelling
 from .snapshot import Snapshot
-from .stored import StoredBook, read_books
+from .stored import Selection, read_books
 
 if TYPE_CHECKING:
     from .transaction import Transaction
@@ -32,7 +32,7 @@ class Store:
         self._path, self._root = home / "library.sqlite", home / "indexes"
         self._embedder, self._chroma_url = embedder and model_name(embedder), chroma_url
         self._revision: dict[str, str] = {}
-        self._latest: tuple[dict[int, StoredBook], Indexes | None] = {}, None
+        self._latest: tuple[Selection, Indexes | None] = Selection({}), None
         self._refreshing, self._copying = Lock(), Lock()
 
     @contextmanager
@@ -46,7 +46,7 @@ class Store:
                     return
         with database.connect(":memory:") as connection:
             database.migrate(connection)
-            yield Snapshot(connection, {}, None)
+            yield Snapshot(connection, Selection({}), None)
 
     @contextmanager
     def write(self, waiting: Callable[[], None] = lambda: None, thorough: bool = False) -> Iterator[Transaction]:
@@ -142,7 +142,8 @@ class Store:
                 return None
             if (meta := read_meta(connection)) != self._revision:
                 root = own if (own := path.with_name(self._root.name)).exists() else self._root
-                self._latest = read_books(connection), Indexes(root, meta, self._embedder, self._chroma_url)
+                indexes = Indexes(root, meta, self._embedder, self._chroma_url)
+                self._latest = Selection(read_books(connection)), indexes
                 self._revision = meta
             return Snapshot(connection, *self._latest)
 

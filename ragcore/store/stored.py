@@ -16,7 +16,7 @@ from .database import read_meta
 BOOK_COLUMNS = list(Book.__struct_fields__)
 # Its last fields are true or false.
 _FLAGS = 3
-_FIRST_LOT = 8
+_FIRST_LOT, _LARGEST_LOT = 8, 512
 
 
 class StoredBook(Struct, frozen=True):
@@ -54,18 +54,25 @@ def read_books(connection: sqlite3.Connection) -> dict[int, StoredBook]:
     }  # fmt: skip
 
 
+def in_growing_lots(numbers: list[int], size: int) -> Iterator[list[int]]:
+    start = 0
+    while lot := numbers[start : start + size]:
+        yield lot
+        start, size = start + size, min(4 * size, _LARGEST_LOT)
+
+
 class Selection:
     """The books that a snapshot shows: `only` these, or all but the witnesses. Each is known by its first row."""
 
     def __init__(self, books: dict[int, StoredBook], only: Sequence[int] = ()) -> None:
-        self._books, self._only = books, list(only)
+        self.every, self._only = books, list(only)
         self.shown = set(only) or {first for first, stored in books.items() if not stored.is_witness}
 
     def stored(self, book: Book) -> StoredBook:
         return self._by_source[book.source]
 
     def at(self, row: int) -> StoredBook:
-        return self._books[self._firsts[bisect(self._firsts, row) - 1]]
+        return self.every[self._firsts[bisect(self._firsts, row) - 1]]
 
     def age_rank(self, row: int) -> int:
         return self._ranks[self.at(row).rows.start]
@@ -76,28 +83,47 @@ class Selection:
 
     def by_age(self, books: Sequence[Book]) -> Iterator[list[int]]:
         """Their numbers, oldest first, in ever larger lots."""
-        numbers, size = sorted(set(self.numbers(books)) or self.shown, key=self.age_rank), _FIRST_LOT
-        while numbers:
-            yield numbers[:size]
-            numbers, size = numbers[size:], 4 * size
+        return in_growing_lots(sorted(set(self.numbers(books)) or self.shown, key=self.age_rank), _FIRST_LOT)
 
     def runs(self, books: Sequence[Book] = ()) -> str:
         """Their rows as JSON: the first and the last of each unbroken run."""
+        return self._runs_of(set(self.numbers(books))) if books else self._all_runs
+
+    @cached_property
+    def books(self) -> list[StoredBook]:
+        return [stored for first, stored in self.every.items() if first in self.shown]
+
+    @cached_property
+    def standard(self) -> "Selection | None":
+        """Without the supplementary books. None if it has none of them, or nothing else."""
+        firsts = [stored.rows.start for stored in self.books if not stored.book.supplementary]
+        return Selection(self.every, firsts) if 0 < len(firsts) < len(self.shown) else None
+
+    @cached_property
+    def witness_edges(self) -> list[int]:
+        """The first row of each witness and the row after its last, in order."""
+        return sorted(edge for s in self.every.values() if s.is_witness for edge in (s.rows.start, s.rows.stop))
+
+    @cached_property
+    def _all_runs(self) -> str:
+        return self._runs_of(self.shown)
+
+    def _runs_of(self, firsts: set[int]) -> str:
         runs: list[list[int]] = []
-        for first in sorted(set(self.numbers(books)) or self.shown):
+        for first in sorted(firsts):
             if not runs or runs[-1][1] + 1 < first:
                 runs.append([first, first])
-            runs[-1][1] = self._books[first].rows[-1]
+            runs[-1][1] = self.every[first].rows[-1]
         return json.dumps(runs)
 
     @cached_property
     def _by_source(self) -> dict[str, StoredBook]:
-        return {stored.book.source: stored for stored in self._books.values()}
+        return {stored.book.source: stored for stored in self.every.values()}
 
     @cached_property
     def _firsts(self) -> list[int]:
-        return sorted(self._books)
+        return sorted(self.every)
 
     @cached_property
     def _ranks(self) -> dict[int, int]:
-        return {first: rank for rank, first in enumerate(self._books)}
+        return {first: rank for rank, first in enumerate(self.every)}

@@ -24,7 +24,7 @@ from .fact_reader import FactReader
 from .index_writer import IndexWriter, embedded
 from .indexes import Indexes, spelling
 from .snapshot import Snapshot
-from .stored import StoredBook, read_books
+from .stored import Selection, StoredBook, read_books
 
 # Every question loads Chroma's graph, so it stops growing at a little over the size of the default library.
 GRAPH_PASSAGES = 80_000
@@ -59,7 +59,7 @@ class Transaction:
         return list(self._books.values())
 
     def passages(self, stored: StoredBook) -> list[Passage]:
-        return list(Snapshot(self._connection, self._books, None).span(stored.rows))
+        return list(Snapshot(self._connection, Selection(self._books), None).span(stored.rows))
 
     def add(self, passages: list[Passage], replaced: Sequence[StoredBook] = ()) -> None:
         """Adds one book, in place of `replaced` and of any from the same source. An UnreadableError changes nothing."""

@@ -85,10 +85,10 @@ class WordIndex:
         self._hidden: list[int] = []
         self._filters: dict[tuple[int, ...], Query] = {}
 
-    def hiding(self, rows: Sequence[range]) -> Self:
-        """The same index, in which these rows are found only when their books are asked for."""
+    def hiding(self, edges: list[int]) -> Self:
+        """The same index, in which the rows between these edges are found only when their books are asked for."""
         view = copy(self)
-        view._hidden, view._filters = sorted(edge for run in rows for edge in (run.start, run.stop)), {}
+        view._hidden, view._filters = edges, {}
         return view
 
     @property
@@ -116,13 +116,16 @@ class WordIndex:
 
     def holding_pairs_of(self, phrase: str, books: Sequence[int]) -> list[int]:
         """Every row that may hold the phrase (a key), in the order of the store."""
-        query = self._all_of(TEXT, phrase)
-        count = self.count_holding(phrase, books)
-        return sorted(self._rows(query, books, count)) if count else []
+        most = self.most_holding(phrase)
+        return sorted(self._rows(self._all_of(TEXT, phrase), books, most)) if most else []
+
+    def most_holding(self, phrase: str) -> int:
+        """No more passages than this hold the phrase (a key). It takes no search."""
+        return min(map(self.frequency, bigrams(phrase) or [phrase]))
 
     def count_holding(self, phrase: str, books: Sequence[int] = ()) -> int:
         """About how many passages hold the phrase (a key)."""
-        return self._count(self._within(self._all_of(TEXT, phrase), books))
+        return self.most_holding(phrase) and self._count(self._within(self._all_of(TEXT, phrase), books))
 
     def _all_of(self, field: str, term: str) -> Query:
         grams = [self._term(field, gram) for gram in dict.fromkeys(bigrams(term) or [term])]

@@ -1,7 +1,7 @@
 """The grammar of formulas' names."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from ..regex import regex
 from .script import fold, key
@@ -69,6 +69,7 @@ def formula_spans(text: str) -> list[Span]:
     return [match.span(1) for match in _patterns()[2].finditer(fold(text)) if is_formula_name(match[1])]
 
 
+@lru_cache(maxsize=20_000)
 def name_key(name: str) -> str:
     """One spelling of a name, for looking it up: 黃耆建中湯方 gives 黄芪建中汤, and 四神圆 gives 四神丸."""
     name = re.sub(f"(?<=[{FORMULA_SUFFIXES}子])方$", "", key(name))

@@ -20,6 +20,7 @@ _MARKS = frozenset("⁰¹²³⁴⁵⁶⁷⁸⁹").union(
 )
 # Unicode keeps two planes for Han characters, the newest of which Python does not know as letters.
 _HAN_PLANES = range(0x20000, 0x40000)
+_LOST = regex(f"[{LOST_CHARACTER}{_PLACEHOLDERS}\ue000-\uf8ff\U000f0000-\U000ffffd\U00100000-\U0010fffd]")
 _DIGITS = regex("[0-9]+")
 
 
@@ -75,6 +76,11 @@ def fold(text: str) -> str:
 def key(text: str) -> str:
     """The folded text without punctuation or spaces: two wordings are the same when their keys are."""
     return text.translate(_KEYED)
+
+
+def has_lost_character(text: str) -> bool:
+    """Whether its key would hold LOST_CHARACTER."""
+    return bool(_LOST.search(text))
 
 
 def key_of_lines(text: str) -> str:

@@ -8,7 +8,7 @@ from ragcore.text import key, sentence_spans
 
 
 def passage(text):
-    return Passage("id", Book("书", "", "", "user", ""), (), text, key(text))
+    return Passage("id", Book("书", "", "", "user", ""), (), text)
 
 
 def quoted(text, words):

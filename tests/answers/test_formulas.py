@@ -211,7 +211,7 @@ def test_the_canons_recipes_have_as_many_drugs_as_they_count(full):
 def test_a_clause_is_not_filed_under_the_previous_formulas_heading():
     book, section = Book("试注", "", "", "catalog", ""), ("呕吐篇", "茱萸汤方")
     own, following = (
-        Passage("", book, section, text, "") for text in ("干呕者，茱萸汤主之。", "呕而肠鸣者，半夏泻心汤主之。")
+        Passage("", book, section, text) for text in ("干呕者，茱萸汤主之。", "呕而肠鸣者，半夏泻心汤主之。")
     )
     assert (own.address, following.address) == ("《试注·呕吐篇·茱萸汤方》", "《试注·呕吐篇》")
 

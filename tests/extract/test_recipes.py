@@ -5,13 +5,12 @@ from hypothesis import strategies as st
 from ragcore.books import Book, Passage
 from ragcore.extract.recipes.reading import read_recipes
 from ragcore.lexicon.drugs import usual_name
-from ragcore.text import key
 
 BOOK = Book("试方", "", "", "user", "")
 
 
 def read(*texts, heading="卷一"):
-    passages = [Passage(str(row), BOOK, (heading,), text, key(text), row=row) for row, text in enumerate(texts)]
+    passages = [Passage(str(row), BOOK, (heading,), text, row=row) for row, text in enumerate(texts)]
     return read_recipes(passages)
 
 

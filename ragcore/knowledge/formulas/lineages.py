@@ -1,7 +1,7 @@
 """The recipes of one name, grouped by their drugs, so that a formula's copies are told from its namesakes."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -111,6 +111,7 @@ def are_copies(mine: frozenset[str], theirs: frozenset[str], are_whole: bool) ->
     return shared >= 0.7 * min(sizes) and shared >= (0.55 if are_whole else 0.3) * max(sizes)
 
 
+@lru_cache(maxsize=20_000)
 def known_formula(name: str) -> Concept | None:
     concepts = [*lexicon().remedies_by_name.get(key(name), ()), *lexicon().remedies_by_name.get(named(name), ())]
     return next((concept for concept in concepts if concept.kind == "formula"), None)
