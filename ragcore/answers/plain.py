@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ..knowledge.plain import gist_of, plain_of
+from ..knowledge.plain import plain_of
 from ..lexicon.glossary import LITERARY, NAME, TECHNICAL, Gloss, senses_of
 from ..lexicon.renderings import without_asides
 from ..lexicon.sure_glosses import sure_glosses_in
@@ -31,9 +31,6 @@ def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer
         citation = citations[block.n - 1]
         # The rest of a clause may be a remedy that was kept from someone who is ill.
         found = plain_of(citation.quote, None if intent.kind in OF_THE_ILL else citation.passage)
-        # A match lists its findings itself.
-        if not found and not answer.matches:
-            found = gist_of(citation.quote, citation.passage, snapshot)
         citations[block.n - 1] = replace(citation, plain="\n".join(map(str, found)))
         shown = found if room > 0 else []
         blocks += (Block("remark", str(plain)) for plain in shown if plain.with_note not in answer.summary)

@@ -16,7 +16,7 @@ from ..notes import Note
 from ..question.references import find_references
 from ..store import Snapshot
 from ..text import Span, key, key_offsets, sentence_spans
-from .plain import Plain, gist_of, plain_of, saying_of
+from .plain import Plain, plain_of, saying_of
 from .show import open_named
 
 _LONGEST_WORD = 4
@@ -76,8 +76,6 @@ def explain(text: str, snapshot: Snapshot, books: Sequence[Book] = (), *, is_add
         return Explained(word, "word", uses[:1] if plain or glosses else [], plain, glosses)
     source = source_of(text, snapshot, books)
     plain = plain_of(text, source.passage if source else None) or saying_of(text)
-    if source and source.exact and not plain:
-        plain = gist_of(text, source.passage, snapshot)
     return Explained(text, "text", [source] if source else [], plain, glosses_in(text))
 
 
@@ -173,7 +171,5 @@ def _explain_address(address: str, snapshot: Snapshot, books: Sequence[Book]) ->
         passages = list({(p.book, p.section, p.clause): p for p in reversed(passages)}.values())[::-1]
     text = "\n".join(passage.text for passage in passages)
     sources = [Source(passage, (0, len(passage.text))) for passage in passages]
-    plain = [
-        found for passage in passages for found in plain_of(passage.text) or gist_of(passage.text, passage, snapshot)
-    ]
+    plain = [found for passage in passages for found in plain_of(passage.text)]
     return Explained(text, "passage", sources, plain, glosses_in(text))

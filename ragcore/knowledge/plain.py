@@ -1,17 +1,13 @@
-"""A quotation in today's words: its renderings, or else what its facts say."""
+"""A quotation in today's words."""
 
 import re
-from collections.abc import Iterable
 
 from msgspec import Struct
 
 from ..books import Passage
-from ..extract.indications import Indication
-from ..lexicon.findings import everyday_name
 from ..lexicon.glossary import senses_of
 from ..lexicon.renderings import Rendering, renderings_in, without_asides
 from ..regex import regex
-from ..store import Snapshot
 from ..text import NUMERAL, key, simplify
 
 # Renderings of this share of a text are shown as one.
@@ -20,9 +16,6 @@ _NEARLY_ALL = 0.8
 _FRAME = regex(rf".{{0,4}}[曰云]|然|方?{NUMERAL}|\d*")
 _NAMED_BY = 5
 _SHORTEST_PART = 4
-_VERDICTS = {"prescribed": "书中用", "forbidden": "书中说不可用"}
-_FINDINGS = range(3, 9)
-_CHARACTERS_A_FINDING = 5
 
 
 class Plain(Struct, frozen=True):
@@ -67,37 +60,6 @@ def saying_of(text: str) -> list[Plain]:
     if len(phrases) < 2 or not all(senses):
         return []
     return [Plain("；".join(sense[0].gloss for sense in senses) + "。", "模型释义")]
-
-
-def gist_of(text: str, passage: Passage, snapshot: Snapshot) -> list[Plain]:
-    """For words that have no rendering: the findings of the one indication among them, by their everyday names."""
-    if passage.book.genre == "herbal":
-        # What an entry lists are the uses of its herb, whatever formula it names in passing.
-        return []
-    words = key(text)
-    facts = snapshot.facts_in(Indication, [passage.row])
-    quoted = [fact for fact in facts if key(passage.text[fact.start : fact.end]) in words]
-    if len(quoted) != 1 or not _is_plain_list(fact := quoted[0], passage):
-        return []
-    if _denies_any(fact.present, words):
-        return []
-    present = "、".join(dict.fromkeys(map(everyday_name, fact.present)))
-    denied = "，没有" + "、".join(dict.fromkeys(map(everyday_name, fact.denied))) if fact.denied else ""
-    told = f"{present}{denied}：{_VERDICTS[fact.role]}{fact.remedies[0]}。"
-    return [Plain(told, "程序摘出的要点，不全，也可能有误", is_complete=False)]
-
-
-def _denies_any(findings: Iterable[str], words: str) -> bool:
-    """A passage that argues 有痰 against 无痰 has both, and a list would show only the first."""
-    return any(f"{denial}{finding.removeprefix('有')}" in words for finding in findings for denial in "无不")
-
-
-def _is_plain_list(fact: Indication, passage: Passage) -> bool:
-    """Whether it is little but findings and one formula. Out of running argument, findings are too often misread."""
-    if fact.role not in _VERDICTS or fact.of_points or len(fact.remedies) != 1 or len(fact.present) not in _FINDINGS:
-        return False
-    length = _length(passage.text[fact.start : fact.end]) - len(fact.remedies[0])
-    return length <= _CHARACTERS_A_FINDING * (len(fact.present) + len(fact.denied))
 
 
 def _joined(renderings: list[Rendering], scope: str = "", is_complete: bool = True) -> Plain:

@@ -1,5 +1,6 @@
 """Lists what is still to be rendered, and takes renderings in: python -m scripts.plain --help"""
 
+import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,9 +8,10 @@ from typing import Annotated
 import typer
 
 from ragcore import Library
-from ragcore.lexicon.renderings import FOLDER, NOTE, SKIPPED, mark_of
+from ragcore.lexicon.renderings import NOTE, SKIPPED, mark_of, path_of
 
-from .checks import faults
+from .checks import dangers, faults
+from .quoted import quoted_units
 from .units import BY_CLAUSE, BY_SENTENCE, Unit, units_of
 
 HEADER = "# Model-written renderings, never quotations. Place, anchors, fingerprint, rendering: see docs/plain.md."
@@ -28,26 +30,54 @@ def todo(work: str, first: Annotated[int | None, typer.Option(help="At most so m
 
 
 @app.command()
+def quoted(answers: Path, first: Annotated[int, typer.Option(help="At most so many")] = 500) -> None:
+    """Prints `LABEL source` for what the output of `tcm ask --batch --json` quotes with no rendering."""
+    print(*(f"{unit.label} {unit.text}" for unit in _quoted(answers)[:first]), sep="\n")
+
+
+@app.command()
 def add(work: str, file: Path) -> None:
-    """Takes lines of `LABEL rendering`. One that fails a check is reported and left out; the others are saved."""
-    units, done, refused = {unit.label: unit for unit in _units(work)}, _read(work), 0
-    for line in filter(str.strip, file.read_text("utf-8").splitlines()):
+    """Takes lines of `LABEL rendering`, for a work or for a file of answers. One that fails a check is left out."""
+    units = _units(work) if work in WORKS else _quoted(Path(work))
+    raise typer.Exit(bool(save(units, file.read_text("utf-8").splitlines())))
+
+
+def save(units: list[Unit], lines: list[str]) -> int:
+    """Prints each line that is refused, with its fault and its source, and returns how many were."""
+    by_label, refused = {unit.label: unit for unit in units}, 0
+    done = {work: _read(work) for work in {unit.work for unit in units}}
+    for line in filter(str.strip, lines):
         label, _, rendering = " ".join(line.split()).partition(" ")
-        if label not in units or not rendering:
-            found = ["没有这个编号，或没有译文"]
+        unit = by_label.get(label)
+        found = _faults(unit, rendering) if unit and rendering else ["没有这个编号，或没有译文"]
+        if unit and not found:
+            done[unit.work][mark_of(unit.text)] = unit.place, rendering
         else:
-            found = [] if rendering == SKIPPED else faults(units[label].text, rendering.partition(NOTE)[0])
-        if found:
             refused += 1
-            print(label, "；".join(found), units[label].text if label in units else "")
-        else:
-            done[mark_of(units[label].text)] = units[label].place, rendering
-    order = {mark_of(unit.text): position for position, unit in enumerate(units.values())}
-    marks = sorted(done, key=lambda mark: order.get(mark, len(order)))
-    lines = [HEADER, *(f"{done[mark][0]}\t{mark}\t{done[mark][1]}" for mark in marks)]
-    _path(work).write_text("\n".join(lines) + "\n", "utf-8")
-    print(f"{work}: {len(done)} saved, {refused} refused", file=sys.stderr)
-    raise typer.Exit(bool(refused))
+            print(label, "；".join(found), unit.text if unit else "")
+    for work, rows in done.items():
+        # A chapter's rows stay together, in the order in which they were added.
+        order = {place: position for position, place in enumerate(dict.fromkeys(row[0] for row in rows.values()))}
+        marks = sorted(rows, key=lambda mark: order[rows[mark][0]])
+        if marks:
+            text = "".join(f"{rows[mark][0]}\t{mark}\t{rows[mark][1]}\n" for mark in marks)
+            path_of(work).write_text(f"{HEADER}\n{text}", "utf-8")
+    return refused
+
+
+def _faults(unit: Unit, rendering: str) -> list[str]:
+    plain, _, note = rendering.partition(NOTE)
+    if rendering == SKIPPED:
+        return []
+    unwarned = [] if note or unit.work in WORKS else dangers(unit.text)
+    return [*faults(unit.text, plain), *(f"提到{danger}，须加按语" for danger in unwarned)]
+
+
+def _quoted(answers: Path) -> list[Unit]:
+    if not answers.is_file():
+        raise typer.BadParameter(f"{answers} is neither a file of answers nor one of {' '.join(WORKS)}")
+    lines = answers.read_text("utf-8").splitlines()
+    return [unit for quotation in quoted_units(map(json.loads, lines)) for unit in quotation]
 
 
 @app.command()
@@ -68,13 +98,9 @@ def _units(work: str) -> list[Unit]:
         return units_of(work, snapshot)
 
 
-def _path(work: str) -> Path:
-    return FOLDER / f"{work}.tsv"
-
-
 def _read(work: str) -> dict[str, tuple[str, str]]:
     """Each clause's place and rendering, by its mark."""
-    lines = _path(work).read_text("utf-8").splitlines()[1:] if _path(work).exists() else []
+    lines = path_of(work).read_text("utf-8").splitlines()[1:] if path_of(work).exists() else []
     rows = (line.split("\t") for line in lines)
     return {f"{anchors}\t{fingerprint}": (place, rendering) for place, anchors, fingerprint, rendering in rows}
 

@@ -6,6 +6,8 @@ from functools import cache
 
 from ragcore.lexicon import lexicon
 from ragcore.lexicon.matcher import Terms
+from ragcore.safety.practices import practices_in
+from ragcore.safety.substances import Grade, substances_in
 from ragcore.text import fold, key
 from ragcore.text.formula_names import formula_spans, name_key, name_stem
 
@@ -29,6 +31,12 @@ def faults(source: str, rendering: str) -> list[str]:
     if any(mark in rendering for mark in '“”「」"'):
         found.append("有引号，会被当作引文")
     return list(dict.fromkeys(found))
+
+
+def dangers(source: str) -> list[str]:
+    """The poisons and harmful practices in it, whose rendering must not be left to read as advice."""
+    poisons = (found.substance.name for found in substances_in(source) if found.substance.grade >= Grade.TOXIC)
+    return list(dict.fromkeys([*poisons, *(practice.name for practice in practices_in(source))]))
 
 
 def _negations(source: str, rendering: str) -> Iterator[str]:

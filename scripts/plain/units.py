@@ -21,7 +21,7 @@ _SAYINGS, _SHORT = 150, 24
 # So many characters in a row make a quotation, unless more sentences than _STOCK_PHRASE share them.
 _QUOTATION = 6
 _STOCK_PHRASE = 3
-_SHORTEST = 6
+SHORTEST = 6
 
 _NUMBERED = re.compile(rf"{NUMERAL}、")
 _SPEAKER = re.compile(r"^(?:黄帝|帝|岐伯|伯高|少师|少俞|雷公)?[问答对]?[曰然]：")
@@ -50,8 +50,8 @@ def units_of(work: str, snapshot: Snapshot) -> list[Unit]:
     if work in BY_SENTENCE:
         return [unit for unit in _most_quoted(snapshot) if unit.work == work]
     cut = {"伤寒论": _numbered_clauses, "温病条辨": _headed_clauses, "金匮要略": _running_clauses}[work]
-    found = (_unit(work, place, text) for place, text in cut(passages_of(work, snapshot)))
-    return list({unit.label: unit for unit in found if len(key(unit.text)) >= _SHORTEST}.values())
+    found = (unit_of(work, place, text) for place, text in cut(passages_of(work, snapshot)))
+    return list({unit.label: unit for unit in found if len(key(unit.text)) >= SHORTEST}.values())
 
 
 def passages_of(work: str, snapshot: Snapshot) -> list[Passage]:
@@ -59,7 +59,7 @@ def passages_of(work: str, snapshot: Snapshot) -> list[Passage]:
     return [passage for stored in editions[:1] for passage in snapshot.span(stored.rows) if not passage.front_matter]
 
 
-def _unit(work: str, place: str, text: str) -> Unit:
+def unit_of(work: str, place: str, text: str) -> Unit:
     return Unit(work, simplify(place), "".join(without_asides(simplify(text)).split()))
 
 
@@ -103,7 +103,7 @@ def _clauses_in(line: str) -> list[str]:
 
 def _most_quoted(snapshot: Snapshot) -> list[Unit]:
     found = (
-        _unit(work, passage.section[-1], _SPEAKER.sub("", sentence.strip()))
+        unit_of(work, passage.section[-1], _SPEAKER.sub("", sentence.strip()))
         for work in BY_SENTENCE
         for passage in passages_of(work, snapshot)
         for sentence in sentences(passage.text)

@@ -1,9 +1,14 @@
+from collections import defaultdict
+
 import pytest
 
 from ragcore.knowledge.plain import plain_of, saying_of
 from ragcore.lexicon.renderings import ANCHOR, FOLDER, NOTE, SKIPPED, renderings_in, without_asides
 from ragcore.text import simplify
-from scripts.plain.checks import faults
+from scripts.plain.__main__ import WORKS, save
+from scripts.plain.checks import dangers, faults
+from scripts.plain.quoted import quoted_units
+from scripts.plain.units import Unit
 
 CLAUSE = "太阳病，发汗，遂漏不止，其人恶风，小便难，四肢微急，难以屈伸者，桂枝加附子汤主之。"
 ROWS = [
@@ -101,25 +106,63 @@ def test_the_checks_catch_a_lost_negation_number_or_name(rendering, fault):
 
 
 def checked(library):
-    """The faults of each rendering whose source the library has word for word."""
-    works, results = {row[0] for row in ROWS}, {}
+    """The faults of each rendering whose source the library has word for word, by its work."""
+    places, results = {(row[0], row[1]) for row in ROWS}, defaultdict(dict)
     with library.open() as snapshot:
-        for stored in (stored for stored in snapshot.books if stored.book.title in works):
+        for stored in snapshot.books:
+            title = stored.book.title
+            passages = (p for p in snapshot.span(stored.rows) if title in WORKS or (title, place_of(p)) in places)
             # Passage by passage, or one bracket left open would blank out the rest of the book.
-            text = "\n".join(without_asides(simplify(passage.text)) for passage in snapshot.span(stored.rows))
+            text = "\n".join(without_asides(simplify(passage.text)) for passage in passages)
             for found in (found for found in renderings_in(text) if found.exact):
-                results[found.text] = faults("".join(text[found.start : found.end].split()), found.text)
+                source = "".join(without_asides(text[found.start : found.end]).split())
+                unwarned = [] if found.note or found.work in WORKS else dangers(source)
+                results[found.work][found.text] = faults(source, found.text) + unwarned
     return results
+
+
+def place_of(passage):
+    return simplify(passage.section[-1]) if passage.section else ""
+
+
+def faulty(results):
+    return {text: found for of_work in results.values() for text, found in of_work.items() if found}
 
 
 def test_the_samplers_renderings_keep_their_negations_numbers_and_names(sampler):
     results = checked(sampler)
-    assert len(results) >= 5
-    assert {text: found for text, found in results.items() if found} == {}
+    assert sum(map(len, results.values())) >= 5
+    assert faulty(results) == {}
 
 
 def test_every_rendering_keeps_its_negations_numbers_and_names(full):
     results = checked(full)
-    # A transcription's correction may leave a few to be found only as another edition.
-    assert len(results) >= 0.97 * len({row[4] for row in ROWS if row[4] != SKIPPED})
-    assert {text: found for text, found in results.items() if found} == {}
+    # A corrected transcription leaves a few to be found only as another edition, and an answer may omit doses.
+    for works, share in ((WORKS, 0.93), ({row[0] for row in ROWS}, 0.8)):
+        written = {row[4] for row in ROWS if row[0] in works and row[4] != SKIPPED}
+        assert sum(len(results[work]) for work in works) >= share * len(written)
+    assert faulty(results) == {}
+
+
+def test_a_later_books_sentence_is_found_however_the_quotation_is_cut():
+    sentence = "若思虑过度，心虚不寐而微兼烦热者，养心汤或酸枣仁汤。"
+    for text in (sentence, f"余仿此。{sentence}此其大略也。"):
+        assert [(found.work, "睡不着" in found.text) for found in renderings_in(text)] == [("景岳全书", True)]
+
+
+def test_what_answers_quote_is_listed_by_sentence_and_the_most_shown_first():
+    def citing(quote):
+        return {"citations": [{"n": 1, "book": "某书", "section": "卷一·咳嗽", "quote": quote}]}
+
+    rare, usual = "甲木之咳宜清其肝。", f"又方。乙木之咳宜养其阴。{CLAUSE}"
+    found = quoted_units([citing(rare), citing(usual), citing(usual)])
+    assert [[(unit.place, unit.text) for unit in units] for units in found] == [
+        [("咳嗽", "又方。乙木之咳宜养其阴。")],
+        [("咳嗽", rare)],
+    ]
+
+
+def test_a_poison_is_not_rendered_without_a_warning(capsys):
+    unit = Unit("某书", "疟", "治疟，砒霜研末，冷水下。")
+    assert save([unit], [f"{unit.label} 治疟疾，砒霜研成末，用冷水送下。"]) == 1
+    assert "须加按语" in capsys.readouterr().out

@@ -1,6 +1,5 @@
 import pytest
 
-from ragcore.knowledge.plain import _denies_any
 from ragcore.question.intent import Intent, Kind, Topic
 from ragcore.safety.notes import offered_caution
 from ragcore.safety.offering import must_not_offer
@@ -38,8 +37,3 @@ def test_period_pain_is_named_but_a_late_period_is_not_taken_for_it():
     assert "痛经" in usual.lines[0]
     assert "120" in usual.lines[0]
     assert "痛经" not in triage("月经推迟两周，肚子疼得厉害，有血块").lines[0]
-
-
-def test_a_finding_that_the_passage_denies_is_not_listed_as_present():
-    assert _denies_any(["咳嗽", "有痰"], "有声无痰谓之干咳脾中有湿则生痰")
-    assert not _denies_any(["咳嗽", "有痰"], "咳嗽痰多无汗")
