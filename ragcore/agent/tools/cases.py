@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from ...answers.draft import Draft
-from ...question.intent import Intent, Kind
+from ...question.intent import Intent, Kind, Topic
+from ...text import key
 from ..context import Context
 from ..registry import tool
 from .asked import topic_named
 
 if TYPE_CHECKING:
     from ...knowledge.cases.citing import Clause
-    from ...knowledge.cases.matching import Screen
+    from ...knowledge.cases.matching import Match, Screen
 
 # With this many clues, a question of that kind tells a case; with fewer, it tells one complaint.
 _FEWEST_CLUES = {Kind.CASE: 2, Kind.TREATMENT: 3.5, Kind.CAUSE: 4}
@@ -66,7 +71,7 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
     if intent.kind == Kind.NEXT_STEP and is_study(intent) and not found.is_one_clause:
         return Draft()
     if found.misses_the_complaint and not taken:
-        kinds = kinds_of_complaint(context, case.complaints[0].name, book)
+        kinds = _of_complaint(context, case.complaints[0], book, likeliest=found.matches[: found.is_sure])
         if kinds or found.confidence < matching.SURE:
             return kinds
     like = sequels.like_case(found.matches[0].formula, case, snapshot, books) if found.matches else None
@@ -75,18 +80,30 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
 
 def _plan_complaint(intent: Intent) -> dict[str, Any] | None:
     # What one book gives for a complaint is its own clause, not today's table.
-    if intent.kind not in _FEWEST_CLUES or not _complaints(intent) or intent.books or _is_case(intent):
+    if intent.kind not in (*_FEWEST_CLUES, Kind.GENERAL) or not _complaints(intent) or intent.books or _is_case(intent):
         return None
-    from ...safety.asker import is_study
-
+    topic = next(topic for topic in intent.topics if topic.kind == "complaint")
+    # 孩子肚脐老是湿的 asks nothing in particular.
+    only_tells = topic is intent.topics[0] and not topic.said
+    if intent.kind == Kind.GENERAL and not only_tells:
+        return None
     asks_why = intent.kind == Kind.CAUSE
-    return None if asks_why and is_study(intent) else {"complaint": _complaints(intent)[0], "asks_why": asks_why}
+    return None if asks_why and _asks_as_a_student(intent, topic) else {"complaint": topic.name, "asks_why": asks_why}
 
 
 @tool("kindsOfComplaint", _plan_complaint)
 def kinds_of_complaint(context: Context, complaint: str, book: str | None = None, asks_why: bool = False) -> Draft:
     """一种病症（如失眠）分哪几型，各怎样辨认，书中各用什么方。问的是原因而不是治法时，asks_why 为 true。"""
+    return _of_complaint(context, topic_named(complaint, context), book, asks_why=asks_why)
+
+
+def _of_complaint(
+    context: Context, topic: Topic, book: str | None, *, asks_why: bool = False, likeliest: Sequence[Match] = ()
+) -> Draft:
+    from ...answers.accounts import with_account
     from ...answers.complaints import lay_out_causes, lay_out_kinds
+    from ...answers.passages import may_offer
+    from ...knowledge.cases.accounts import statements_on
     from ...knowledge.cases.complaints import FEWEST_KINDS, kinds_of
     from ...safety.proportion import is_too_grave, is_too_harsh
 
@@ -98,14 +115,26 @@ def kinds_of_complaint(context: Context, complaint: str, book: str | None = None
     def is_harsh(clause: Clause) -> bool:
         return is_too_harsh(f"{clause.formula}。{clause.text}", intent, snapshot, clause.passage.book)
 
-    topic = topic_named(complaint, context)
-    kinds = kinds_of(topic, intent, snapshot, context.books_named(book), is_unfit, is_harsh)
+    books = context.books_named(book)
+    kinds = kinds_of(topic, intent, snapshot, books, is_unfit, is_harsh, likeliest)
     # Two bare formulas, with no pattern to tell them apart, say less than the passages on the complaint.
     has_patterns = any(match.picture for match in kinds.matches)
     is_described = kinds.is_sorted and _is_case(intent)
-    if len(kinds.matches) < FEWEST_KINDS - has_patterns and not is_described:
-        return Draft()
-    return lay_out_causes(topic, kinds) if asks_why else lay_out_kinds(topic, kinds)
+    has_kinds = len(kinds.matches) >= FEWEST_KINDS - has_patterns or is_described
+    draft = (lay_out_causes if asks_why else lay_out_kinds)(topic, kinds) if has_kinds else Draft()
+    if _asks_as_a_student(intent, topic):
+        return draft
+    statements = statements_on(topic, intent, snapshot, books)
+    is_fit = partial(may_offer, intent=intent, snapshot=snapshot)
+    return replace(with_account(draft, topic, statements, is_fit, asks_why=asks_why), gaps=())
+
+
+def _asks_as_a_student(intent: Intent, topic: Topic) -> bool:
+    """By the books' own name, and with words of its own (痿证为什么独取阳明), which only a search can follow."""
+    from ...safety.asker import is_study
+
+    is_classical = key(topic.said) in map(key, topic.spellings) and topic.said != topic.name
+    return is_study(intent) and (is_classical or topic.kind != "complaint")
 
 
 def _screen(context: Context) -> Screen:

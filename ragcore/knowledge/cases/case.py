@@ -4,12 +4,15 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from ...lexicon.findings import Findings
+from ...lexicon import lexicon
+from ...lexicon.findings import Findings, read_findings
 from ...lexicon.usage import Picture
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Topic
 from .guessing import with_guesses
 from .profiles import Numbers, profiles
+
+_MOST_SIGNS_OF_ONE_COMPLAINT = 5
 
 
 class Case(Struct, frozen=True, dict=True):
@@ -39,6 +42,16 @@ class Case(Struct, frozen=True, dict=True):
     def heat(self) -> float:
         """Above 0 if its findings speak for heat, and below if for cold."""
         return float(self.row @ profiles().heat)
+
+    @cached_property
+    def tells_one_complaint(self) -> bool:
+        """Whether its few signs, but for one, are only how people describe its chief complaint."""
+        signs, names = self.findings.signs, [topic.name for topic in self.complaints[:1]]
+        if not names or len(signs) > _MOST_SIGNS_OF_ONE_COMPLAINT:
+            return False
+        told = (f"{c.name}\n{c.examples}" for c in lexicon().complaints if c.name in names)
+        usual = vocabulary().with_kinds(read_findings("".join(told).replace("\n", "。")).present)
+        return len(set(signs) - usual) <= 1
 
     def is_of(self, picture: Picture) -> bool:
         """Whether the picture is of an illness that it complains of."""

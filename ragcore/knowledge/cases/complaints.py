@@ -43,11 +43,18 @@ class Kinds(NamedTuple):
 
 
 def kinds_of(
-    topic: Topic, intent: Intent, snapshot: Snapshot, books: Sequence[Book], screen: Screen, is_harsh: Screen
+    topic: Topic,
+    intent: Intent,
+    snapshot: Snapshot,
+    books: Sequence[Book],
+    screen: Screen,
+    is_harsh: Screen,
+    likeliest: Sequence[Match] = (),
 ) -> Kinds:
     """Today's patterns for which the books treat this very complaint come first.
 
     `is_harsh` keeps back a formula that only the books give for it, with no pattern to say whom it suits.
+    `likeliest` holds the match that the findings as a whole speak for, if there is a sure one.
     """
     search = _Search(topic, intent, snapshot, books, screen)
     table = search.table()
@@ -63,9 +70,10 @@ def kinds_of(
     def untaken() -> list[Picture]:
         return [picture for picture in table if all(picture != match.picture for match in found.values())]
 
+    add(iter(likeliest), 1)
     if search.is_described:
         # A kind that was fully described leads, even if the books give its formula only under another name.
-        fully = table[: len(search.case.findings.signs) >= _FULLY_DESCRIBED]
+        fully = table[: len(search.case.findings.signs) >= _FULLY_DESCRIBED + search.case.tells_one_complaint]
         add(chain(search.on_topic(table[:1]), search.in_general(fully)), 1)
     is_sorted = bool(found)
     add(search.on_topic(untaken()), MOST_KINDS)

@@ -58,13 +58,17 @@ class Matching(Struct, frozen=True):
         return any(self.case.likeness(match.clause.findings)[0] >= _NEARLY_ALL for match in self.matches[:1])
 
     @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE and len(self.case.findings.signs) >= _PLAINLY_A_CASE
+
+    @property
     def misses_the_complaint(self) -> bool:
         """Whether few findings only describe one complaint, for which the books hardly give these formulas."""
         case = self.case
-        if not case.complaints or len(case.findings.signs) >= _PLAINLY_A_CASE:
+        if not case.complaints or (len(case.findings.signs) >= _PLAINLY_A_CASE and not case.tells_one_complaint):
             return False
         on_it = sum(aboutness(match.clause, case.complaints[0]) > 0 for match in self.matches)
-        return on_it < (1 if self.confidence >= SURE else SHOWN)
+        return on_it < (1 if self.confidence >= SURE and not case.tells_one_complaint else SHOWN)
 
 
 def match_case(

@@ -1,0 +1,79 @@
+"""The books' account of one complaint, by itself or after its kinds."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import nlargest
+from itertools import islice
+
+from msgspec.structs import replace
+
+from ..knowledge.cases.accounts import Statement
+from ..question.intent import Topic
+from ..search.rank import Hit
+from ..text import key
+from . import summaries
+from .draft import Claim, Draft, Quote
+from .excerpts import excerpt, repeats, with_recipe
+from .passages import quote_of
+
+_QUOTATIONS, _MOST_TRIED = 3, 40
+_ROOM, _RECIPE_ROOM, _SHORTEST, _LONGEST = 60, 110, 9, 150
+# In log odds: below the first a statement only mentions the complaint, and below the second it is not shown.
+_TO_THE_POINT, _WORTH_SHOWING = -0.8, -4.0
+# What a statement loses for each quotation already taken from its book, and gains by being of the sort wanted.
+_SAME_BOOK, _WANTED = 0.6, 1.0
+_SAYS, _MENTION = "古书的说法", "古书顺带提到"
+_IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
+Screen = Callable[[Quote], bool]
+
+
+def with_account(
+    draft: Draft, topic: Topic, statements: Iterable[Statement], may_offer: Screen, *, asks_why: bool
+) -> Draft:
+    """Fills a draft up to three quotations: first what the complaint is, then what was asked of it."""
+    if len(draft.quotes) >= _QUOTATIONS:
+        return draft
+    chosen = islice(_chosen(statements, draft.quotes, may_offer, asks_why), _QUOTATIONS - len(draft.quotes))
+    claims = sorted(chosen, key=lambda claim: claim.heading == _MENTION)
+    if draft.claims or not claims:
+        return replace(draft, claims=(*draft.claims, *claims))
+    summary = summaries.of_passages([topic], [claim.quotes[0] for claim in claims])
+    if claims[0].heading == _MENTION:
+        return Draft(tuple(claims), summary + _IN_PASSING, fit="partial")
+    return Draft(tuple(claims), summary)
+
+
+def _chosen(statements: Iterable[Statement], shown: Sequence[Quote], may_offer: Screen, why: bool) -> Iterator[Claim]:
+    left = nlargest(_MOST_TRIED, (s for s in statements if s.worth >= _WORTH_SHOWING), key=lambda s: s.worth)
+    taken = list(shown)
+
+    def worth(statement: Statement) -> float:
+        is_wanted = _treats(statement) != (why or len(taken) == len(shown))
+        same = sum(quote.passage.book == statement.passage.book for quote in taken)
+        return statement.worth + _WANTED * is_wanted - _SAME_BOOK * same
+
+    while left:
+        left.remove(best := max(left, key=worth))
+        fitting = (q for q in _quotations(best) if _SHORTEST <= len(key(q.text)) <= _LONGEST and not repeats(q, taken))
+        if quote := next(filter(may_offer, fitting), None):
+            taken.append(quote)
+            yield Claim((quote,), heading=_MENTION if best.worth < _TO_THE_POINT else _SAYS)
+
+
+def _treats(statement: Statement) -> bool:
+    return bool(statement.features["treats"] or statement.features["gives a use"] or statement.features["herbal"])
+
+
+def _quotations(statement: Statement) -> Iterator[Quote]:
+    """With what follows it; or, where that may not be offered, by itself. What precedes it is often another illness."""
+    passage = statement.passage
+    bare = quote_of(Hit(passage, span=statement.span), 0)
+    if statement.features["only announces"]:
+        yield from filter(None, [with_recipe(bare)])
+        return
+    # 口臭：用甜瓜子杵末。 goes on to say how it is used, and is nothing without that.
+    is_recipe = statement.features["herbal"] and "：" in bare.text
+    if is_recipe or statement.features["own section"]:
+        room = _RECIPE_ROOM if is_recipe else _ROOM
+        yield replace(bare, text=excerpt(passage, statement.span, room, forward_only=True).text)
+    if not is_recipe:
+        yield bare
