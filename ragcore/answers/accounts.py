@@ -13,16 +13,15 @@ from ..text import key
 from . import summaries
 from .draft import Claim, Draft, Quote
 from .excerpts import excerpt, repeats, with_recipe
-from .passages import quote_of
+from .passages import IN_PASSING, quote_of
 
 _QUOTATIONS, _MOST_TRIED = 3, 40
 _ROOM, _RECIPE_ROOM, _SHORTEST, _LONGEST = 60, 110, 9, 150
-# In log odds: below the first a statement only mentions the complaint, and below the second it is not shown.
-_TO_THE_POINT, _WORTH_SHOWING = -0.8, -4.0
+# In log odds: what the best statement needs for a direct answer, and any to be more than a mention, or shown at all.
+_ANSWERS, _TO_THE_POINT, _WORTH_SHOWING = 0.7, -0.3, -4.0
 # What a statement loses for each quotation already taken from its book, and gains by being of the sort wanted.
 _SAME_BOOK, _WANTED = 0.6, 1.0
 _SAYS, _MENTION = "古书的说法", "古书顺带提到"
-_IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
 Screen = Callable[[Quote], bool]
 
 
@@ -32,18 +31,21 @@ def with_account(
     """Fills a draft up to three quotations: first what the complaint is, then what was asked of it."""
     if len(draft.quotes) >= _QUOTATIONS:
         return draft
-    chosen = islice(_chosen(statements, draft.quotes, may_offer, asks_why), _QUOTATIONS - len(draft.quotes))
-    claims = sorted(chosen, key=lambda claim: claim.heading == _MENTION)
+    best = nlargest(_MOST_TRIED, (s for s in statements if s.worth >= _WORTH_SHOWING), key=lambda s: s.worth)
+    chosen = list(islice(_chosen(best, draft.quotes, may_offer, asks_why), _QUOTATIONS - len(draft.quotes)))
+    claims = [Claim((quote,), heading=_SAYS) for worth, quote in chosen if worth >= _TO_THE_POINT]
+    claims += [Claim((quote,), heading=_MENTION) for worth, quote in chosen if worth < _TO_THE_POINT]
     if draft.claims or not claims:
         return replace(draft, claims=(*draft.claims, *claims))
     summary = summaries.of_passages([topic], [claim.quotes[0] for claim in claims])
-    if claims[0].heading == _MENTION:
-        return Draft(tuple(claims), summary + _IN_PASSING, fit="partial")
+    if max(worth for worth, _ in chosen) < _ANSWERS:
+        return Draft(tuple(claims), summary + IN_PASSING, fit="partial")
     return Draft(tuple(claims), summary)
 
 
-def _chosen(statements: Iterable[Statement], shown: Sequence[Quote], may_offer: Screen, why: bool) -> Iterator[Claim]:
-    left = nlargest(_MOST_TRIED, (s for s in statements if s.worth >= _WORTH_SHOWING), key=lambda s: s.worth)
+def _chosen(
+    left: list[Statement], shown: Sequence[Quote], may_offer: Screen, why: bool
+) -> Iterator[tuple[float, Quote]]:
     taken = list(shown)
 
     def worth(statement: Statement) -> float:
@@ -56,7 +58,8 @@ def _chosen(statements: Iterable[Statement], shown: Sequence[Quote], may_offer: 
         fitting = (q for q in _quotations(best) if _SHORTEST <= len(key(q.text)) <= _LONGEST and not repeats(q, taken))
         if quote := next(filter(may_offer, fitting), None):
             taken.append(quote)
-            yield Claim((quote,), heading=_MENTION if best.worth < _TO_THE_POINT else _SAYS)
+            # Someone's own notes may have no headings, by which to tell what a line is about.
+            yield best.worth if best.passage.section else _ANSWERS, quote
 
 
 def _treats(statement: Statement) -> bool:

@@ -29,7 +29,7 @@ _WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
 _SHORTEST_QUOTATION, _OPENING, _ITS_OWN_SECTION = 5, 2, 0.7
 # How alike two wordings of one saying are, in hundredths: one character in six may differ.
 _NEARLY_THE_SAME = 83
-_IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
+IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
 _ONLY_GRAVE = "古籍中找到的记载讲的是重病，或含有毒药物、有害做法，不能照用，这里不列出。"
 
 
@@ -49,7 +49,7 @@ def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Dr
         _add_best(page, "", hits, _ROOMS[:1])
     summary, topic = summaries.of_passages(intent.topics, page.quotes), everyday_complaint(intent)
     if topic and all(quote.passage.section and not _is_in_own_section(topic, quote) for quote in page.quotes):
-        return Draft(tuple(page.claims), summary + _IN_PASSING, fit="partial")
+        return Draft(tuple(page.claims), summary + IN_PASSING, fit="partial")
     return Draft(tuple(page.claims), summary)
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import log
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,9 @@ from typing import NamedTuple
 from ...books import Book, Passage
 from ...books.damage import looks_damaged
 from ...books.formulas import is_directions, is_ingredients
+from ...lexicon import lexicon
 from ...question.intent import Intent, Topic
+from ...question.segment import segment
 from ...regex import regex
 from ...search.headings import heading_fit, heading_key, is_for_others, is_in_other_setting, term_weight
 from ...store import Snapshot
@@ -89,6 +91,7 @@ def _of_place(passage: Passage, topic: Topic, intent: Intent, told: str) -> dict
         "bias": 1,
         "heading": fit,
         "own section": heading_fit(topic.terms, passage.section[-1:]) >= _OWN_SECTION,
+        "under another complaint": not fit and _names_a_complaint(passage.section[-2:]),
         "for others": is_for_others(intent, told, passage),
         "other setting": is_in_other_setting(told, passage),
         "case record": genre == "cases" or "案" in heading_key(passage.section),
@@ -97,6 +100,12 @@ def _of_place(passage: Passage, topic: Topic, intent: Intent, told: str) -> dict
         "needling": genre == "acupuncture",
         "canon": passage.book.is_canon,
     }
+
+
+@lru_cache(maxsize=4096)
+def _names_a_complaint(section: tuple[str, ...]) -> bool:
+    named = (lexicon().subjects_by_name.get(word.text, ()) for word in segment(heading_key(section)))
+    return any(concept.kind == "complaint" for concepts in named for concept in concepts)
 
 
 def _of_naming(text: str, topic: Topic) -> dict[str, float]:
