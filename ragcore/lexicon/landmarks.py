@@ -33,10 +33,13 @@ def _rows(file: str) -> list[list[str]]:
     return [line.split("\t") for line in (DATA / file).read_text("utf-8").splitlines() if not line.startswith("#")]
 
 
-def known_sets() -> Iterator[tuple[list[str], KnownSet]]:
+@cache
+def known_sets() -> list[tuple[list[str], KnownSet]]:
+    found = []
     for names, work, members in _rows("sets.tsv"):
         listed = tuple(tuple(member.split("…")) for member in members.split())
-        yield names.split(), KnownSet(names.split()[0].replace("+", ""), work, listed)
+        found.append((names.split(), KnownSet(names.split()[0].replace("+", ""), work, listed)))
+    return found
 
 
 def sets_named(question: str) -> list[tuple[KnownSet, int]]:

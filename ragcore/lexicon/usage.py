@@ -1,6 +1,6 @@
 """How today's textbooks use the formulas: a bridge from a person's findings to the books, and never the evidence."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,6 +73,12 @@ def pictures() -> list[Picture]:
             given = tuple(first.split("+")), tuple(others)
             found.append(Picture(len(found), _illness(group), patterns()[pattern], *given, described))
     return found
+
+
+@lru_cache(maxsize=2000)
+def pictures_of(complaint: str) -> list[Picture]:
+    """Those of the illnesses that answer it."""
+    return [picture for picture in pictures() if complaint in picture.illness.complaints]
 
 
 @cache

@@ -1,7 +1,6 @@
 """Messages that need no books: small talk and sums."""
 
-from functools import cache
-
+from ..compiled import compiled
 from ..lexicon import read_table
 from ..text import key
 from .arithmetic import arithmetic_reply
@@ -28,7 +27,7 @@ def _small_talk(text: str) -> str | None:
     return next((reply for kind, reply in replies.items() if kind in kinds.get(len(text), ())), None)
 
 
-@cache
+@compiled
 def _phrases() -> tuple[dict[str, str], dict[str, str]]:
     table = read_table("small_talk.toml")
     phrases = {}

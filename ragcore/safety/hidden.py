@@ -1,6 +1,7 @@
 """The drugs that a formula's name hides, from its recipe in the library."""
 
 import re
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from ..books import Book
@@ -39,9 +40,13 @@ def mentions(text: str, snapshot: Snapshot | None, book: Book | None = None) -> 
         # 桂枝汤 names a formula, and not the drug.
         outside = outside.replace(formula, "、")
     for formula, drugs in formulas.items():
-        inside = [*substances_in("、".join(drugs)), *substances_in(formula)]
-        hidden += [Mention(mention.substance, mention.word, formula) for mention in inside]
+        hidden += _inside(formula, "、".join(drugs))
     return [*substances_in(outside), *dict.fromkeys(hidden)]
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _inside(formula: str, drugs: str) -> list[Mention]:
+    return [Mention(found.substance, found.word, formula) for found in (*substances_in(drugs), *substances_in(formula))]
 
 
 def _drugs(name: str, snapshot: Snapshot, book: Book | None) -> list[str]:

@@ -155,12 +155,12 @@ def _from_the_table(said: Situation, english: bool) -> Iterator[Hazard]:
     """The warnings of warnings.toml that hold, one on each topic."""
     topics: set[str] = set()
     for warning in _warnings():
-        overruled = any(group in said for group in warning.get("unless", ()))
+        overruled = not said.keys().isdisjoint(warning.get("unless", ()))
         if overruled or warning["topic"] in topics or warning.get("unless_topic") in topics:
             continue
         for groups in (warning["when"], *warning.get("also", ())):
-            held = [next((said[one] for one in either.split("|") if one in said), None) for either in groups]
-            if None not in held:
+            if not any(said.keys().isdisjoint(either.split("|")) for either in groups):
+                held = [next(said[one] for one in either.split("|") if one in said) for either in groups]
                 topics.add(warning["topic"])
                 text = warning["en" if english else "zh"].format(*held)
                 yield Hazard(text[0].upper() + text[1:], warning.get("alone", False))

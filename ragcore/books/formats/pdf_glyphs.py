@@ -60,7 +60,7 @@ def page_glyphs(page: pdfium.PdfPage, omitted: Omitted) -> tuple[list[Glyph], bo
 def _characters(page: pdfium.PdfPage) -> Iterator[tuple[Glyph, bool]]:
     layer = page.get_textpage()
     handle, matrix, x, y = layer.raw, raw.FS_MATRIX(), c_double(), c_double()
-    red, green, blue, alpha = (c_uint() for _ in range(4))
+    text_object, size, is_white = b"", 0.0, False
     # Where the page is turned, so is all its text.
     raw.FPDFText_GetMatrix(handle, layer.count_chars() // 2, matrix)
     turn = (1 if matrix.b > 0 else -1) if abs(matrix.b) > abs(matrix.a) and page.get_rotation() else 0
@@ -68,14 +68,23 @@ def _characters(page: pdfium.PdfPage) -> Iterator[tuple[Glyph, bool]]:
         text = chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF))
         if text in "\r\n" or (text == " " and raw.FPDFText_IsGenerated(handle, index)):
             continue
-        raw.FPDFText_GetMatrix(handle, index, matrix)
+        # The characters of one text object have one size and one colour.
+        if (own := bytes(raw.FPDFText_GetTextObject(handle, index))) != text_object:
+            text_object = own
+            size, is_white = _style(handle, index)
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
-        has_colour = raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
-        size = raw.FPDFText_GetFontSize(handle, index) * hypot(matrix.c, matrix.d)
-        place = (turn * y.value, -turn * x.value) if turn else (x.value, y.value)
-        glyph = Glyph(_LOOKALIKES.get(ord(text), text), *place, round(size, 1))
-        yield glyph, bool(has_colour) and red.value == green.value == blue.value == 255
+        across, up = (turn * y.value, -turn * x.value) if turn else (x.value, y.value)
+        yield Glyph(_LOOKALIKES.get(ord(text), text), across, up, size), is_white
     layer.close()
+
+
+def _style(handle: object, index: int) -> tuple[float, bool]:
+    """A character's size, and whether it is white."""
+    matrix, red, green, blue, alpha = raw.FS_MATRIX(), c_uint(), c_uint(), c_uint(), c_uint()
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    has_colour = raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
+    size = raw.FPDFText_GetFontSize(handle, index) * hypot(matrix.c, matrix.d)
+    return round(size, 1), bool(has_colour) and red.value == green.value == blue.value == 255
 
 
 def _struck(glyphs: list[Glyph], rules: dict[int, list[Box]]) -> set[int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...encoders.static import builtin, unit
 from ...extract.indications import Indication
-from ...lexicon.usage import Picture
+from ...lexicon.usage import Picture, pictures_of
 from ...lexicon.vocabulary import vocabulary
 from ...regex import regex
 from ...text import bigrams
@@ -36,7 +36,8 @@ def from_usage(case: Case, among: Sequence[Picture] = ()) -> Iterator[Candidate]
         "characters": _shared_wording(set("".join(_PHRASE.findall(wording(case.text))))),
         "pairs": _shared_wording({pair for run in _PHRASE.findall(wording(case.text)) for pair in bigrams(run)}),
     }
-    features["chief complaint named"] = np.array(list(map(case.is_of, known.pictures)), np.float32)
+    features["chief complaint named"] = np.zeros(len(known.pictures), np.float32)
+    features["chief complaint named"][[p.number for topic in case.complaints for p in pictures_of(topic.name)]] = 1
     rough = (
         features["chief complaint named"]
         + features["signs"]

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from ...lexicon import lexicon
 from ...lexicon.findings import Findings, read_findings
-from ...lexicon.usage import Picture
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Topic
 from .guessing import with_guesses
@@ -52,10 +51,6 @@ class Case(Struct, frozen=True, dict=True):
         told = (f"{c.name}\n{c.examples}" for c in lexicon().complaints if c.name in names)
         usual = vocabulary().with_kinds(read_findings("".join(told).replace("\n", "。")).present)
         return len(set(signs) - usual) <= 1
-
-    def is_of(self, picture: Picture) -> bool:
-        """Whether the picture is of an illness that it complains of."""
-        return any(topic.name in picture.illness.complaints for topic in self.complaints)
 
     def shared(self, other: Findings) -> list[str]:
         """Its own findings that the other has too, or else a broader kind of them: 盗汗 gives 汗出."""

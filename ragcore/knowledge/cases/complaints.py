@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...books import Book
 from ...extract.indications import Indication
 from ...lexicon.findings import Findings, read_findings
-from ...lexicon.usage import Picture, pictures
+from ...lexicon.usage import Picture, pictures_of
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Intent, Topic
 from ...search.headings import heading_fit, is_for_others, is_in_other_setting
@@ -112,7 +112,7 @@ class _Search:
 
     def table(self) -> list[Picture]:
         """The illness's patterns in the textbooks' order, but for those that the question's own words favour."""
-        listing = [picture for picture in pictures() if self._topic.name in picture.illness.complaints]
+        listing = pictures_of(self._topic.name)
         if "child" not in self._intent.who:
             listing = [picture for picture in listing if "小儿" not in picture.illness.chief] or listing
         if not listing:
