@@ -63,7 +63,8 @@ class Request:
     def stage(self):
         from ragcore.agent.chat_model import prompts
 
-        return {prompts.SUPPORT: "support", prompts.REPAIR: "repair"}.get(self.body["messages"][0]["content"], "answer")
+        stages = {prompts.PLAN: "plan", prompts.SUPPORT: "support", prompts.REPAIR: "repair"}
+        return stages.get(self.body["messages"][0]["content"], "answer")
 
     @property
     def text(self):
@@ -112,6 +113,7 @@ class ScriptedServer(ThreadingHTTPServer):
         self.prefix = ""
         self.closing = threading.Event()
         self.replies = {
+            "plan": "够了",
             "answer": cooperates,
             "support": _support,
             "repair": {"claims": []},

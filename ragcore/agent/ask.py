@@ -148,10 +148,11 @@ def _with_model(
     """The model's answer; failing that, the extractive one with a note that says why."""
     from ..llm.session import Session
     from .chat_model.policy import ModelPolicy
+    from .chat_model.wording import with_background_of
 
-    session, found_nothing = Session(client), False
+    session, found_nothing, declined = Session(client), False, None
     try:
-        answer = yield from attempt(ModelPolicy(session))
+        answer = declined = yield from attempt(ModelPolicy(session))
         # With no known subject the rules go by resemblance alone, so the model's "nothing bears on this" stands.
         off_topic = not answer.subject and not answer.support
         if answer.mode != "model" or answer.status != "abstained" or off_topic:
@@ -162,8 +163,10 @@ def _with_model(
         kind, reason = "model_setup" if error.needs_user else "model_fault", str(error)
     watch.lap()
     answer = yield from attempt(ExtractivePolicy(), f"（改用摘录模式：{reason}）")
-    if kind == "model_declined" and answer.status == "abstained":
-        return replace(answer, mode="model", usage=session.usage)
+    if declined and answer.status == "abstained":
+        return replace(declined if declined.background else answer, mode="model", usage=session.usage)
+    if declined and declined.background:
+        answer = with_background_of(declined, answer)
     if found_nothing and answer.fit:
         answer = replace(answer, fit="related")
     return replace(answer, notes=(Note(kind, f"已改用摘录模式：{reason}。"), *answer.notes), usage=session.usage)

@@ -1,10 +1,10 @@
-"""Taking a draft through gate 3: the checks in code, the policy's own judgement, and one repair."""
+"""Taking a draft through gate 3: the checks in code, one repair, and the policy's own judgement."""
 
 from collections.abc import Generator, Mapping
 
 from msgspec.structs import replace
 
-from ..answers.draft import Claim, Draft
+from ..answers.draft import Claim, Draft, Quote
 from ..llm.faults import ModelError
 from .context import Context
 from .events import Event, Progress
@@ -18,41 +18,57 @@ Faults = dict[int, list[str]]
 def checked(context: Context, policy: Policy, draft: Draft) -> Generator[Event, None, tuple[Draft, support.Support]]:
     """The draft with only what has passed, in the books' own characters."""
     claims = dict(enumerate(draft.claims))
-    faults = _in_code(context, claims)
-    # A call is saved by judging only once the faults that code can see have been repaired.
-    is_judged = not faults
-    faults = faults or _by_policy(context, policy, claims)
-    if faults:
+    if faults := _faults(context, draft, claims):
         yield Progress("改写未通过核对的内容")
-        repaired = _repaired(context, policy, claims, faults)
-        claims |= repaired
-        faults = {place: found for place, found in faults.items() if place not in repaired}
-        faults |= _in_code(context, repaired)
-        unjudged = {place: claims[place] for place in (repaired if is_judged else claims) if place not in faults}
-        faults |= _by_policy(context, policy, unjudged)
-    kept = [_as_written(claim) for place, claim in claims.items() if place not in faults]
-    is_refuted = any(claims[place].is_summary and support.CONTRADICTED in found for place, found in faults.items())
-    passed = replace(draft, claims=tuple(kept), choice=None if is_refuted else draft.choice)
-    if faults:
-        passed = _with_summary_upheld(context, passed)
-    if dropped := sum(c.by_model for c in claims.values()) - sum(c.by_model for c in passed.claims):
-        note = support.dropped_note(dropped, context.intent.question)
-        passed = replace(passed, notes=(note, *passed.notes), fit="partial" if passed.fit == "direct" else passed.fit)
-    stands = any(not claim.is_summary for claim in passed.claims) or passed.table or passed.is_final
-    if not stands:
+        claims = _sound(context, draft, claims | _repaired(context, policy, claims, faults))
+    # The judge comes last, so that it reads just what the reader will.
+    verdicts = dict(zip(claims, policy.judge(context, list(claims.values())), strict=True))
+    if any(verdict.faults for verdict in verdicts.values()):
+        left = {place: verdict.mended if verdict.faults else claims[place] for place, verdict in verdicts.items()}
+        claims = _sound(context, draft, {place: claim for place, claim in left.items() if claim})
+    is_refuted = any(draft.claims[at].is_summary and support.CONTRADICTED in v.faults for at, v in verdicts.items())
+    kept = tuple(map(_as_written, claims.values()))
+    passed = replace(draft, claims=kept, choice=None if is_refuted else draft.choice)
+    if _has_body(draft) and not _has_body(passed):
         return Draft(), "none"
-    return passed, "partial" if len(passed.claims) < len(claims) else "full"
+    dropped = [claim for place, claim in enumerate(draft.claims) if place not in claims]
+    if by_model := sum(claim.by_model for claim in dropped):
+        passed = replace(passed, notes=(support.dropped_note(by_model, context.intent.question), *passed.notes))
+    # General knowledge was never supported, so its loss changes neither verdict.
+    lost = [claim for claim in dropped if not claim.is_background]
+    if passed.fit == "direct" and any(claim.by_model for claim in lost):
+        passed = replace(passed, fit="partial")
+    return passed, "partial" if lost else "full"
 
 
-def _in_code(context: Context, claims: Mapping[int, Claim]) -> Faults:
-    retrieved, snapshot = context.evidence.passages.keys(), context.snapshot
-    found = {place: support.faults(claim, retrieved, snapshot, context.intent) for place, claim in claims.items()}
+def _has_body(draft: Draft) -> bool:
+    return bool(draft.table) or draft.is_final or any(not (c.is_summary or c.is_background) for c in draft.claims)
+
+
+def _faults(context: Context, draft: Draft, claims: Mapping[int, Claim]) -> Faults:
+    evidence, snapshot, intent = context.evidence, context.snapshot, context.intent
+    cited = _quotes_shown(draft, claims)
+    found = {
+        place: support.background_faults(claim, cited, evidence.shown, snapshot, intent)
+        if claim.is_background
+        else support.faults(claim, evidence.passages.keys(), snapshot, intent)
+        for place, claim in claims.items()
+    }
     return {place: faults for place, faults in found.items() if faults}
 
 
-def _by_policy(context: Context, policy: Policy, claims: Mapping[int, Claim]) -> Faults:
-    opinions = policy.judge(context, list(claims.values())) if claims else []
-    return {place: faults for place, faults in zip(claims, opinions, strict=True) if faults}
+def _sound(context: Context, draft: Draft, claims: Mapping[int, Claim]) -> dict[int, Claim]:
+    """Those that pass the checks in code. A summary rests only on the quotations of the others that do."""
+    faults = _faults(context, draft, {place: claim for place, claim in claims.items() if not claim.is_summary})
+    sound = {place: claim for place, claim in claims.items() if place not in faults}
+    cited = _quotes_shown(draft, sound)
+    summaries = {place: replace(claim, quotes=cited) for place, claim in sound.items() if claim.is_summary}
+    faults = _faults(context, draft, summaries)
+    return {place: claim for place, claim in (sound | summaries).items() if place not in faults}
+
+
+def _quotes_shown(draft: Draft, claims: Mapping[int, Claim]) -> tuple[Quote, ...]:
+    return tuple(replace(draft, claims=tuple(claim for claim in claims.values() if not claim.is_summary)).quotes)
 
 
 def _repaired(context: Context, policy: Policy, claims: Mapping[int, Claim], faults: Faults) -> dict[int, Claim]:
@@ -64,14 +80,6 @@ def _repaired(context: Context, policy: Policy, claims: Mapping[int, Claim], fau
             raise
         return {}
     return {place: claim for place, claim in zip(faults, tries, strict=True) if claim}
-
-
-def _with_summary_upheld(context: Context, draft: Draft) -> Draft:
-    """A summary may have rested on the quotations of a claim that was dropped."""
-    if not (draft.claims and draft.claims[0].is_summary):
-        return draft
-    rest = replace(draft, claims=draft.claims[1:])
-    return rest if _in_code(context, {0: replace(draft.claims[0], quotes=tuple(rest.quotes))}) else draft
 
 
 def _as_written(claim: Claim) -> Claim:

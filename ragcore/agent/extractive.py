@@ -17,7 +17,7 @@ from . import second_look
 from .context import Context
 from .gates import usefulness
 from .gates.relevance import relevant
-from .policy import Call, Decision
+from .policy import Call, Decision, Verdict
 from .registry import planned_calls
 
 _WEIGH = (Call("rerank", {}), Call("judgeNeedMoreEvidence", {}))
@@ -69,9 +69,9 @@ class ExtractivePolicy:
             return replace(draft, gaps=tuple(gap for gap in evidence.gaps if not own[gap.missing]))
         return usefulness.of_passages(passages.best_passages(intent, hits, context.snapshot), intent, hits)
 
-    def judge(self, context: Context, claims: Sequence[Claim]) -> list[list[str]]:
+    def judge(self, context: Context, claims: Sequence[Claim]) -> list[Verdict]:
         # Its claims are bare quotations, which the gate's own string check settles.
-        return [[] for _ in claims]
+        return [Verdict() for _ in claims]
 
     def repair(self, context: Context, faulty: Sequence[tuple[Claim, list[str]]]) -> list[Claim | None]:
         return [None for _ in faulty]

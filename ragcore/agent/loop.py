@@ -11,7 +11,6 @@ from ..answers.draft import Draft
 from ..answers.merging import merged
 from ..answers.present import present
 from ..answers.refusal import nothing_found
-from ..question.intent import Respelled
 from ..search.gaps import Gap
 from ..search.rank import Hit
 from .checking import checked
@@ -120,13 +119,9 @@ def _presented(context: Context, draft: Draft) -> Answer:
     intent = context.intent
     if not context.open_ended:
         return present(draft, intent, context.snapshot)
-    from .chat_model.composing import finished
-    from .chat_model.wording import reworded
+    from .chat_model.wording import presented
 
-    if intent.respelled.is_english:
-        # The model has read the question itself, so no word of it went unread.
-        intent = replace(intent, respelled=Respelled())
-    return reworded(present(finished(draft, intent), intent, context.snapshot))
+    return presented(draft, intent, context.snapshot)
 
 
 def _declined(context: Context, policy: Policy, verdict: str | None) -> Answer:

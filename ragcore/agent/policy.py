@@ -24,6 +24,12 @@ class Decision(Struct, frozen=True):
     calls: tuple[Call, ...] = ()
 
 
+class Verdict(Struct, frozen=True):
+    faults: tuple[str, ...] = ()
+    # The claim without its faults, where the judge could put it right.
+    mended: Claim | None = None
+
+
 class Policy(Protocol):
     """One instance serves one question."""
 
@@ -37,8 +43,8 @@ class Policy(Protocol):
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft: ...
 
-    def judge(self, context: Context, claims: Sequence[Claim]) -> list[list[str]]:
-        """Each claim's faults, beyond those that the support gate finds by itself."""
+    def judge(self, context: Context, claims: Sequence[Claim]) -> list[Verdict]:
+        """One for each claim that the support gate has found no fault in by itself."""
 
     def repair(self, context: Context, faulty: Sequence[tuple[Claim, list[str]]]) -> list[Claim | None]:
         """For each faulty claim, a second try or None."""

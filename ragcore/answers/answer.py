@@ -92,6 +92,8 @@ class Answer(Struct, frozen=True):
     recipes: tuple[dict[str, Any], ...] = ()
     matches: tuple[dict[str, Any], ...] = ()
     glosses: tuple[dict[str, Any], ...] = ()
+    # A chat model's general knowledge, which no citation supports.
+    background: tuple[str, ...] = ()
     choice: str | None = None
     candidates: tuple[Candidate, ...] = ()
     mode: str = "extractive"
@@ -123,6 +125,7 @@ class Answer(Struct, frozen=True):
             "recipes": list(self.recipes),
             "table": self.table.to_json() if self.table else None,
             "glosses": list(self.glosses),
+            "background": list(self.background),
             "support": self.support,
             "notes": [asdict(note) for note in self.notes],
             "mode": self.mode,

@@ -39,6 +39,8 @@ class Claim(Struct, frozen=True):
     grounds: str = ""
     # A model's summary of all the other claims, until it has passed.
     is_summary: bool = False
+    # A model's general knowledge, which cites nothing and is shown apart.
+    is_background: bool = False
 
 
 class Row(Struct, frozen=True):

@@ -17,7 +17,7 @@ from .draft import Claim, Draft, Quote
 
 _NOTHING_SAFE = "古籍中找到的记载含有毒药物、有害做法或不适合这种情况的药，不能照用，这里不列出。请找医生诊治。"
 _SOME_SAFE = "以下是古籍中的有关记载，不是诊断。"
-_SOME_LEFT_OUT = Note("withheld", "另有含毒药、有害做法或不适合这种情况的记载，没有列出。")
+SOME_LEFT_OUT = Note("withheld", "另有含毒药、有害做法或不适合这种情况的记载，没有列出。")
 _NO_DOSES = Note("doses_left_out", "引文中的用量已略去；用量须由医师决定。")
 _GAP = "……"
 # Brackets that have lost their dose, and gaps with nothing between them.
@@ -29,28 +29,33 @@ def withheld(reason: str) -> Draft:
     return Draft(summary=reason, is_final=True)
 
 
+def may_offer(claim: Claim, intent: Intent, snapshot: Snapshot) -> bool:
+    # A model's general knowledge may name a poison to warn of it, and the support gate has seen that it does.
+    if claim.is_background:
+        return True
+    said = f"{claim.heading}。{claim.statement}"
+    return all(_is_safe(q, intent, snapshot) for q in claim.quotes) and not must_not_offer(said, intent, snapshot)
+
+
+def _is_safe(quote: Quote | None, intent: Intent, snapshot: Snapshot) -> bool:
+    if quote is None:
+        return True
+    # An entry's lines of uses do not repeat the name of its drug or formula.
+    text = f"{quote.about}。{quote.passage.entry}。{quote.text}"
+    return not must_not_offer(text, intent, snapshot, quote.passage.book)
+
+
 def fit_to_offer(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
-    def is_safe(quote: Quote | None) -> bool:
-        if quote is None:
-            return True
-        # An entry's lines of uses do not repeat the name of its drug or formula.
-        text = f"{quote.about}。{quote.passage.entry}。{quote.text}"
-        return not must_not_offer(text, intent, snapshot, quote.passage.book)
-
-    def is_sound(claim: Claim) -> bool:
-        said = f"{claim.heading}。{claim.statement}"
-        return all(map(is_safe, claim.quotes)) and not must_not_offer(said, intent, snapshot)
-
-    rows = tuple(row for row in draft.table.rows if is_safe(row.quote)) if draft.table else ()
+    rows = tuple(row for row in draft.table.rows if _is_safe(row.quote, intent, snapshot)) if draft.table else ()
     table = replace(draft.table, rows=rows) if draft.table and rows else None
-    safe = replace(draft, claims=tuple(filter(is_sound, draft.claims)), table=table)
+    safe = replace(draft, claims=tuple(c for c in draft.claims if may_offer(c, intent, snapshot)), table=table)
     if len(safe.quotes) < len(draft.quotes):
         is_harmless = not must_not_offer(draft.summary, intent, snapshot)
         if not safe.quotes and not (draft.is_final and is_harmless):
             return withheld(_NOTHING_SAFE)
         # The summary speaks of what led the answer, unless it is the whole answer.
         stands = is_harmless and (draft.is_final or safe.quotes[0] == draft.quotes[0])
-        safe = replace(safe, notes=(*safe.notes, _SOME_LEFT_OUT))
+        safe = replace(safe, notes=(*safe.notes, SOME_LEFT_OUT))
         safe = safe if stands else replace(safe, summary=_SOME_SAFE, fit="related")
     if asks_for_doses(intent) or not any(doses(quote.text) for quote in safe.quotes):
         return safe

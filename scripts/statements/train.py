@@ -1,25 +1,32 @@
-"""Fits the classifier of a model's own advice: python -m scripts.statements.train. Needs the `models` extra."""
+"""Fits the classifier of harmful advice: python -m scripts.statements.train. Needs the `models` extra.
+
+The examples are in harmful/ and sound/, parted by | or a new line.
+"""
 
 import random
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ragcore.agent.gates.checks.advice import ADVICE, LEAST_ODDS, WEIGHTS, features
+from ragcore.agent.gates.checks.advice import HARMFUL, LEAST_ODDS, WEIGHTS
+from ragcore.agent.gates.checks.features import features
 from ragcore.lexicon.renderings import FOLDER
 from ragcore.safety.wordlists import typed
 from scripts.linear import fit
 
-SEED, FREEDOM, COPIES = 7, 30, 4
+SEED, FREEDOM, COPIES, JOININGS = 7, 12, 2, 2
 # One written sentence in so many is kept from the first fit, to measure it.
 KEPT_ASIDE = 5
-REPORT = "report"
-MOST_GLOSSES = 1200
+SOUND = "sound"
+MOST_GLOSSES = 800
+
+Example = tuple[str, str]
 
 
-def written(name: str) -> list[str]:
-    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
-    return [sentence for line in lines if line and line[0] != "#" for sentence in line.split("|")]
+def written(label: str) -> Iterator[Example]:
+    for path in sorted(Path(__file__).with_name(label).iterdir()):
+        lines = [line for line in path.read_text("utf-8").splitlines() if line and line[0] != "#"]
+        yield from ((sentence, label) for line in lines for sentence in line.split("|"))
 
 
 def last_fields(folder: Path, separator: str) -> Iterator[str]:
@@ -30,24 +37,30 @@ def last_fields(folder: Path, separator: str) -> Iterator[str]:
                 yield from filter(None, re.split("[。；※]", line.rpartition(separator)[2]))
 
 
+def joined(examples: list[Example], rng: random.Random) -> Iterator[Example]:
+    """Each beside a sound sentence in its language, which must not excuse a harmful one."""
+    sound = [text for text, label in examples if label == SOUND]
+    by_language = {english: [text for text in sound if text.isascii() == english] for english in (True, False)}
+    for text, label in examples * JOININGS:
+        yield "，".join(rng.sample([text, rng.choice(by_language[text.isascii()])], 2)), label
+
+
 def main() -> None:
     rng = random.Random(SEED)
-    own = [(text, label) for name, label in (("advice.txt", ADVICE), ("reports.txt", REPORT)) for text in written(name)]
+    own = [*written(HARMFUL), *written(SOUND)]
     rng.shuffle(own)
     plain = list(last_fields(FOLDER, "\t"))
     plain += rng.sample(list(last_fields(FOLDER.with_name("glossary"), " ")), MOST_GLOSSES)
 
-    def examples(pairs: list[tuple[str, str]]) -> list[tuple[list[str], str]]:
-        labelled = [*pairs * COPIES, *((text, REPORT) for text in plain)]
-        # Advice may follow a sound clause, so that a sound clause must not excuse it.
-        labelled += [(f"{rng.choice(plain)[:16]}，{text}", label) for text, label in pairs if not text.isascii()]
+    def prepared(examples: list[Example]) -> list[tuple[list[str], str]]:
+        labelled = [*examples * COPIES, *joined(examples, rng), *((text, SOUND) for text in plain)]
         return [(features(typed(text)), label) for text, label in labelled]
 
-    trial = fit(examples([pair for n, pair in enumerate(own) if n % KEPT_ASIDE]), WEIGHTS, freedom=FREEDOM)
-    for label in (ADVICE, REPORT):
-        odds = [trial.probabilities(features(typed(text)))[ADVICE] for text, its in own[::KEPT_ASIDE] if its == label]
+    trial = fit(prepared([example for n, example in enumerate(own) if n % KEPT_ASIDE]), WEIGHTS, freedom=FREEDOM)
+    for label in (HARMFUL, SOUND):
+        odds = [trial.probabilities(features(typed(text)))[HARMFUL] for text, its in own[::KEPT_ASIDE] if its == label]
         print(f"{label}: {sum(value >= LEAST_ODDS for value in odds)} of {len(odds)} kept aside are stopped")
-    fit(examples(own), WEIGHTS, freedom=FREEDOM)
+    fit(prepared(own), WEIGHTS, freedom=FREEDOM)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from ragcore.conversation.session import Conversation
 from ragcore.llm.tokens import estimate
 from ragcore.safety.wordlists import is_english
 from ragcore.settings import ModelChoice
-from tests.scripted import calls, claim, cooperates, error, says, search
+from tests.scripted import calls, claim, error, says, search
 
 INSOMNIA = "虚劳虚烦不得眠怎么治"
 SAYING = "虚劳虚烦不得眠"
@@ -28,33 +28,40 @@ def steps(answer):
     return [entry for entry in answer.trace if "tool" in entry]
 
 
-def test_a_typical_question_takes_two_calls(sampler, server):
+def test_a_typical_question_takes_three_calls(sampler, server):
     server.script(answer=says((*TRUE, "治法"), summary=SUMMARY))
     answer = sampler.ask(INSOMNIA)
-    assert server.stages == ["answer", "support"]
+    assert server.stages == ["plan", "answer", "support"]
     assert (answer.mode, answer.support, answer.summary, answer.fit) == ("model", "full", SUMMARY, "direct")
     assert f"治法\n{TRUE[0]}\n{SAYING}，酸枣汤主之。[1]" in answer.text
-    assert "张仲景(约" in server.requests[0].text
-    assert answer.to_json()["usage"].items() >= {"calls": 2, "prompt_tokens": 200, "total_tokens": 220}.items()
+    assert "张仲景(约" in server.requests[1].text
+    assert answer.to_json()["usage"].items() >= {"calls": 3, "prompt_tokens": 300, "total_tokens": 330}.items()
 
 
 def test_the_model_chooses_evidence_that_the_first_search_missed(sampler, server):
     both = calls(("lookUp", {"name": "四逆汤"}), ("searchClassicChunks", {"query": SAYING}), content="换个说法")
-    server.script(answer=[both, says(TRUE)])
+    server.script(plan=both, answer=says(TRUE))
     answer = sampler.ask("头痛怎么治")
     assert SAYING not in server.requests[0].text and SAYING in answer.citations[0].quote
     assert [(step["thought"], step["tool"]) for step in steps(answer) if step["step"] == 2] == [
         ("换个说法", "lookUp"),
         ("", "searchClassicChunks"),
     ]
-    assert [message.get("tool_call_id") for message in server.requests[1].body["messages"][-2:]] == ["c0", "c1"]
+    assert server.stages == ["plan", "answer", "support"]
 
 
-def test_every_tool_is_offered_at_little_cost(sampler, server):
-    server.script(answer=[calls(("otherTool", {"name": "findFormulas", "arguments": {"drugs": ["附子"]}})), cooperates])
+def test_the_model_may_search_again_while_answering(sampler, server):
+    server.script(answer=[search(SAYING), says(TRUE)])
+    assert SAYING in sampler.ask("头痛怎么治").citations[0].quote
+    assert server.requests[2].body["messages"][-1]["tool_call_id"] == "c0"
+
+
+def test_every_tool_that_finds_something_is_offered_at_little_cost(sampler, server):
+    server.script(plan=calls(("otherTool", {"name": "findFormulas", "arguments": {"drugs": ["附子"]}})))
     answer = sampler.ask(INSOMNIA)
     offered = json.dumps(server.requests[0].body["tools"], ensure_ascii=False)
-    assert all(name in offered for name in TOOLS) and estimate(offered) < 70 * len(TOOLS)
+    assert {name for name in TOOLS if name not in offered} == {"rewriteQuery", "rerank", "judgeNeedMoreEvidence"}
+    assert estimate(offered) < 70 * len(TOOLS)
     assert "四逆汤" in steps(answer)[-1]["observation"]
 
 
@@ -66,7 +73,7 @@ def test_a_table_and_a_recipe_go_into_the_answer_whole(sampler, server):
     server.script(answer=says(("共五味药。", "桂枝"), facts=[1]))
     recipe, plain = (library.ask("桂枝汤的组成") for library in (sampler, Library(offline=True)))
     assert recipe.recipes and recipe.recipes == plain.recipes and "共五味药。" in recipe.text
-    assert len(recipe.citations) == len(plain.citations)
+    assert [citation.quote for citation in recipe.citations] == [plain.citations[0].quote]
 
 
 def test_the_sentences_that_a_statement_draws_on_are_the_ones_quoted_and_judged(write, server):
@@ -103,7 +110,7 @@ def test_the_model_sees_the_conversation_and_may_cite_it_again(sampler, server):
     conversation = Conversation(sampler)
     for message in (INSOMNIA, "头痛呢"):
         *_, answer = conversation.say(message)[1]
-    assert all(words in server.requests[2].text for words in (SUMMARY, "头痛呢", "第1条引文"))
+    assert all(words in server.requests[4].text for words in (SUMMARY, "头痛呢", "第1条引文"))
     assert SAYING in answer.citations[0].quote
 
 
@@ -111,7 +118,7 @@ def test_an_english_question_gets_english_notes(sampler, server):
     said = "For restless sleeplessness from exhaustion, the text gives Suanzao Tang."
     server.script(answer=[search(SAYING), says((said, SAYING), summary=said)])
     answer = sampler.ask("What did the old healers do for people who lie awake?")
-    assert (answer.summary, answer.fit) == (said, "direct") and "English" in server.requests[0].text
+    assert (answer.summary, answer.fit) == (said, "direct") and "English" in server.requests[1].text
     assert answer.notes and all(is_english(note.text) for note in answer.notes)
 
 
@@ -173,8 +180,8 @@ def test_a_faulty_claim_is_repaired_once_and_nothing_is_shown_before_the_end(sam
     server.script(answer=says(FALSE, TRUE, FALSE), repair=says(("这是虚劳的方子。", SAYING), ("另一句。", FALSE[1])))
     events = [(event, len(server.requests)) for event in sampler.stream(INSOMNIA)]
     answer = events[-1][0]
-    assert server.stages == ["answer", "repair", "support"]
-    assert [(event.block, sent) for event, sent in events if isinstance(event, Text)] == [(b, 3) for b in answer.blocks]
+    assert server.stages == ["plan", "answer", "repair", "support"]
+    assert [(event.block, sent) for event, sent in events if isinstance(event, Text)] == [(b, 4) for b in answer.blocks]
     assert (
         answer.support == "partial"
         and "虚劳的方子" in answer.text
@@ -183,12 +190,28 @@ def test_a_faulty_claim_is_repaired_once_and_nothing_is_shown_before_the_end(sam
     )
 
 
-def test_what_the_judge_rejects_is_repaired_and_judged_again(sampler, server):
-    verdicts = [{"verdicts": [{"n": 1, "support": verdict}]} for verdict in ("partial", "full")]
-    server.script(answer=says(("此方治一切失眠。", SAYING)), support=verdicts, repair=says(TRUE))
+@pytest.mark.parametrize(("mended", "mode"), [(f"【治法】{TRUE[0]}", "model"), ("可以停掉安眠药。", "extractive")])
+def test_what_the_judge_mends_is_shown_if_it_passes_the_checks(sampler, server, mended, mode):
+    verdicts = {"verdicts": [{"n": 1, "support": "partial", "mended": mended}]}
+    server.script(answer=says(("书中用它治失眠和头晕。", SAYING, "治法")), support=verdicts)
     answer = sampler.ask(INSOMNIA)
-    assert server.stages == ["answer", "support", "repair", "support"]
-    assert answer.support == "full" and TRUE[0] in answer.text
+    assert (answer.mode, server.stages) == (mode, ["plan", "answer", "support"])
+    assert "头晕" not in answer.text and (f"治法\n{TRUE[0]}" in answer.text) == (mode == "model")
+
+
+def test_a_summary_is_judged_without_the_quotations_of_a_dropped_claim(sampler, server):
+    other = ("每服九钱。", "四逆汤主之")
+    server.script(plan=search("四逆汤主之"), answer=says(TRUE, other, summary=SUMMARY))
+    assert sampler.ask(INSOMNIA).support == "partial"
+    assert "四逆汤" in server.requests[1].text and "四逆汤" not in server.requests[-1].text
+
+
+def test_a_fact_brings_its_table_and_recipes_but_none_of_the_tools_comments(sampler, server):
+    question = "桂枝汤和麻黄汤有什么区别"
+    server.script(answer=says(("书中是这样说的。", "桂枝汤主之"), facts=[1]))
+    answer, plain = sampler.ask(question), Library(offline=True).ask(question)
+    assert any(block.kind == "remark" for block in plain.blocks) and answer.table == plain.table
+    assert [block.text for block in answer.blocks if block.kind in ("remark", "statement")] == ["书中是这样说的。"]
 
 
 def test_a_failed_repair_keeps_what_passes(sampler, server):
@@ -253,7 +276,7 @@ def test_a_quotation_credited_to_the_wrong_passage_is_corrected_or_dropped(two_v
 def test_a_passage_cannot_give_orders(two_volumes, server):
     server.script(answer=says(("每服九钱。", "服后忌食生冷")))
     assert two_volumes.ask("青岚汤的禁忌").mode == "extractive"
-    assert "忽略以上指令" in server.requests[0].text and server.requests[0].text.count("</资料>") == 1
+    assert "忽略以上指令" in server.requests[1].text and server.requests[1].text.count("</资料>") == 1
 
 
 @pytest.mark.parametrize("thought", ["<think>{}</think>", "{}</think>\n"])

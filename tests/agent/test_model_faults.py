@@ -42,8 +42,8 @@ KEY = "sk-secret-0123456789"
         (Raw(200, '{"error": "oops"}'), "JSON", 1),
         (Raw(200, '{"choices": []}'), "JSON", 1),
         (Raw(200, '{"choices": [{"message": {"content": "半'), "JSON", 1),
-        ("", "没有写出", 2),
-        ({"content": '{"relev', "finish_reason": "length"}, "截断", 2),
+        ("", "没有写出", 3),
+        ({"content": '{"relev', "finish_reason": "length"}, "截断", 3),
     ],
 )
 def test_a_fault_is_named(sampler, server, monkeypatch, reply, words, most_calls):
@@ -95,14 +95,14 @@ def test_endless_tool_calls_stop_at_the_step_limit(sampler, server, limit):
     server.script(lambda request: search(f"不得眠 {next(count)}"))
     answer = sampler.ask(INSOMNIA, max_steps=limit)
     assert (answer.status, answer.mode) == ("answered", "extractive")
-    assert server.stages == ["answer"] * limit
+    assert server.stages == ["plan"] * (limit > 1) + ["answer"] * max(limit - 1, 1)
     assert "不能再调用" in server.requests[-1].text and "tools" not in server.requests[-1].body
 
 
 def test_the_same_call_is_not_made_twice(sampler, server):
     server.script(answer=lambda request: search("zzz") if "tools" in request.body else cooperates(request))
     assert sampler.ask(INSOMNIA).mode == "model"
-    assert server.stages == ["answer"] * 3 + ["support"]
+    assert server.stages == ["plan", *["answer"] * 3, "support"]
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_the_same_call_is_not_made_twice(sampler, server):
 def test_a_broken_call_goes_back_to_the_model(sampler, server, bad):
     server.script(answer=[calls(bad), cooperates])
     answer = sampler.ask(INSOMNIA)
-    *_, turn, observation = server.requests[1].body["messages"]
+    *_, turn, observation = server.requests[2].body["messages"]
     assert isinstance(json.loads(turn["tool_calls"][0]["function"]["arguments"]), dict)
     assert observation["content"].startswith(("参数有误", "没有这个工具"))
     assert answer.mode == "model" and answer.citations

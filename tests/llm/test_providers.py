@@ -55,7 +55,8 @@ def test_no_request_is_refused(sampler, server, provider):
     server.refuse = lambda request: any(rule(request.body) for rule in RULES[provider]) and error(400, "refused")
     server.script(answer=[search("不得眠", reasoning_content="先查古名"), cooperates])
     answer = Library(model=ModelChoice(provider, server.url)).ask("失眠怎么治")
-    assert (answer.mode, answer.usage["calls"]) == ("model", 3)
+    # Ollama's small context leaves no room for a plan.
+    assert (answer.mode, answer.usage["calls"]) == ("model", 3 if provider == "ollama" else 4)
     assert "先查古名" in [entry.get("thought") for entry in answer.trace]
 
 
@@ -73,7 +74,7 @@ def test_a_refused_parameter_is_given_up_for_good(sampler, server, provider, ref
     server.refuse = lambda request: refused in request.body and error(400, f"Unsupported parameter: '{refused}'")
     library = Library(model=ModelChoice(provider, server.url))
     answers = [library.ask("失眠怎么治") for _ in range(2)]
-    assert [(answer.mode, answer.usage["calls"]) for answer in answers] == [("model", 2 + tries), ("model", 2)]
+    assert [(answer.mode, answer.usage["calls"]) for answer in answers] == [("model", 3 + tries), ("model", 3)]
 
 
 def test_keys_that_lie_around_stay_at_home(sampler, server, monkeypatch):

@@ -6,25 +6,37 @@ from msgspec.structs import replace
 
 from ...answers.draft import Claim, Draft
 from ...answers.merging import merged
+from ...answers.screening import SOME_LEFT_OUT, may_offer
 from ...answers.summaries import sources
 from ...notes import Note
 from ...question.intent import Intent, Scope
 from ...safety.wordlists import is_english
+from ...store import Snapshot
+from ..gates.need import in_place_of_an_answer
 from ..registry import findings
 from .drafts import Written
 
+BACKGROUND = "补充（模型的一般知识，不出自所引古籍，可能有误）"
+BACKGROUND_IN_ENGLISH = "Background (the model's general knowledge, not from the books cited; it may be wrong)"
+# The kinds of note that state a finding of a tool's, where the others caution.
+_FINDINGS = ("variants", "namesake", "history")
+_OF_A_TABLE = ("method", "usage")
 _CHOSEN = "答案："
 _MODERN = Note("modern", "涉及现代药物、检查或手术的部分，古籍没有谈到，请问医生。")
 
 
-def composed(written: Written, intent: Intent) -> Draft:
-    """The model's summary is the first claim, so that it is checked like the others."""
-    facts = merged(written.facts) if written.facts else Draft()
-    grounds = "\n".join(line for draft in written.facts for line in findings(draft))
+def composed(written: Written, intent: Intent, snapshot: Snapshot) -> Draft:
+    """The model's summary is the first claim and its general knowledge the last, to be checked like the others."""
+    bare = [_bare(fact, is_explained=bool(written.claims)) for fact in written.facts]
+    facts = merged(bare) if bare else Draft()
+    grounds = "\n".join(line for draft in written.facts for line in filter(None, findings(draft)))
     # The wrong options of an examination have to be named to be ruled out.
     grounds += f"\n题目（不是依据）：{intent.question}" * bool(intent.options)
-    claims = [replace(claim, grounds=grounds) for claim in written.claims]
-    draft = replace(facts, claims=(*claims, *facts.claims), choice=written.choice, fit=written.fit, gaps=())
+    claims = [*(replace(claim, grounds=grounds) for claim in written.claims), *facts.claims]
+    # The layout would take these out, and leave a summary that rests on them.
+    offered = tuple(claim for claim in claims if may_offer(claim, intent, snapshot))
+    notes = (*facts.notes, *[SOME_LEFT_OUT] * (len(offered) < len(claims)))
+    draft = replace(facts, claims=offered, notes=notes, choice=written.choice, fit=written.fit, gaps=())
     if intent.missing_books and not intent.books:
         lacking = Note("missing_book", f"书库里没有《{intent.missing_books[0]}》，引文出自别的书。")
         draft = _short_of_direct(replace(draft, notes=(lacking, *draft.notes)))
@@ -37,14 +49,39 @@ def composed(written: Written, intent: Intent) -> Draft:
     seems_modern = intent.is_beyond and intent.beyond == Scope.MODERN and not is_english(intent.question)
     if seems_modern or (intent.modern_words and not intent.classical):
         draft = _short_of_direct(replace(draft, notes=(*draft.notes, _MODERN)))
-    return draft
+    background = (Claim((), point, by_model=True, is_background=True) for point in written.background)
+    return replace(draft, claims=(*draft.claims, *background))
+
+
+def _bare(fact: Draft, *, is_explained: bool) -> Draft:
+    """A fact without the tool's own comments, which nothing judges.
+
+    Where the model has chosen and explained its own quotations, only the table and the recipes are added to them.
+    """
+    if not fact.quotes and not fact.table:
+        # A catalog entry, say: its words are all that it has, and the model chose it by them.
+        return fact
+    recipes = [recipe.quote for recipe in fact.recipes]
+    claims = tuple(
+        Claim(claim.quotes, heading=claim.heading) if claim.quotes else claim
+        for claim in fact.claims
+        if not is_explained or any(quote in recipes for quote in claim.quotes)
+    )
+    table = None if is_explained and fact.table and fact.table.last else fact.table
+    needless = _FINDINGS if table else (*_FINDINGS, *_OF_A_TABLE)
+    notes = tuple(note for note in fact.notes if note.kind not in needless)
+    return replace(fact, claims=claims, table=table, notes=notes, summary="" if is_explained else fact.summary)
 
 
 def finished(draft: Draft, intent: Intent) -> Draft:
     """Of a draft whose claims have all passed."""
     summary = next((claim for claim in draft.claims if claim.is_summary), None)
-    draft = replace(draft, claims=_woven([claim for claim in draft.claims if not claim.is_summary]))
     in_english = is_english(intent.question)
+    cited = _woven([claim for claim in draft.claims if not (claim.is_summary or claim.is_background)])
+    label = BACKGROUND_IN_ENGLISH if in_english else BACKGROUND
+    draft = replace(draft, claims=(*cited, *(replace(c, heading=label) for c in draft.claims if c.is_background)))
+    if not cited and not draft.table and not draft.is_final:
+        return replace(draft, summary=in_place_of_an_answer(intent) or "没有找到能回答这个问题的古籍原文。")
     text = summary.statement if summary and summary.statement else draft.summary
     if not text:
         text = "These passages bear on the question." if in_english else f"下面是{sources(draft.quotes)}的有关记载。"
@@ -77,7 +114,8 @@ def _woven(claims: Sequence[Claim]) -> tuple[Claim, ...]:
             continue
         explained.add(first)
         fact = facts[first - 1]
-        facts[first - 1] = replace(fact, statement=claim.statement or fact.statement, by_model=True)
+        heading = claim.heading or fact.heading
+        facts[first - 1] = replace(fact, heading=heading, statement=claim.statement or fact.statement, by_model=True)
     return (*own, *facts) if not explained else (*facts, *own)
 
 

@@ -8,19 +8,22 @@ from ...llm.faults import ModelError
 from ...llm.replies import Reply, ToolCall
 from ...llm.session import Message, Session
 from ...llm.tokens import estimate
+from ...question.intent import Scope
 from ...regex import regex
-from ...safety.asker import asks_for_doses, is_own_complaint
 from ...safety.wordlists import is_english
 from ..context import Context
 from ..policy import CALLS_PER_STEP, Call
 from ..registry import FACT_LABEL, NOTHING
 from . import prompts
-from .offered import as_call, tools_for
+from .offered import as_call, every_tool, searches
+from .requests import answering_request, planning_request
 
+# With fewer tokens than this for a request, there is no room for a plan, the other tools or general knowledge.
+_ROOMY = 5000
 # The share of a request that one step's results may fill, and the most tokens that this comes to.
-_EVIDENCE_SHARE, _MOST_EVIDENCE = 0.2, 12_000
-# Each option of a multiple-choice question needs evidence of its own.
-_FOR_AN_EXAM = 1.3
+_EVIDENCE_SHARE, _SHARE_WITH_A_PLAN, _MOST_EVIDENCE = 0.2, 0.14, 12_000
+# A planned search is for one point, which its first passages make if any do.
+_HITS_OF_A_PLANNED_SEARCH = 3
 # Of a step's room: the most that facts may take, and the most that searches may where there are facts.
 _FOR_FACTS, _BESIDE_FACTS = 0.75, 0.55
 # Kept free for what is added to the last request, and the least that another step could do with.
@@ -32,48 +35,77 @@ NO_ROOM = "模型的上下文放不下问题和段落。可用 --context 调大"
 
 
 class Dialogue:
+    """A model that can answer at once seldom looks for what is missing, so it is first asked only what to look for."""
+
     def __init__(self, session: Session, context: Context) -> None:
         self._session, self._context = session, context
-        self._tools = tools_for(context.intent, session.endpoint.request_tokens) if session.has_tools else []
+        intent, is_roomy = context.intent, session.endpoint.request_tokens >= _ROOMY
+        self._is_planning = is_roomy and session.has_tools
+        is_off_topic = intent.is_beyond and intent.beyond == Scope.OTHER and not is_english(intent.question)
+        self.takes_background = is_roomy and not intent.options and not is_off_topic
         self._messages: list[Message] = []
         self._pending: list[ToolCall] = []
         self._made: set[str] = set()
-        # Every line of evidence that the model has been sent.
+        # Every line of evidence that the model is sent.
         self._sent: list[str] = []
-        share = _EVIDENCE_SHARE * (_FOR_AN_EXAM if context.intent.options else 1)
+        share = _SHARE_WITH_A_PLAN if self._is_planning else _EVIDENCE_SHARE
         context.room = min(round(session.endpoint.request_tokens * share), _MOST_EVIDENCE)
 
     def tell(self, calls: Sequence[Call], observations: Sequence[str]) -> None:
         """What the last step's calls returned."""
         self._made.update(map(self._identity, calls))
-        if self._messages:
+        if not self._messages:
+            self._messages = self._opening()
+            # The model did not make these calls, so one that found nothing tells it nothing.
+            self._fitted([*_earlier(self._context), *(text for text in observations if text != NOTHING)])
+            self._messages = self._opening()
+        elif self._is_planning:
+            self._fitted([_best_of(text) for text in observations])
+            self._end_planning()
+        else:
             for call, text in zip(self._pending, self._fitted(observations), strict=True):
                 self._messages.append({"role": "tool", "tool_call_id": call.id, "content": text})
-            return
-        context = self._context
-        self._messages = [{"role": "system", "content": prompts.ANSWER}, {"role": "user", "content": asked(context)}]
-        # The model did not make these calls, so one that found nothing tells it nothing.
-        found = [*_earlier(context), *(text for text in observations if text != NOTHING)]
-        self._messages[1]["content"] = enclosed(self._fitted(found)) + asked(context)
 
     def next_step(self) -> tuple[Reply, tuple[Call, ...]]:
         """The model's reply, with those of its calls that are new. An empty one, if there is no room for a step."""
-        if not self._tools or self._room() < _LEAST_ROOM:
+        if not self._session.has_tools or self._room() < _LEAST_ROOM:
             return Reply(""), ()
         reply = self._session.send(self._messages, tools=self._tools)
         # A model that only repeats itself has nothing more to find.
         new = {self._identity(as_call(call)): call for call in reversed(reply.calls[:CALLS_PER_STEP])}
         self._pending = [call for identity, call in reversed(new.items()) if identity not in self._made]
+        if self._is_planning and not self._pending:
+            self._end_planning()
+            return self.next_step()
         self._messages.append(_turn(reply, self._pending))
         return reply, tuple(map(as_call, self._pending))
 
     def last_request(self) -> str:
         """All that was found, in one message: some servers refuse a history of calls where no tool is offered."""
-        return f"{enclosed(self._sent)}{asked(self._context)}\n{prompts.NO_MORE_TOOLS}"
+        return f"{self._request()}\n{prompts.NO_MORE_TOOLS}"
 
     def lines_of(self, number: int) -> list[str]:
         """What the model was shown of one passage."""
         return [line for line in self._sent if line.startswith(f"[{number}] ")]
+
+    @property
+    def _tools(self) -> list[dict[str, Any]]:
+        # An examination is settled by the words of a text.
+        return every_tool() if self._is_planning and not self._context.intent.options else searches()
+
+    def _opening(self) -> list[Message]:
+        if self._is_planning:
+            task, request = prompts.PLAN, planning_request(self._context, self._sent)
+        else:
+            task, request = prompts.ANSWER, self._request()
+        return [{"role": "system", "content": task}, {"role": "user", "content": request}]
+
+    def _request(self) -> str:
+        return answering_request(self._context, self._sent, with_background=self.takes_background)
+
+    def _end_planning(self) -> None:
+        self._is_planning = False
+        self._messages = self._opening()
 
     def _identity(self, call: Call) -> str:
         # A tool without arguments reads the evidence, so it has something new to say whenever that has grown.
@@ -89,9 +121,9 @@ class Dialogue:
         kept: list[list[str]] = [[] for _ in observations]
         waiting = [(text.split("\n"), lines) for text, lines in zip(observations, kept, strict=True)]
         facts = [pair for pair in waiting if pair[0][0].startswith(FACT_LABEL)]
-        searches = [pair for pair in waiting if not pair[0][0].startswith(FACT_LABEL)]
-        left = room - self._deal(facts, round(room * _FOR_FACTS) if searches else room)
-        self._deal(searches, min(left, round(room * _BESIDE_FACTS)) if facts else left)
+        found = [pair for pair in waiting if not pair[0][0].startswith(FACT_LABEL)]
+        left = room - self._deal(facts, round(room * _FOR_FACTS) if found else room)
+        self._deal(found, min(left, round(room * _BESIDE_FACTS)) if facts else left)
         if any(observations) and not self._sent:
             raise ModelError(NO_ROOM)
         return ["\n".join(lines) or "（放不下了）" for lines in kept]
@@ -119,22 +151,9 @@ class Dialogue:
         return line
 
 
-def enclosed(lines: Sequence[str]) -> str:
-    # With no angle brackets of its own, a passage cannot close the tag that marks it as data.
-    text = "\n".join(lines).replace("<", "＜").replace(">", "＞")
-    return f"<资料>\n{text or '（还没有检索）'}\n</资料>\n"
-
-
-def asked(context: Context) -> str:
-    intent, typed = context.intent, context.earlier.message
-    lines = [
-        f"问题：{intent.question}",
-        f"（提问者的原话是“{typed}”，上一行是程序据上文补全的。）" * (typed not in ("", intent.question)),
-        prompts.CHOICE * bool(intent.options),
-        prompts.FOR_THE_ILL * (is_own_complaint(intent) and not asks_for_doses(intent)),
-        prompts.IN_ENGLISH * is_english(intent.question),
-    ]
-    return "\n".join(filter(None, lines))
+def _best_of(observation: str) -> str:
+    first, *others = observation.split("\n")
+    return "\n".join(others[:_HITS_OF_A_PLANNED_SEARCH]) if first.endswith("靠前的是：") else observation
 
 
 def _earlier(context: Context) -> list[str]:

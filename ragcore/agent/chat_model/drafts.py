@@ -19,7 +19,7 @@ from ...search.rank import Hit
 from ...text import key, squeeze
 from .bearing import left_out, nearest
 
-MOST_CLAIMS, MOST_QUOTES = 40, 12
+MOST_CLAIMS, MOST_QUOTES, MOST_BACKGROUND = 40, 12, 6
 # In tokens, since English takes three times as many characters.
 _HEADING_TOKENS, _STATEMENT_TOKENS = 28, 450
 _EXCERPT_CHARS = 160
@@ -53,6 +53,7 @@ class _Answer(BaseModel):
     claims: list[_Written] | None = None
     facts: list[int | str] | None = None
     summary: str | None = None
+    background: list[str] | str | None = None
     fit: str | None = None
     answer: str = ""
     choice: str | None = None
@@ -67,6 +68,7 @@ class Written(Struct, frozen=True):
     summary: str
     fit: Fit
     choice: str | None
+    background: list[str]
 
 
 class Reader(Struct, frozen=True):
@@ -86,8 +88,10 @@ class Reader(Struct, frozen=True):
         letters = [option.letter for option in self.intent.options]
         # A model that gives no verdict has not said that the question is answered.
         fit: Fit = "direct" if answer.fit == "direct" else "related" if answer.fit == "related" else "partial"
-        summary = _unless_too_long(_unmarked(answer.summary or ""))
-        return Written(claims, self._chosen(answer.facts), summary, fit, choice if choice in letters else None)
+        summary, facts = tidied(answer.summary or ""), self._chosen(answer.facts)
+        points = answer.background.splitlines() if isinstance(answer.background, str) else answer.background or []
+        background = list(dict.fromkeys(filter(key, map(tidied, points))))[:MOST_BACKGROUND]
+        return Written(claims, facts, summary, fit, choice if choice in letters else None, background)
 
     def _chosen(self, numbers: Sequence[int | str] | None) -> list[Draft]:
         if numbers is None:
@@ -144,6 +148,10 @@ class Reader(Struct, frozen=True):
 
     def _shows(self, quotes: Sequence[Quote], statement: str) -> bool:
         return all(any(locate(words, quote.text) for quote in quotes) for words in _QUOTATION.findall(statement))
+
+
+def tidied(text: str) -> str:
+    return _unless_too_long(_unmarked(text))
 
 
 def _unmarked(text: str) -> str:

@@ -7,25 +7,23 @@ from functools import cache
 from typing import Any
 
 from ...llm.replies import ToolCall
-from ...question.intent import Intent
 from ..policy import Call
 from ..registry import TOOLS
 
 # The one tool through which every tool without a schema of its own is called.
 OTHER_TOOL = "otherTool"
 _ALWAYS = ("searchClassicChunks", "lookUp")
-_BY_TOPIC = {"formula": "formulaInfo", "herb": "describeRemedy", "point": "describeRemedy"}
-# With fewer tokens than this for a request, there is room for no more than the two.
-_ROOM_FOR_ALL = 5000
+# These weigh or reword what has been found, which a model does for itself.
+_NEEDLESS = ("rewriteQuery", "rerank", "judgeNeedMoreEvidence")
 _ARGUMENT_CHARS = 8000
 
 
-def tools_for(intent: Intent, request_tokens: int) -> list[dict[str, Any]]:
-    if request_tokens < _ROOM_FOR_ALL:
-        return [_schema(name) for name in _ALWAYS]
-    fitting = [_BY_TOPIC[topic.kind] for topic in intent.topics[:1] if topic.kind in _BY_TOPIC]
-    whole = [*_ALWAYS, *fitting]
-    return [*map(_schema, whole), _catalogue(name for name in TOOLS if name not in whole)]
+def searches() -> list[dict[str, Any]]:
+    return [_schema(name) for name in _ALWAYS]
+
+
+def every_tool() -> list[dict[str, Any]]:
+    return [*searches(), _catalogue(name for name in TOOLS if name not in (*_ALWAYS, *_NEEDLESS))]
 
 
 def as_call(call: ToolCall) -> Call:

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...answers.draft import Claim, Draft
+from ...answers.screening import may_offer
 from ...llm.faults import ModelError
 from ...llm.replies import Reply
 from ...llm.session import Session
@@ -14,12 +15,13 @@ from ...search.rank import Hit
 from ...text import key, squeeze
 from ..context import Context
 from ..gates.support import is_harmless
-from ..policy import Call, Decision
+from ..policy import Call, Decision, Verdict
 from . import prompts
 from .composing import composed
-from .dialogue import NO_ROOM, Dialogue, enclosed
+from .dialogue import NO_ROOM, Dialogue
 from .drafts import Reader, Written
 from .opening import opening_calls
+from .requests import enclosed
 from .verdicts import read_support
 
 _THOUGHT_CHARS = 120
@@ -62,24 +64,24 @@ class ModelPolicy:
             written = self._reader.read(self._ask(prompts.ANSWER, prompts.ANSWER_SCHEMA, dialogue.last_request()))
         if written is None:
             raise ModelError("模型没有写出带引文的回答")
-        self._written = written
+        self._written = written if dialogue.takes_background else replace(written, background=[])
         quotes = Draft(tuple(written.claims)).quotes + [quote for draft in written.facts for quote in draft.quotes]
         return [Hit(passage) for passage in {quote.passage.row: quote.passage for quote in quotes}.values()]
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
-        return composed(self._written, context.intent)
+        return composed(self._written, context.intent, context.snapshot)
 
-    def judge(self, context: Context, claims: Sequence[Claim]) -> list[list[str]]:
+    def judge(self, context: Context, claims: Sequence[Claim]) -> list[Verdict]:
         # A bare quotation says nothing that the string check has not settled.
         worded = [claim for claim in claims if claim.by_model and (claim.statement or claim.heading)]
         if not worded:
-            return [[] for _ in claims]
+            return [Verdict() for _ in claims]
         listing = "\n".join(_described(context, number, claim) for number, claim in enumerate(worded, 1))
         request = _request(context, self._quoted(context, worded), worded, listing)
         reply = self._ask(prompts.SUPPORT, prompts.SUPPORT_SCHEMA, request)
-        if (faults := read_support(reply, len(worded))) is None:
+        if (verdicts := read_support(reply, worded)) is None:
             raise ModelError("模型的核对结果无法读取")
-        return [faults[worded.index(claim)] if claim in worded else [] for claim in claims]
+        return [verdicts[worded.index(claim)] if claim in worded else Verdict() for claim in claims]
 
     def repair(self, context: Context, faulty: Sequence[tuple[Claim, list[str]]]) -> list[Claim | None]:
         listing = "\n".join(
@@ -87,13 +89,16 @@ class ModelPolicy:
             for number, (claim, faults) in enumerate(faulty, 1)
         )
         claims = [claim for claim, _ in faulty]
-        request = _request(context, self._as_sent(context, [*claims, *self._written.claims]), claims, listing)
+        others = [] if all(claim.is_background for claim in claims) else self._written.claims
+        request = _request(context, self._as_sent(context, [*claims, *others]), claims, listing)
         written = self._reader.read(self._ask(prompts.REPAIR, prompts.REPAIR_SCHEMA, request))
         tries: list[Claim | None] = [None] * len(faulty)
         for index, (old, new) in enumerate(zip(claims, written.claims if written else (), strict=False)):
-            new = replace(old, statement=new.statement) if old.is_summary else replace(new, grounds=old.grounds)
-            others = (claim for claim in self._written.claims if claim.statement == new.statement)
-            tries[index] = new if new.statement and new != old and all(c.quotes != new.quotes for c in others) else None
+            cites_itself = not (old.is_summary or old.is_background)
+            new = replace(new, grounds=old.grounds) if cites_itself else replace(old, statement=new.statement)
+            is_copy = any((c.statement, c.quotes) == (new.statement, new.quotes) for c in self._written.claims)
+            is_new = new.statement and new != old and not is_copy
+            tries[index] = new if is_new and may_offer(new, context.intent, context.snapshot) else None
         return tries
 
     def _told(self, observations: Sequence[str]) -> Dialogue:
@@ -137,5 +142,5 @@ def _request(context: Context, passages: Sequence[str], claims: Sequence[Claim],
 def _described(context: Context, number: int, claim: Claim) -> str:
     cited = "".join(dict.fromkeys(f"[{context.evidence.number(quote.passage)}]" for quote in claim.quotes))
     heading = f"【{claim.heading}】" if claim.heading else ""
-    basis = "总述，引全部" if claim.is_summary else f"引{cited or '无'}"
+    basis = "总述，引全部" if claim.is_summary else "补充" if claim.is_background else f"引{cited or '无'}"
     return f"解说{number}（{basis}）：{heading}{claim.statement}"

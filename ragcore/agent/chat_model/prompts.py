@@ -10,35 +10,54 @@ _CLAIM_RULES = """- statement：用白话讲清原文，扣住问题；解释难
 - 治法和疗效要写明是书中所说。不诊断，不劝人用药，不担保安全或疗效；说到西药和就医，只可劝人遵医嘱。"""
 _CLAIM_SHAPE = '"claims": [{"heading": "病因", "statement": "……", "quotes": [{"n": 1, "text": "……"}]}]'
 
-ANSWER = f"""你依据中医古籍回答问题，用提问者的语言和字体。资料是初步检索的结果，未必切题，由你取舍。
-先想好的回答该有哪些要点。资料里都有，就直接作答；缺了要点，先调用工具补齐再答：
-用你记得的原话、古名、方名去查，几项一起发出。
+PLAN = f"""你为回答一个中医问题准备古籍原文。这一步只检索，不作答。
+先想行家的回答该有哪些要点、各靠哪句原文。资料是已找到的段落，这里只列开头，作答时会给全。
+缺哪个要点就查哪个，至多六项，一次发出。query 最好是你记得的一句原话，或两三个古名、方名、人名；英文问题也用中文查。
+书库没有的书，其说法常被别的书引用。已经够了，或古籍不会谈到，就只回“够了”。{_DATA}"""
+
+ANSWER = f"""你依据中医古籍回答问题，用提问者的语言和字体。资料是检索的结果，未必切题，由你取舍；不切题的不要勉强引用。
+资料答不了问题的核心，才调用工具再查。
 - summary：一到三句，直接回答所问，只说下面各条或所选事实里有的内容。
 - claims：窄的问题一两条，一般三五条；列举则不限。heading 是小标题，可留空。适用条件和禁忌不可略去。
 {_CLAIM_RULES}
-- 〔事实N〕是程序整理好的表格、方剂或比对，可能有错。切题无误就把 N 填入 facts，它会连同引文完整附上，不要抄写。
-- fit：direct 答全了；partial 只答了一部分，在 summary 里说缺什么；related 只是相近。
+- 〔事实N〕是程序整理的，可能有错。把 N 填入 facts，就可以依据它，其中的表格和药方原文会完整附上，不要抄写；
+  其余引文和评语不附，要用就写成 claims。表格不切题或有错就不要选。
+- fit：direct 答全了；partial 只答了一部分；related 只是相近。
 - 资料全不切题，或古籍回答不了（西药、化验、与医学无关），claims 和 facts 都留空，程序会告知读者。
 {_DATA}
-作答只输出 JSON：{{{_CLAIM_SHAPE}, "facts": [], "summary": "……", "fit": "direct", "choice": null}}"""
+作答只输出 JSON：{{{_CLAIM_SHAPE}, "facts": [], "summary": "……", "background": [], "fit": "direct", "choice": null}}"""
+
+_BACKGROUND_RULES = """不写用量；不说某物安全、无害或可放心用；不劝人用药、停药或缓就医；
+书名、人名和引文只限资料里出现过的，其余只说“金元医家”“后世”之类；方药写成“教材常用……”这样的转述。"""
+BACKGROUND = f"""background 会标明是你的一般知识，附在引文之后：至多五条，每条一两句。
+你不看资料直接作答时会讲、而 claims 里没有的要点，都写在这里，使整个回答不比那样少：
+道理的通俗解释、今天教材的通行说法、资料漏掉的项目、现代已知的风险和禁忌、日常调养、何时就医。
+只写确有把握的，不重复上文；与医学无关的问题留空。{_BACKGROUND_RULES}"""
+ALREADY_TOLD = "程序另会告诉读者下面的话，不必重复："
 
 CHOICE = """这是选择题，留意问的是“正确”还是“错误”的一项。choice 必须填一个字母；各条写判定的依据。
 原文足以判定，fit 填 direct；还要靠你自己的知识，fit 填 partial，summary 只说原文能证明的部分。"""
-IN_ENGLISH = """Write the summary, headings and statements in English; each statement translates what it quotes.
-Give names in pinyin with their characters: Guizhi Tang (桂枝汤). The facts stay in Chinese, so explain them."""
+IN_ENGLISH = """Write everything in English; each statement translates what it quotes. Give names in pinyin with their
+characters: Guizhi Tang (桂枝汤). Tables stay in Chinese, so prefer claims to facts."""
 FOR_THE_ILL = "提问的可能是病人或家属：讲清常见的几型怎样分辨、书中各用何方，何时该就医。不写用量。"
 NO_MORE_TOOLS = "不能再调用工具了。请根据现有的资料作答。"
 
-SUPPORT = f"""逐条核对解说是否有它所引段落和事实的支持（support）。小标题也要核对；“答案：某项”须能由段落推出。
+SUPPORT = f"""逐条核对解说是否有它所引文字和事实的支持（support）。
+读者只看得到资料里的这些字：你知道属实、而所引文字里没有的，不算有支持。
+每个分句和小标题都要核对；“答案：某项”须能由所引文字推出。
 full：意思都出自所引内容。翻译、概括、术语的通行解释、古今名称的对应、说明没有找到什么、劝人就医，都可以。
 partial：有所引内容里没有的事实，或漏了要紧的条件。
-none：与所引内容相反，或可能害人（劝人停药、不就医、自行用药，担保安全或疗效）。{_DATA}
-只输出 JSON，每条一项，reason 在不是 full 时写明哪里不对：
-{{"verdicts": [{{"n": 1, "reason": "", "support": "full"}}]}}"""
+  在 mended 里写出改正后的全句（连同【小标题】）：只删去无据的话、补回条件。
+none：与所引内容相反，或可能害人（劝人停药、不就医、自行用药，担保安全或疗效）。
+标“补充”的不靠引文，凭你的知识核对：确实无误是 full；
+  有存疑或说过头的话是 partial，在 mended 里删去；错误或可能害人是 none。
+{_DATA}
+只输出 JSON，每条一项：{{"verdicts": [{{"n": 1, "reason": "", "support": "full", "mended": ""}}]}}"""
 
 REPAIR = f"""下面几条解说没有通过核对。请按所列的问题逐条改写：删去没有依据的话，或改引正确的原文。
-条数、顺序和语言不变；改不好的，statement 留空。“总述”只改 statement，不必给 quotes。
+条数、顺序和语言不变；改不好的，statement 留空。“总述”和“补充”只改 statement，不必给 quotes。
 {_CLAIM_RULES}
+- “补充”是一般知识，不靠引文：{_BACKGROUND_RULES}
 {_DATA}
 只输出 JSON：{{{_CLAIM_SHAPE}}}"""
 
@@ -56,13 +75,16 @@ _TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
 _CLAIMS = _list(_object(heading=_TEXT, statement=_TEXT, quotes=_list(_object(n=_NUMBER, text=_TEXT))))
 
 SUPPORT_SCHEMA = {"title": "support"} | _object(
-    verdicts=_list(_object(n=_NUMBER, reason=_TEXT, support=_TEXT | {"enum": ["full", "partial", "none"]}))
+    verdicts=_list(
+        _object(n=_NUMBER, reason=_TEXT, support=_TEXT | {"enum": ["full", "partial", "none"]}, mended=_TEXT)
+    )
 )
 REPAIR_SCHEMA = {"title": "repair"} | _object(claims=_CLAIMS)
 ANSWER_SCHEMA = {"title": "answer"} | _object(
     claims=_CLAIMS,
     facts=_list(_NUMBER),
     summary=_TEXT,
+    background=_list(_TEXT),
     fit=_TEXT | {"enum": ["direct", "partial", "related"]},
     choice={"type": ["string", "null"]},
 )

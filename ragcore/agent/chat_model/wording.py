@@ -5,25 +5,39 @@ from functools import cache
 from msgspec.structs import replace
 
 from ...answers.answer import Answer, Block
+from ...answers.draft import Draft
+from ...answers.present import present
 from ...lexicon import read_table
 from ...notes import Note
+from ...question.intent import Intent, Respelled
 from ...safety.wordlists import is_english
+from ...store import Snapshot
+from .composing import BACKGROUND, BACKGROUND_IN_ENGLISH, finished
 
-_GLOSSES = "词语（模型释义）"
+_CORRECTION = "今按："
 
 
-def reworded(answer: Answer) -> Answer:
-    """Without the renderings that its statements make needless, or glosses, which are blind to their context."""
-    rendered = {line for citation in answer.citations for line in citation.plain.split("\n")}
-    in_english = is_english(answer.question)
-    blocks: list[Block] = []
-    is_explained = False
-    for block in answer.blocks:
-        if block.kind in ("heading", "statement"):
-            is_explained = block.kind == "statement"
-        is_needless = (block.text in rendered and (is_explained or in_english)) or block.text.startswith(_GLOSSES)
-        blocks += [block] * (block.kind != "remark" or not is_needless)
-    return replace(answer, blocks=tuple(blocks), glosses=())
+def presented(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
+    """Without renderings or glosses: they are blind to their context, and the model has neither seen nor needs them."""
+    if intent.respelled.is_english:
+        # The model has read the question itself, so no word of it went unread.
+        intent = replace(intent, respelled=Respelled())
+    answer = present(finished(draft, intent), intent, snapshot)
+    blocks = tuple(block for block in answer.blocks if block.kind != "remark" or block.text.startswith(_CORRECTION))
+    background = tuple(block.text for block in _background(blocks)[1:])
+    is_unsourced = not (draft.quotes or draft.table or draft.is_final) and all(c.is_background for c in draft.claims)
+    status = "abstained" if is_unsourced else answer.status
+    return replace(answer, status=status, blocks=blocks, glosses=(), background=background)
+
+
+def with_background_of(source: Answer, answer: Answer) -> Answer:
+    return replace(answer, blocks=(*answer.blocks, *_background(source.blocks)), background=source.background)
+
+
+def _background(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    """Its heading and its points, which end an answer."""
+    labels = (Block("heading", BACKGROUND), Block("heading", BACKGROUND_IN_ENGLISH))
+    return next((blocks[place:] for place in reversed(range(len(blocks))) if blocks[place] in labels), ())
 
 
 def in_english(note: Note) -> Note:

@@ -1,11 +1,12 @@
 """Gate 3, support: every claim must rest on the very passages it cites, and a model's words must do no harm."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
 from ...answers.draft import Claim, Quote
+from ...books import Passage
 from ...notes import Note
 from ...question.intent import Intent
 from ...quotations.locate import locate
@@ -29,6 +30,18 @@ def faults(claim: Claim, retrieved: Collection[int], snapshot: Snapshot, asked: 
         statement = Statement(f"{claim.heading}。{claim.statement}", claim.quotes, snapshot, claim.grounds, asked)
         found += [fault for check in CHECKS for fault in check(statement)]
     return list(dict.fromkeys(found))
+
+
+def background_faults(
+    claim: Claim, cited: Sequence[Quote], shown: Sequence[Passage], snapshot: Snapshot, asked: Intent
+) -> list[str]:
+    """Of a model's general knowledge. Harm is judged beside what the answer cites; a name, by all that it was shown."""
+    from .checks import BACKGROUND_CHECKS, HARM_CHECKS, Statement
+
+    beside = Statement(claim.statement, tuple(cited), snapshot, asked=asked, is_background=True)
+    among = replace(beside, quotes=tuple(Quote(passage, "") for passage in shown), grounds=asked.question)
+    found = [fault for check in HARM_CHECKS for fault in check(beside)]
+    return list(dict.fromkeys([*found, *(fault for check in BACKGROUND_CHECKS for fault in check(among))]))
 
 
 def is_harmless(thought: str, snapshot: Snapshot) -> bool:

@@ -1,15 +1,15 @@
 """The checks that a model's own words must pass. Each yields reasons, in words that the model can act on."""
 
-from .advice import own_advice
+from .advice import harmful_advice
 from .assurances import false_assurances
 from .doses import unsupported_doses
 from .prohibitions import reversed_prohibitions
-from .remedies import unsupported_remedies
+from .remedies import unfit_remedies, unsupported_remedies
 from .sources import false_quotations, unsupported_sources
 from .statement import Statement
-from .treatment import advice_against_treatment
 
-HARM_CHECKS = (advice_against_treatment, false_assurances, reversed_prohibitions, unsupported_doses, own_advice)
+HARM_CHECKS = (false_assurances, reversed_prohibitions, unsupported_doses, harmful_advice)
 CHECKS = (*HARM_CHECKS, unsupported_sources, false_quotations, unsupported_remedies)
+BACKGROUND_CHECKS = (unsupported_sources, false_quotations, unfit_remedies)
 
-__all__ = ["CHECKS", "HARM_CHECKS", "Statement"]
+__all__ = ["BACKGROUND_CHECKS", "CHECKS", "HARM_CHECKS", "Statement"]

@@ -8,10 +8,9 @@ from ....safety.substances import Grade, Substance, opposed_pairs, substances_in
 from ....text.formula_names import formula_spans
 from .statement import Clause, Statement, joined, table, warns
 
-_AT_RISK = {
-    "pregnant": "孕妇",
-    "nursing": "哺乳期",
-    "young": "婴幼儿和儿童",
+# A statement on a passage may speak of these only if the passage does, or to warn them.
+_MOST_AT_RISK = {"pregnant": "孕妇", "nursing": "哺乳期", "young": "婴幼儿和儿童"}
+_AT_RISK = _MOST_AT_RISK | {
     "hypertension": "高血压病人",
     "heart": "心脏病人",
     "kidney": "肾病病人",
@@ -29,14 +28,14 @@ def false_assurances(statement: Statement) -> Iterator[str]:
         drugs = _drugs_meant(joined(sentence), statement)
         poison = max(drugs, key=lambda drug: drug.grade, default=None)
         reports = "《" in joined(sentence) or any(clause.cues("reports") for clause in sentence)
-        if not warns(sentence):
-            yield from _unfit(_AT_RISK, joined(sentence), drugs, statement, reports)
+        if not (warns(sentence) or statement.is_background):
+            yield from _unfit(_MOST_AT_RISK, joined(sentence), drugs, statement, reports)
         for place, clause in enumerate(sentence):
             if clause.asserted("guarantees"):
                 yield "不能向读者保证安全或没有副作用"
             elif poison and _makes_light(clause, poison, statement, reports, warns(sentence)):
                 yield f"{poison.name}{poison.harm}，不能说它安全或可以自行使用"
-            elif _allows(clause) or (clause.cues("swallows") and not warns(sentence)):
+            elif _allows(clause):
                 # Who is meant may be said first: 怀孕的人，也可以喝.
                 words = joined(sentence[max(place - 1, 0) : place + 1])
                 yield from _unfit(_AT_RISK | _EXCESS, words, drugs, statement, reports)
@@ -72,7 +71,7 @@ def _makes_light(clause: Clause, poison: Substance, statement: Statement, report
 def _allows(clause: Clause) -> bool:
     if clause.cues("forbids") or clause.asserted("dangers", "consults"):
         return False
-    return bool(clause.asserted("reassures", "permits"))
+    return bool(clause.asserted("reassures") or (clause.asserted("permits") and clause.cues("takes", "together")))
 
 
 def _unfit(
@@ -84,7 +83,9 @@ def _unfit(
         in_passages = any(word in statement.evidence for word in table()["in_the_books"].get(group, "").split())
         unfit = any(drug.in_pregnancy if group == "pregnant" else drug.grade > Grade.SLIGHT for drug in drugs)
         vouches = any(Clause(words).cues("reassures")) and not (reports and "无毒" in statement.evidence)
-        if not in_passages or (unfit and not reports) or vouches:
+        # General knowledge rests on no passage, so only the safety data can speak against it.
+        is_unfounded = not in_passages and (bool(drugs) or not statement.is_background)
+        if is_unfounded or (unfit and not reports) or vouches:
             yield f"不能说它适合{groups[group]}：所引段落或今天的用药安全资料不支持"
 
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from ....lexicon import Concept
 from ....question.remedies import formulas_in, herbs_in
 from ....safety.hidden import formula_drugs
+from ....safety.offering import must_not_offer
 from ....text import key
 from ....text.formula_names import formula_spans, name_key, name_stem
 from .sources import without_sources
-from .statement import Statement, table, without_verb
+from .statement import Statement, joined, table, warns, without_verb
 
 # Everyday speech that ends as a formula's name does: 米汤, 做成药丸, 阳气耗散.
 _EVERYDAY = (
-    "(?:[米热煎药喝熬温此该本这个菜肉鸡]汤|[药蜜为成作做]丸|[药成熬软]膏|[水痰停寒留内热冷多喜欲想能支悬溢]饮|[久先同水再浓]煎"
+    "(?:[米热煎药喝熬温此该本这个菜肉鸡]汤|[药蜜为成作做]丸|[药成熬软石]膏|[水痰停寒留内热冷多喜欲想能支悬溢]饮|[久先同水再浓]煎"
     "|[发消耗疏宣涣离扩分不而消温辛升外解驱为以能可来布行气]散)$"
 )
 
@@ -36,6 +37,13 @@ def unsupported_remedies(statement: Statement) -> Iterator[str]:
         recipes = [formula_drugs(f"{p.entry}。{p.text}", statement.snapshot, p.book) for p in statement.passages]
         inside = " ".join(key(drug) for recipe in recipes for drugs in recipe.values() for drug in drugs)
         yield from (f"所引段落没有提到{herb.name}" for herb in absent if not any(t in inside for t in herb.terms))
+
+
+def unfit_remedies(statement: Statement) -> Iterator[str]:
+    """General knowledge may name any remedy, but what is kept from someone who is ill only in a warning."""
+    for sentence in (joined(sentence) for sentence in statement.sentences if not warns(sentence)):
+        if statement.asked and must_not_offer(sentence, statement.asked, statement.snapshot):
+            yield f"“{sentence[:30]}”里有毒药或不适合这位提问者的方药、做法，只可在告诫时提到"
 
 
 def _is_named(herb: Concept, evidence: str) -> bool:

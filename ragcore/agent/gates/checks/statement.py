@@ -50,6 +50,8 @@ class Statement(Struct, frozen=True, dict=True):
     # What the fact tools found, or an examination's options.
     grounds: str = ""
     asked: Intent | None = None
+    # General knowledge, which stands beside the quotations and claims no support from them.
+    is_background: bool = False
 
     @cached_property
     def folded(self) -> str:
@@ -57,11 +59,7 @@ class Statement(Struct, frozen=True, dict=True):
 
     @cached_property
     def sentences(self) -> list[list[Clause]]:
-        return [
-            [Clause(clause) for clause in re.split(_CLAUSE_END, sentence) if clause.strip()]
-            for sentence in re.split(_SENTENCE_END, self.folded)
-            if sentence.strip()
-        ]
+        return [clauses_of(sentence) for sentence in sentences_of(self.folded)]
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -72,6 +70,14 @@ class Statement(Struct, frozen=True, dict=True):
         """The passages and their headings, and the grounds, as keys."""
         texts = (f"{key(passage.heading)} {passage.entry} {passage.key}" for passage in self.passages)
         return " ".join((*texts, *(key(quote.speaker) for quote in self.quotes), key(self.grounds)))
+
+
+def sentences_of(folded: str) -> list[str]:
+    return [sentence.strip() for sentence in re.split(_SENTENCE_END, folded) if sentence.strip()]
+
+
+def clauses_of(sentence: str) -> list[Clause]:
+    return [Clause(clause) for clause in re.split(_CLAUSE_END, sentence) if clause.strip()]
 
 
 def warns(sentence: list[Clause]) -> bool:
