@@ -5,11 +5,13 @@ from functools import cache
 from typing import NamedTuple
 
 from ..compiled import compiled
+from ..regex import regex
 from ..text import fold, key
 from ..text.formula_names import formula_spans
-from .entries import DATA
+from .entries import DATA, Concept, lexicon
 from .matcher import Term, Terms
 
+COMPOUNDS = DATA / "compounds.txt"
 # How likely a reader with middle-school Chinese is to stumble. A name is no obstacle, but may be asked about.
 NAME, LITERARY, TECHNICAL, HARD = 0, 1, 2, 3
 # The gloss of a word that means what it does today. It only keeps its characters from being glossed one by one.
@@ -20,6 +22,9 @@ _MODERN = "今语"
 _OLD_FORMS = "㿗哯喎圆岐府徵慄憹沙泝瘈瘖癥瞤耆胗腧膑膹著藏蛕衊諟譆蹠蹻鍉飋鬲齘"
 # How far from a word a cue may stand.
 _CUE_REACH = 10
+_TITLE = regex("《[^《》]{1,12}》|【[^【】]{1,6}】")
+# One neighbour does not settle the sense of a character (小便必清); a cue of this length, with its ~, does.
+SURE_CUE = 3
 # A term of this length is a phrase, whose own hard words are glossed as well.
 PHRASE = 3
 # What stands farther from the end of a formula's name may be the verb before it.
@@ -127,7 +132,7 @@ def as_glosses(text: str, words: Iterable[Term[Sense]]) -> list[Gloss]:
 def words_in(folded: str) -> Iterator[Term[Sense]]:
     outer: Term[Sense] | None = None
     covered = 0
-    in_a_name = _in_names(folded)
+    in_a_name, in_a_word = _in_names(folded), _in_longer_words(folded)
     found = sorted(terms().find_all(folded), key=lambda term: (term.start, -term.end))
     fitting = [Term(start, end, sense) for start, end, lines in found if (sense := _fitting(lines, folded, start, end))]
     hard_ends = {start: end for start, end, sense in reversed(fitting) if sense.level >= TECHNICAL}
@@ -137,6 +142,8 @@ def words_in(folded: str) -> Iterator[Term[Sense]]:
         if start < covered or gives_way:
             continue
         if start in in_a_name and sense.level != NAME and not sense.cues:
+            continue
+        if end - start == 1 and sense.level != HARD and _is_swallowed(Term(start, end, sense), in_a_word, folded):
             continue
         if outer and start < outer.end:
             # Inside a phrase, only a word that is hard in itself.
@@ -161,9 +168,33 @@ def _in_names(folded: str) -> set[int]:
     }
 
 
+def _in_longer_words(folded: str) -> set[int]:
+    """The offsets inside titles, remedies' names and everyday words: 乳房 has no 房, nor 丘墟 a hill."""
+    spans = [title.span() for title in _TITLE.finditer(folded)]
+    spans += (term[:2] for words in (remedies(), _compounds()) for term in words.find(folded))
+    return {at for start, end in spans if end - start > 1 for at in range(start, end)}
+
+
+def _is_swallowed(character: Term[Sense], in_a_word: set[int], folded: str) -> bool:
+    start, end, sense = character
+    return start in in_a_word and sense.fit(folded[:start], folded[end:]) < SURE_CUE
+
+
+@cache
+def remedies() -> Terms[list[Concept]]:
+    return Terms(lexicon().remedies_by_name)
+
+
+@cache
+def _compounds() -> Terms[None]:
+    return Terms(dict.fromkeys(COMPOUNDS.read_text("utf-8").partition("\n")[2].split()))
+
+
 def _fitting(lines: str, folded: str, start: int, end: int) -> Sense | None:
     """The sense whose cue fits best, or else the one that needs none."""
-    before, after = folded[max(start - _CUE_REACH, 0) : start], folded[end : end + _CUE_REACH]
+    # A text begins as if after a full stop, and a cue counts only in the word's own sentence.
+    before = "。" + folded[max(start - _CUE_REACH, 0) : start].rpartition("。")[2]
+    after = "".join(folded[end : end + _CUE_REACH].partition("。")[:2])
     senses = _senses(lines)
     best = max(senses, key=lambda sense: sense.fit(before, after))
     return best if best.fit(before, after) else next((sense for sense in senses if not sense.cues), None)

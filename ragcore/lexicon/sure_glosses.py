@@ -1,15 +1,10 @@
 """Which glosses are safe to offer unasked, under an answer, where a wrong one is worse than none."""
 
-from functools import cache
-
 from ..regex import regex
 from ..text import fold
-from .entries import Concept, lexicon
-from .glossary import NAME, PHRASE, Gloss, Sense, as_glosses, count_senses, terms, words_in
-from .matcher import Term, Terms
+from .glossary import NAME, PHRASE, SURE_CUE, Gloss, Sense, as_glosses, count_senses, remedies, terms, words_in
+from .matcher import Term
 
-# One neighbour does not settle the sense of a character (小便必清); a cue of this length, with its ~, does.
-_SURE_CUE = 3
 # Like a comma, these show where a word ends.
 _PARTICLES = "者也矣而则或及曰"
 _TITLE = regex("《[^《》]*》")
@@ -17,16 +12,11 @@ _TITLE = regex("《[^《》]*》")
 
 def sure_glosses_in(text: str, is_canon: bool) -> list[Gloss]:
     folded = fold(_TITLE.sub(lambda title: "《" * len(title[0]), text))
-    known = [*terms().find_all(folded), *_remedies().find_all(folded)]
+    known = [*terms().find_all(folded), *remedies().find_all(folded)]
     spans = [(start, end) for start, end, _ in known]
     words = (word for word in words_in(folded) if is_canon or not _is_only_of_the_canon(word))
     well_cut = (word for word in words if _is_well_cut(word, spans) and not _may_be_by_chance(word, folded))
     return as_glosses(text, (word for word in well_cut if _has_a_sure_sense(word, folded)))
-
-
-@cache
-def _remedies() -> Terms[list[Concept]]:
-    return Terms(lexicon().remedies_by_name)
 
 
 def _is_only_of_the_canon(word: Term[Sense]) -> bool:
@@ -50,12 +40,12 @@ def _may_be_by_chance(word: Term[Sense], folded: str) -> bool:
 def _has_a_sure_sense(word: Term[Sense], folded: str) -> bool:
     start, end, sense = word
     written = folded[start:end]
-    is_also_a_name = sense.level != NAME and written in _remedies().meanings
+    is_also_a_name = sense.level != NAME and written in remedies().meanings
     has_one_sense = "；" not in sense.gloss and count_senses(written) == 1 and not is_also_a_name
     if end - start > 1:
         return has_one_sense or bool(sense.cues) or end - start >= PHRASE
     # A common character is as often a part of some word that the glossary lacks (仆妇, 河豚).
-    is_cued = sense.fit(folded[:start], folded[end:]) >= _SURE_CUE
+    is_cued = sense.fit(folded[:start], folded[end:]) >= SURE_CUE
     return is_cued or (has_one_sense and not sense.cues and not _is_common(folded[start]))
 
 

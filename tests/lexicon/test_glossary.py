@@ -41,7 +41,7 @@ def test_every_line_is_well_formed_and_a_word_has_one_sense_without_cues():
         ("分", "去滓，分二服", "分成"),
         ("过", "五脏有过", "病变"),
         ("下焦", "以下焦虚有寒", "肚脐以下"),
-        ("阳气", "阴气未动，阳气未散", "温暖"),
+        ("阳气", "阴气未动，阳气未散", "温养"),
         ("燥湿", "寒暑燥湿风火", "燥气和湿气"),
         ("能", "能冬不能夏", "耐"),
         ("中风", "太阳中风，发热汗出", "表证"),
@@ -70,7 +70,7 @@ def test_a_word_is_not_cut_out_of_another():
 @pytest.mark.parametrize(
     ("word", "sentence"),
     [
-        ("薄", "衣欲下厚上薄"),
+        ("薄", "其人素薄"),
         ("清", "则小便必清白"),
         ("中气", "视其睡，口中气温"),
         ("阴阳交", "有阴阳交合之象"),
@@ -96,6 +96,18 @@ def test_a_short_phrase_of_the_canon_is_offered_only_there():
 def test_a_modern_word_is_not_read_into_an_old_text():
     assert senses_of("上火")[0].is_modern
     assert gloss_of("上火", "更上火微煮令沸") is None
+
+
+@pytest.mark.parametrize(
+    ("character", "sentence"), [("房", "乳房红肿"), ("丘", "出于丘墟"), ("原", "《素问玄机原病式》"), ("歌", "【方歌】")]
+)
+def test_a_character_is_not_glossed_inside_a_word_a_name_or_a_title(character, sentence):
+    assert gloss_of(character, sentence) is None
+
+
+def test_a_cue_counts_only_in_its_own_sentence():
+    assert "脉" in gloss_of("细", "脉来细")
+    assert "脉" not in gloss_of("细", "诊其脉。研细")
 
 
 def test_a_name_is_not_glossed_character_by_character():
