@@ -13,27 +13,38 @@ from .passages import candidate_lines, note_lines
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&]")
 _ROUTINE_NOTES = (
     *("see_doctor", "old_measures", "corrected", "front_matter", "withheld", "doses_left_out"),
-    *("usage", "method", "catalog", "tradition", "reference"),
+    *("usage", "method", "catalog", "tradition", "reference", "damaged"),
 )
 
 
 def lines(answer: Answer, shown: int = 0, hint: str = "tcm show ID 可打开原文") -> Iterator[Line]:
     """Without the first `shown` blocks, which are on the screen already."""
     for index, block in list(enumerate(answer.blocks))[shown:]:
-        yield from block_lines(block, index, answer.mode, "bold red" if answer.status == "emergency" else "")
+        if not block.aside:
+            yield from block_lines(block, index, answer.mode, "bold red" if answer.status == "emergency" else "")
     yield from candidate_lines([(candidate.id, candidate.label) for candidate in answer.candidates])
     if answer.citations or answer.notes:
         yield line()
-    for citation in answer.citations:
+    aside = {block.n for block in answer.blocks if block.aside} - {b.n for b in answer.blocks if not b.aside}
+    for citation in (citation for citation in answer.citations if citation.n not in aside):
         also = f"  又见{_titles(citation)}" if citation.also_in else ""
         yield Line([(f"[{citation.n}] ", "cyan"), (citation.address, ""), (f"  {citation.passage.id}{also}", "dim")])
+    if others := [f"[{citation.n}] {citation.passage.id}" for citation in answer.citations if citation.n in aside]:
+        yield line(f"另有引文未列出：{'  '.join(others)}", "dim")
     # One footer: what may harm stands out, and the rest runs on.
-    grave = [note for note in answer.notes if note.kind not in _ROUTINE_NOTES]
+    notes = [note for note in answer.notes if not _is_only_on(aside, note.text)]
+    grave = [note for note in notes if note.kind not in _ROUTINE_NOTES]
     yield from note_lines([(note.kind, note.text) for note in grave])
-    routine = "".join(note.text for note in answer.notes if note not in grave)
+    routine = "".join(note.text for note in notes if note not in grave)
     assurance = f"{_assurance(answer)} · {hint}" if answer.citations else ""
     if routine or assurance:
         yield line("注：" * bool(routine) + routine + assurance, "dim")
+
+
+def _is_only_on(numbers: set[int | None], note: str) -> bool:
+    """Whether a note such as `[2][3] 的录入本疑有缺字` concerns none but these quotations."""
+    cited = re.findall(r"\[(\d+)]", note.partition(" ")[0]) if note.startswith("[") else []
+    return bool(cited) and set(map(int, cited)) <= numbers
 
 
 def markdown(answer: Answer) -> str:

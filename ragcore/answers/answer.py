@@ -57,6 +57,8 @@ class Block(Struct, frozen=True):
     about: str = ""
     credit: str = ""
     cut: tuple[bool, bool] = (False, False)
+    # Left off a terminal, where the answer would not fit the screen. The JSON and Markdown have it.
+    aside: bool = False
 
     def __str__(self) -> str:
         return self.before + self.text + self.after + self.credit

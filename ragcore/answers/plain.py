@@ -9,10 +9,11 @@ from ..lexicon.glossary import LITERARY, NAME, TECHNICAL, Gloss, senses_of
 from ..lexicon.renderings import without_asides
 from ..lexicon.sure_glosses import sure_glosses_in
 from ..question.intent import OF_THE_ILL, Intent, Kind
-from ..store import Snapshot
+from ..safety.asker import is_own_complaint
 from ..text import key, simplify
 from .answer import Answer, Block, Citation
 from .as_read import how_it_was_read
+from .screen import fitted
 
 MOST_GLOSSES = 5
 # Renderings stop being shown once they have taken so many characters, about five lines. The JSON has them all.
@@ -20,23 +21,27 @@ _ROOM = 200
 _MOST_OWN_TERMS = 2
 
 
-def in_plain_words(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
-    blocks, citations, unrendered = list[Block](), list(answer.citations), list[Citation]()
-    # Where the text itself is what was asked for, all of it is rendered.
-    room = _ROOM * (len(answer.blocks) if intent.kind in (Kind.CLAUSE, Kind.MEANING) else 1)
+def in_plain_words(answer: Answer, intent: Intent, *, has_home_care: bool) -> Answer:
+    blocks, citations, rendered = list[Block](), list(answer.citations), set[int]()
+    is_lay = not answer.matches and (has_home_care or bool(intent.everyday) or is_own_complaint(intent))
+    # A lay reader needs every rendering, and so does whoever asks for the text itself.
+    room = _ROOM * (len(answer.blocks) if is_lay or intent.kind in (Kind.CLAUSE, Kind.MEANING) else 1)
     for block in answer.blocks:
         blocks.append(block)
         if block.kind != "quote" or block.n is None:
             continue
         citation = citations[block.n - 1]
         # The rest of a clause may be a remedy that was kept from someone who is ill.
-        found = plain_of(citation.quote, None if intent.kind in OF_THE_ILL else citation.passage)
+        found = plain_of(citation.quote, None if is_lay or intent.kind in OF_THE_ILL else citation.passage)
         citations[block.n - 1] = replace(citation, plain="\n".join(map(str, found)))
         shown = found if room > 0 else []
         blocks += (Block("remark", str(plain)) for plain in shown if plain.with_note not in answer.summary)
         room -= sum(len(plain.text) for plain in shown)
-        if not any(plain.is_complete for plain in shown):
-            unrendered.append(citation)
+        if any(plain.is_complete for plain in shown):
+            rendered.add(block.n)
+    if is_lay and not any(block.kind == "statement" for block in blocks):
+        blocks = fitted(blocks, rendered)
+    unrendered = [citations[b.n - 1] for b in blocks if b.n and b.n not in rendered and not b.aside]
     if glosses := _glosses(answer, intent, unrendered):
         blocks.append(Block("remark", "词语（模型释义）：" + "｜".join(map(str, glosses))))
     answer = replace(answer, citations=tuple(citations), glosses=tuple(gloss.to_json() for gloss in glosses))

@@ -53,7 +53,7 @@ def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
         matches=tuple(filter(None, map(sheet.match_json, draft.matches))),
         choice=draft.choice,
     )
-    return in_plain_words(answer, intent, snapshot)
+    return in_plain_words(answer, intent, has_home_care=bool(care))
 
 
 class _Sheet:

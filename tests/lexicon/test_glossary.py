@@ -99,7 +99,8 @@ def test_a_modern_word_is_not_read_into_an_old_text():
 
 
 @pytest.mark.parametrize(
-    ("character", "sentence"), [("房", "乳房红肿"), ("丘", "出于丘墟"), ("原", "《素问玄机原病式》"), ("歌", "【方歌】")]
+    ("character", "sentence"),
+    [("房", "乳房红肿"), ("丘", "出于丘墟"), ("原", "《素问玄机原病式》"), ("歌", "【方歌】")],
 )
 def test_a_character_is_not_glossed_inside_a_word_a_name_or_a_title(character, sentence):
     assert gloss_of(character, sentence) is None

@@ -1,0 +1,57 @@
+"""Keeping a lay reader's answer to one screen, by setting aside the quotations that do not fit."""
+
+from collections.abc import Iterable, Sequence
+from math import ceil
+
+from msgspec.structs import replace
+
+from .answer import Block
+
+_LINES = 30
+# Chinese characters in an indented line of 80 columns.
+_WIDTH = 39
+# The hard words, a blank line, the list of what was set aside, and the footer.
+_CLOSING_LINES = 6
+# Beyond so many, a quotation that the reader cannot read is not worth its lines.
+_ENOUGH = 2
+
+
+def fitted(blocks: Sequence[Block], rendered: set[int]) -> list[Block]:
+    """The first quotation always stays. Of the others, those with a number in `rendered` get the room first."""
+    under = _quotations_under(blocks)
+    numbers = list(dict.fromkeys(block.n for block in blocks if block.n))
+    kept = set(numbers[:1])
+
+    def staying(kept: set[int]) -> list[bool]:
+        return [not quotations or bool(quotations & kept) for quotations in under]
+
+    for number in sorted(numbers[1:], key=lambda number: number not in rendered):
+        shown = (block for block, stays in zip(blocks, staying(kept | {number}), strict=True) if stays)
+        # Each quotation's address takes a line too.
+        fits = _lines(shown) + len(kept) + 1 <= _LINES - _CLOSING_LINES
+        if fits and (number in rendered or len(kept) < _ENOUGH):
+            kept.add(number)
+    return [replace(block, aside=not stays) for block, stays in zip(blocks, staying(kept), strict=True)]
+
+
+def _quotations_under(blocks: Sequence[Block]) -> list[set[int]]:
+    """For each block, the quotations without which it has no point: none for the summary, several for a heading."""
+    found, of_heading = list[set[int]](), set[int]()
+    for block in blocks:
+        if block.kind == "heading":
+            found.append(of_heading := set())
+        elif block.n:
+            of_heading.add(block.n)
+            found.append({block.n})
+        else:
+            found.append(found[-1] if block.kind == "remark" and found else set())
+    return found
+
+
+def _lines(blocks: Iterable[Block]) -> int:
+    total = 0
+    for block in blocks:
+        rows = str(block).split("\n")
+        total += len(rows) if block.kind == "table" else sum(ceil(len(row) / _WIDTH) for row in rows)
+        total += block.kind in ("heading", "table")
+    return total
