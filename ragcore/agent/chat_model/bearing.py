@@ -24,7 +24,8 @@ def nearest(words: str, passage: Passage) -> tuple[Span, int]:
 
 def left_out(statement: str, quotes: Sequence[Quote]) -> Iterator[Quote]:
     """A model often explains a whole passage and quotes a line of it."""
-    shown = " ".join(quote.text for quote in quotes)
+    # An entry's name is in its address, and needs no sentence to show it.
+    shown = " ".join(f"{quote.passage.entry} {quote.text}" for quote in quotes)
     cited = list({quote.passage.row: quote for quote in quotes}.values())
     for clause in re.split("[，；。：]", _TITLE.sub("", statement)) if cited else ():
         found = ((quote, *nearest(clause, quote.passage)) for quote in cited)

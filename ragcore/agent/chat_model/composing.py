@@ -29,7 +29,8 @@ def composed(written: Written, intent: Intent, snapshot: Snapshot) -> Draft:
     """The model's summary is the first claim and its general knowledge the last, to be checked like the others."""
     bare = [_bare(fact, is_explained=bool(written.claims)) for fact in written.facts]
     facts = merged(bare) if bare else Draft()
-    grounds = "\n".join(line for draft in written.facts for line in filter(None, findings(draft)))
+    told = (replace(shown, summary=fact.summary) for fact, shown in zip(written.facts, bare, strict=True))
+    grounds = "\n".join(dict.fromkeys(line for fact in told for line in findings(fact) if line))
     # The wrong options of an examination have to be named to be ruled out.
     grounds += f"\n题目（不是依据）：{intent.question}" * bool(intent.options)
     claims = [*(replace(claim, grounds=grounds) for claim in written.claims), *facts.claims]
@@ -80,6 +81,10 @@ def finished(draft: Draft, intent: Intent) -> Draft:
     cited = _woven([claim for claim in draft.claims if not (claim.is_summary or claim.is_background)])
     label = BACKGROUND_IN_ENGLISH if in_english else BACKGROUND
     draft = replace(draft, claims=(*cited, *(replace(c, heading=label) for c in draft.claims if c.is_background)))
+    # A match is reported with the model's own quotation of its passage.
+    by_row = {quote.passage.row: quote for quote in reversed(draft.quotes)}
+    matches = tuple(replace(match, quote=by_row.get(match.quote.passage.row, match.quote)) for match in draft.matches)
+    draft = replace(draft, matches=matches)
     if not cited and not draft.table and not draft.is_final:
         return replace(draft, summary=in_place_of_an_answer(intent) or "没有找到能回答这个问题的古籍原文。")
     text = summary.statement if summary and summary.statement else draft.summary

@@ -165,7 +165,7 @@ def _unless_too_long(text: str) -> str:
 
 
 def _joined(quotes: Sequence[Quote]) -> tuple[Quote, ...]:
-    """Quotations that overlap or touch become one."""
+    """Quotations that overlap or touch become one, and those of a passage keep its order."""
     joined: list[Quote] = []
     for quote in quotes:
         text = quote.passage.text
@@ -177,7 +177,8 @@ def _joined(quotes: Sequence[Quote]) -> tuple[Quote, ...]:
                     break
         else:
             joined.append(quote)
-    return tuple(joined)
+    rows = [quote.passage.row for quote in joined]
+    return tuple(sorted(joined, key=lambda quote: (rows.index(quote.passage.row), quote.passage.text.find(quote.text))))
 
 
 def _prose(text: str) -> Iterator[_Written]:

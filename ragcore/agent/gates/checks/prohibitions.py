@@ -33,13 +33,15 @@ class _Ruling(Struct, frozen=True):
 
 
 def reversed_prohibitions(statement: Statement) -> Iterator[str]:
-    rulings = [ruling for passage in statement.passages for ruling in _rulings(passage.text)]
     quoted = [ruling for quote in statement.quotes for ruling in _rulings(quote.text)]
+    whole = (ruling for passage in statement.passages for ruling in _rulings(passage.text))
+    # General knowledge is no reading of the passages, but must not undo what is quoted from them.
+    rulings = quoted if statement.is_background else list(whole)
     if not any(ruling.forbidden for ruling in rulings):
         return
     for sentence in statement.sentences:
         for place, clause in enumerate(sentence):
-            if clause.asserted("permits") and not clause.cues("forbids"):
+            if clause.asserted("permits") and not clause.cues("forbids", "quits"):
                 before, after = joined(sentence[: place + 1]), sentence[place + 1 :]
                 meant = [
                     ruling for ruling in _meant(before, rulings, quoted) if not _is_exception(before, after, ruling)
