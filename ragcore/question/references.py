@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec import Struct, field
 
@@ -84,7 +85,7 @@ def _bare_titles(found: References, question: str, snapshot: Snapshot) -> None:
     found.rest = re.sub("伤寒", lambda word: _SHANGHAN if _is_numbered(word) else word[0], found.rest)
     # A short title of the user's may be an ordinary word, unless it stands by itself: 药性赋, 药性赋·寒性.
     alone = DIVIDER.split(found.rest)[0]
-    shelf = {normalize(stored.book.title): stored.book for stored in reversed(snapshot.all_books)}
+    shelf = {_normal_title(stored.book.title): stored.book for stored in reversed(snapshot.all_books)}
     names = {name for name, book in shelf.items() if len(name) > 3 or name == alone or _is_well_known(book)}
     names |= {title for titles in lexicon().book_names.values() for title in titles}
     titles = sorted((name for name in names if name in found.rest), key=len, reverse=True)
@@ -108,6 +109,11 @@ def _bare_titles(found: References, question: str, snapshot: Snapshot) -> None:
         narrowest = [book for book in narrowest if not shared or book in shared] + ([] if shared else books)
     found.books += narrowest
     found.rest = found.rest.replace(_SHANGHAN, "伤寒")
+
+
+@cache
+def _normal_title(title: str) -> str:
+    return normalize(title)
 
 
 def _is_well_known(book: Book) -> bool:

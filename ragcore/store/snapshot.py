@@ -142,7 +142,11 @@ class Snapshot:
 
     def fact_counts(self, kind: type[Fact], terms: Iterable[str]) -> dict[str, int]:
         """How many facts have each term. One that none has is left out."""
-        values = json.dumps(list(dict.fromkeys(terms))), self._selection.runs(), kind.__name__
+        # Most are only guesses at a name, and one seek rules such a term out for all the runs.
+        anywhere = """SELECT value FROM json_each(?)
+            WHERE EXISTS (SELECT 1 FROM fact_terms WHERE kind = ? AND term = value)"""
+        known = self._connection.execute(anywhere, (json.dumps(list(dict.fromkeys(terms))), kind.__name__))
+        values = json.dumps([term for (term,) in known]), self._selection.runs(), kind.__name__
         return dict(self._connection.execute(f"SELECT term, count(*) FROM {_TERMS_IN} GROUP BY term", values))
 
     def span(self, rows: range) -> Iterator[Passage]:

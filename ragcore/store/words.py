@@ -20,6 +20,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 TEXT, HEADING = "text", "heading"
+_FEW_BOOKS = 64
 
 
 def _open(folder: Path) -> tantivy.Index:
@@ -135,8 +136,14 @@ class WordIndex:
         if not books:
             return query
         if (chosen := tuple(books)) not in self._filters:
-            self._filters[chosen] = Query.const_score_query(Query.term_set_query(self._schema, "book", list(books)), 0)
+            self._filters[chosen] = Query.const_score_query(self._any_of(books), 0)
         return Query.boolean_query([(Occur.Must, query), (Occur.Must, self._filters[chosen])])
+
+    def _any_of(self, books: Sequence[int]) -> Query:
+        # A set first marks every passage of its books, which only pays when they are many.
+        if len(books) > _FEW_BOOKS:
+            return Query.term_set_query(self._schema, "book", list(books))
+        return Query.boolean_query([(Occur.Should, Query.term_query(self._schema, "book", book)) for book in books])
 
     def _term(self, field: str, value: str) -> Query:
         return Query.term_query(self._schema, field, value, "freq")

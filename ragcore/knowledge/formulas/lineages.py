@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import compress
 
 from msgspec import Struct
 
@@ -79,6 +80,11 @@ class Lineage(Struct, frozen=True):
 
 def core(herbs: Iterable[str]) -> frozenset[str]:
     """The drugs by which recipes are compared."""
+    return _core(frozenset(herbs))
+
+
+@lru_cache(maxsize=20_000)
+def _core(herbs: frozenset[str]) -> frozenset[str]:
     alike = frozenset[str]().union(*map(_stands_for, herbs))
     return chief if len(chief := alike - SEASONING) > 1 else alike
 
@@ -100,13 +106,8 @@ def likeness(one: Iterable[str], other: Iterable[str]) -> float:
     return len(mine & theirs) / max(len(mine | theirs), 1)
 
 
-def is_copy(one: Recipe, other: Recipe) -> bool:
-    """A copy may add a drug or two, or have lost part of its list."""
-    return are_copies(core(one.herbs), core(other.herbs), one.is_whole and other.is_whole)
-
-
 def are_copies(mine: frozenset[str], theirs: frozenset[str], are_whole: bool) -> bool:
-    """Of two recipes' `core` drugs."""
+    """Of two recipes' `core` drugs. A copy may add a drug or two, or have lost part of its list."""
     shared, sizes = len(mine & theirs), (len(mine), len(theirs))
     return shared >= 0.7 * min(sizes) and shared >= (0.55 if are_whole else 0.3) * max(sizes)
 
@@ -189,10 +190,14 @@ def _is_usual(recipe: Recipe, standard: frozenset[str]) -> bool:
 
 def group_copies(witnesses: Sequence[Witness]) -> list[list[Witness]]:
     groups: list[list[Witness]] = []
+    # The drugs of each group's first recipe, and whether that is whole.
+    firsts: list[tuple[frozenset[str], bool]] = []
     for witness in sorted(witnesses, key=lambda witness: not witness.recipe.is_whole):
-        group = next((group for group in groups if is_copy(witness.recipe, group[0].recipe)), None)
-        if group is None:
+        mine, is_whole = core(witness.recipe.herbs), witness.recipe.is_whole
+        fits = (are_copies(mine, theirs, is_whole and whole) for theirs, whole in firsts)
+        if (group := next(compress(groups, fits), None)) is None:
             groups.append([witness])
+            firsts.append((mine, is_whole))
         else:
             group.append(witness)
     return groups

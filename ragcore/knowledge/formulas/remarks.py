@@ -30,9 +30,11 @@ def drugs_named(text: str, herbs: Iterable[str]) -> set[str]:
     known, folded = vocabulary(), fold(text)
     terms = known.matcher.find(folded)
     found = {term.meaning for term in terms}
-    rest = "".join(c for n, c in enumerate(folded) if not any(term.start <= n < term.end for term in terms))
+    named = {at for term in terms for at in range(term.start, term.end)}
+    rest = "".join(character for at, character in enumerate(folded) if at not in named)
     found |= {known.names[c] for c in re.findall(r"\w(?=、)|(?<=、)\w", rest) if c in known.names}
-    return {herb for herb in herbs if any(core([herb]) == core([other]) for other in found)}
+    cores = {core([herb]) for herb in found}
+    return {herb for herb in herbs if core([herb]) in cores}
 
 
 def explanations(lineage: Lineage, entries: Sequence[Piece], herbs: Sequence[str] = ()) -> list[Piece]:
