@@ -319,3 +319,21 @@ def test_without_the_sdk_it_says_what_to_install():
     done = subprocess.run([sys.executable, "-c", code, "mcp"], capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stdout) == (1, "")
     assert 'pip install ".[mcp]"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("limit", "title"),
+    [({"genre": "本草"}, "神农本草经"), ({"author": "吴鞠通"}, "温病条辨"), ({"years": "1700-"}, "温病条辨")],
+)
+async def test_a_filter_keeps_every_tool_to_its_books(reader, limit, title):
+    listed = (await call(reader, "listBooks", **limit))["books"]
+    cited = (await call(reader, "ask", question="人参", **limit))["citations"]
+    ranked = (await call(reader, "rerank", question="人参", **limit))["passages"]
+    assert {book["title"] for book in listed} == {title}
+    assert {passage["book"] for passage in cited} == {passage["book"] for passage in ranked} == {title}
+
+
+async def test_a_blank_filter_is_none_and_a_wrong_one_is_refused(reader):
+    assert await call(reader, "listBooks", author=" ", genre="") == await call(reader, "listBooks")
+    assert "颠倒" in await refusal(reader, "ask", question="人参", years="1700-1600")
+    assert "朝代有" in await refusal(reader, "rerank", question="人参", dynasty="商")

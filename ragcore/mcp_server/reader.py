@@ -27,7 +27,7 @@ from ..reports import Json
 from .caller import Caller
 
 _GATHERS_FIRST = "\n各次调用互不相干：会先检索 question 和 searches（补充的检索词），再处理检索结果。\n"
-_GATHERS_FIRST += "books、genre、author、years 限定书。"
+_GATHERS_FIRST += "books、dynasty、genre、author、years 限定书。"
 
 
 def reader_tools() -> list[Tool]:
@@ -95,11 +95,12 @@ def _after_searching(tool: Tool) -> Tool:
         question: str,
         searches: Annotated[tuple[str, ...], Field(max_length=MAX_STEPS)] = (),
         books: tuple[str, ...] = (),
+        dynasty: str | None = None,
         genre: str | None = None,
         author: str | None = None,
         years: str | None = None,
     ) -> Json:
-        with _context(caller, question, Shelf(books, None, genre, author, years)) as context:
+        with _context(caller, question, Shelf(books, dynasty, genre, author, years)) as context:
             for query in (context.intent.question, *searches):
                 context.progress(f"检索 {query[:40]}")
                 search_classic_chunks(context, query)

@@ -50,17 +50,17 @@ class Shelf(Struct, frozen=True):
         return [snapshot.stored(book) for book in self.choose(snapshot)] or snapshot.all_books
 
     def _tests(self, snapshot: Snapshot) -> Iterator[tuple[str, Callable[[Book], bool]]]:
-        if self.dynasty:
+        if self.dynasty and self.dynasty.strip():
             era = key(self.dynasty).removesuffix("代").removesuffix("朝")
             eras = list(dict.fromkeys(filter(None, (stored.book.dynasty for stored in snapshot.books))))
             hint = f"书库中的朝代有：{'、'.join(eras[:_MOST_LISTED])}"
             yield f"{self.dynasty}的。{hint}", lambda book: bool(era) and era in key(book.dynasty)
-        if self.genre:
+        if self.genre and self.genre.strip():
             genre = _genre(self.genre)
             yield f"{self.genre}类的。", lambda book: book.genre == genre
-        if self.author:
+        if self.author and self.author.strip():
             yield f"{self.author}的。", set(books_by(self.author, snapshot)).__contains__
-        if self.years:
+        if self.years and self.years.strip():
             years = _years(self.years)
             yield f"成书年代在 {self.years} 的。", lambda book: book.year in years
 

@@ -98,3 +98,15 @@ def test_completion_offers_commands_and_titles(sampler, tcm):
 
     assert complete("tcm ver").stdout.split() == ["verify"]
     assert complete("tcm ask --book 伤").stdout.split() == ["伤寒论"]
+
+
+def test_a_plain_question_is_answered_as_through_typer_without_loading_it(sampler, tcm):
+    plain = tcm("ask", "失眠", "怎么治", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    parsed = tcm("ask", "失眠", "怎么治", "--format", "text")
+    assert (plain.returncode, plain.stdout) == (parsed.returncode, parsed.stdout)
+    assert "ragcore.agent.ask" in plain.stderr and "typer" not in plain.stderr
+
+
+def test_an_emergency_does_not_start_chroma(sampler, tcm):
+    run = tcm("ask", "孩子吞了纽扣电池", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert run.returncode == 4 and "chromadb" not in run.stderr
