@@ -90,6 +90,8 @@ class Topic(Struct, frozen=True):
     likeness: float = 0.0
     # Which of several formulas of this name the user chose: the id of its first passage.
     chosen: str = ""
+    # That the question is about it. Below 1 only for a complaint or a doctrine.
+    odds: float = 1.0
 
     @property
     def is_remedy(self) -> bool:

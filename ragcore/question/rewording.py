@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from ..lexicon import lexicon, normalize
 from .intent import OF_THE_ILL, Intent
-from .subjects import Match, concept_likeness
+from .resemblance import concept_likeness
+from .subjects import Match
 
 _MOST, _LEAST_LIKENESS = 2, 0.22
 

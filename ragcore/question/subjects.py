@@ -1,47 +1,50 @@
 """Which complaint or doctrine a question is about, whether it names it or only describes it."""
 
-import re
+import json
 from functools import cache
 from heapq import nlargest
-from math import log
+from math import exp, log
+from pathlib import Path
 
-import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ..encoders.static import builtin, unit
-from ..encoders.tokens import token_ids
 from ..lexicon import Concept, Wording, lexicon
-from ..text import bigrams, key
+from ..text import key
 from .intent import OF_THE_ILL, Kind, Topic
+from .resemblance import concept_likeness, overlaps
 from .segment import Word, segment
 from .wording import Sentence, empty_words, joined
 
 # Entries for these people match only when the question speaks of such a person.
 _GROUPS = ("child", "pregnant", "postpartum")
 _OPPOSITE = {"man": "woman", "woman": "man"}
-_SHORTLIST, _LIKENESS_OF_A_NAME = 12, 0.6
-# What each sign counts for; chosen on the development questions.
-WEIGHTS = {
-    "named": 0.5,
-    "name_length": 0.1,
-    "name_share": 1.5,
-    "cue": 0.5,
-    "likeness": 4.0,
-    "overlap": 2.0,
-    "person": 0.4,
-}
-# With no name, a complaint needs this score; with no cue either, the encoder must also be this sure.
-ENOUGH, SURE = 2.6, 0.42
+_SHORTLIST, _LIKENESS_OF_A_NAME, _OPENING, _USUAL_EXAMPLES = 12, 0.6, 6, 22
+WEIGHTS = Path(__file__).with_name("models") / "subjects.json"
+# What a subject that is only described needs. Someone who is ill has some complaint, though two may share the odds,
+# so there it is the log odds against none that count.
+_ENOUGH_ODDS, _ENOUGH_WHEN_ILL = 0.4, -0.5
+# How far below the first a second subject may be: one of the other kind, and one that is named apart from it.
+_NEAR, _NEAR_IF_NAMED = 2.0, 5.0
 
 
 class Match(Struct):
     concept: Concept
     signs: dict[str, float]
     word: Word | None = None
+    # That the question is about it. `likeliest` sets them.
+    odds: float = 0.0
 
-    @property
-    def score(self) -> float:
-        return sum(WEIGHTS[name] * value for name, value in self.signs.items())
+    def features(self, kind: Kind, beside_remedy: bool) -> dict[str, float]:
+        """A doctrine has few examples and long names, so each sign may count for more or less with one."""
+        own, how = self.concept.kind, "named" if self.word else "described"
+        asking = "treatment" if kind == Kind.TREATMENT else "other help" if kind in OF_THE_ILL else "study"
+        of_doctrine = {f"{name}, of a doctrine": value for name, value in self.signs.items() if own == "doctrine"}
+        return {**self.signs, **of_doctrine, f"{own} in {asking}": 1, f"{how} beside a remedy": beside_remedy}
+
+    def score(self, kind: Kind = Kind.GENERAL, beside_remedy: bool = False) -> float:
+        """Log odds, against the question's having no subject in the lexicon."""
+        return sum(weights().get(name, 0) * value for name, value in self.features(kind, beside_remedy).items())
 
     def topic(self, question: str) -> Topic:
         concept, word = self.concept, self.word
@@ -56,9 +59,18 @@ class Match(Struct):
             if said and concept.kind == "complaint" and concept.who not in _GROUPS
             else []
         )
-        likeness = self.signs.get("likeness", 0.0)
         terms = tuple(dict.fromkeys([*asked_by, *concept.terms, *own]))
-        return Topic(concept.kind, concept.name, terms, tuple(concept.classical), said, concept.gloss, modern, likeness)
+        spellings, likeness = tuple(concept.classical), self.signs.get("likeness", 0.0)
+        return Topic(
+            concept.kind, concept.name, terms, spellings, said, concept.gloss, modern, likeness, odds=self.odds
+        )
+
+
+@cache
+def weights() -> dict[str, float]:
+    """Fitted by scripts/complaints/subjects.py."""
+    fitted: dict[str, float] = json.loads(WEIGHTS.read_text("utf-8"))
+    return fitted
 
 
 def match_subjects(sentence: Sentence) -> list[Match]:
@@ -76,7 +88,10 @@ def match_subjects(sentence: Sentence) -> list[Match]:
     for concept in known.cued_by(wording):
         strengths = sorted((_strength(spans) for cue in concept.cues if (spans := wording.match(cue))), reverse=True)
         if strengths:
-            matches.setdefault(concept, Match(concept, {})).signs["cue"] = strengths[0] + 0.3 * sum(strengths[1:3])
+            matches.setdefault(concept, Match(concept, {})).signs |= {
+                "cue": strengths[0],
+                "more cues": sum(strengths[1:3]),
+            }
     likeness = concept_likeness(text)
     for concepts, most in ((known.complaints, _SHORTLIST), (known.doctrines, _SHORTLIST // 4)):
         for concept in nlargest(most, concepts, key=likeness.__getitem__):
@@ -87,44 +102,40 @@ def match_subjects(sentence: Sentence) -> list[Match]:
     telling = joined(
         word for word in words if word.text.isalnum() and (len(word.text) < 2 or word.text not in empty_words())
     )
-    for match, overlap in zip(found, _overlaps([stretch.text for stretch in telling], found), strict=True):
-        match.signs |= {
-            "likeness": likeness[match.concept],
-            "overlap": overlap,
-            "person": _person(match.concept, sentence.who),
-        }
-    return sorted(found, key=lambda match: -match.score)
+    shared = overlaps([stretch.text for stretch in telling], [match.concept for match in found])
+    best = max(likeness[match.concept] for match in found)
+    for match, overlap in zip(found, shared, strict=True):
+        own = likeness[match.concept]
+        match.signs |= overlap | _of_person(match.concept, sentence.who)
+        match.signs |= {"likeness": own, "likeness below the best": best - own}
+        # The commoner a complaint, the more examples were written for it.
+        match.signs["commonness"] = log(1 + match.concept.examples.count("\n") / _USUAL_EXAMPLES)
+    return sorted(found, key=lambda match: -match.score())
 
 
 def likeliest(matches: list[Match], kind: Kind, beside_remedy: bool) -> list[Match]:
     """The subject, and at most one more that the question also asks about."""
-
-    def weight(match: Match) -> float:
-        # A doctrine has few examples to overlap with, and is seldom what a request for treatment is about.
-        return match.score + (0.2 if kind == Kind.TREATMENT else 1.0) * (match.concept.kind == "doctrine")
+    scores = {match.concept: match.score(kind, beside_remedy) for match in matches}
+    total = 1 + sum(map(exp, scores.values()))
+    odds = {concept: exp(score) / total for concept, score in scores.items()}
 
     def is_credible(match: Match) -> bool:
-        if match.word:
-            return True
-        if match.concept.kind == "doctrine" and not beside_remedy:
-            return "cue" in match.signs or (kind not in OF_THE_ILL and match.signs["likeness"] >= SURE)
-        if kind == Kind.TREATMENT and "cue" in match.signs and not beside_remedy:
-            # A request for a cure shows that some complaint is meant, however much chatter dilutes it.
-            return match.score >= ENOUGH - 0.6
-        return match.score >= ENOUGH + 0.5 * (beside_remedy and kind != Kind.TREATMENT) and (
-            "cue" in match.signs or match.signs["likeness"] >= SURE
-        )
+        if match.concept.kind == "complaint" and kind in OF_THE_ILL:
+            return bool(match.word) or scores[match.concept] >= _ENOUGH_WHEN_ILL
+        return bool(match.word) or odds[match.concept] >= _ENOUGH_ODDS
 
-    ranked = sorted(filter(is_credible, matches), key=weight, reverse=True)
+    ranked = sorted(filter(is_credible, matches), key=lambda match: -scores[match.concept])
 
     def is_also_asked(match: Match) -> bool:
         best = ranked[0]
+        behind = scores[best.concept] - scores[match.concept]
         if match.concept.kind != best.concept.kind:
-            return weight(match) > weight(best) - (0.5 if kind == Kind.TREATMENT else 1.6)
+            return behind < (_NEAR_IF_NAMED if match.word and kind != Kind.TREATMENT else _NEAR)
         apart = match.word and best.word and match.word.text not in best.word.text and match.word.start >= 0
-        return bool(apart) and weight(match) > weight(best) - 1.2
+        return bool(apart) and behind < _NEAR_IF_NAMED
 
-    return [*ranked[:1], *list(filter(is_also_asked, ranked[1:6]))[:1]]
+    chosen = [*ranked[:1], *list(filter(is_also_asked, ranked[1:6]))[:1]]
+    return [replace(match, odds=match.odds or odds[match.concept]) for match in chosen]
 
 
 def _named(sentence: Sentence, words: list[Word]) -> dict[Concept, Match]:
@@ -134,21 +145,22 @@ def _named(sentence: Sentence, words: list[Word]) -> dict[Concept, Match]:
         for concept in known.subjects_by_name.get(word.text, ()) if len(word.text) > 1 else ():
             listed = word.text in concept.names or word.text in concept.modern
             signs = {
-                "named": 1 if listed else 0.6,
-                "name_length": min(len(word.text), 6),
-                "name_share": min(len(word.text) / size, 1),
+                "named": 1,
+                "everyday name": listed,
+                "name's length": min(len(word.text), 6) / 4,
+                "name's share": min(len(word.text) / size, 1),
+                "name comes first": 0 <= word.start < _OPENING,
             }
-            match = Match(concept, signs, word)
-            if concept not in matches or match.score > matches[concept].score:
-                matches[concept] = match
+            if concept not in matches or signs["name's share"] > matches[concept].signs["name's share"]:
+                matches[concept] = Match(concept, signs, word)
     return matches
 
 
 def _is_all_that_is_said(match: Match, sentence: Sentence) -> bool:
     """Then there is nothing to weigh, and the encoder need not be loaded."""
-    if match.signs["name_share"] < 1 or sentence.who or match.concept.who in _GROUPS:
+    if match.signs["name's share"] < 1 or sentence.who or match.concept.who in _GROUPS:
         return False
-    match.signs["likeness"] = _LIKENESS_OF_A_NAME
+    match.signs["likeness"], match.odds = _LIKENESS_OF_A_NAME, 1.0
     return True
 
 
@@ -166,39 +178,8 @@ def _strength(spans: list[tuple[int, int]]) -> float:
     return 0.55 + 0.1 * min(matched, 8) - 0.015 * gaps
 
 
-def _person(concept: Concept, who: frozenset[str]) -> float:
-    if concept.who in _GROUPS:
-        return 1.0
-    return -1.0 if _OPPOSITE.get(concept.who) in who and concept.who not in who else 0.0
-
-
-def concept_likeness(text: str) -> dict[Concept, float]:
-    """How much the text, and its most telling pair of clauses, sound like each concept."""
-    clauses = re.findall(r"\w+", text)[:40]
-    stretches = [text, *(" ".join(clauses[start : start + 2]) for start in range(len(clauses) - 1))]
-    concepts, prototypes = _prototypes()
-    cosines = unit(builtin().encode(stretches)) @ prototypes.T
-    return dict(zip(concepts, (0.7 * cosines[0] + 0.3 * cosines.max(axis=0)).tolist(), strict=True))
-
-
-@cache
-def _prototypes() -> tuple[list[Concept], np.ndarray]:
-    """The encoder has a row for each concept that it was trained on; one added since is read from its words."""
-    encoder, concepts = builtin(), lexicon().subjects
-    ids = [token_ids().get(concept.label) for concept in concepts]
-    vectors = encoder.rows([number or 0 for number in ids])
-    if new := [index for index, number in enumerate(ids) if number is None]:
-        vectors[new] = encoder.encode([" ".join([*concepts[i].names, concepts[i].examples]) for i in new])
-    return concepts, unit(vectors)
-
-
-def _overlaps(phrases: list[str], matches: list[Match]) -> list[float]:
-    """The share of the question's wording that each concept's examples have, weighing what sets the concepts apart."""
-    grams = list(dict.fromkeys(gram for phrase in phrases for gram in (*phrase, *bigrams(phrase))))[:300]
-    holds = [[gram in match.concept.vocabulary for gram in grams] for match in matches]
-    weights = [
-        len(gram) * log((len(matches) + 1) / (sum(column) + 0.5)) * any(column)
-        for gram, *column in zip(grams, *holds, strict=True)
-    ]
-    total = sum(weights) + 8
-    return [sum(weight for weight, held in zip(weights, row, strict=True) if held) / total for row in holds]
+def _of_person(concept: Concept, who: frozenset[str]) -> dict[str, float]:
+    return {
+        "for this person": concept.who in who and concept.who in _GROUPS,
+        "for the other sex": _OPPOSITE.get(concept.who) in who and concept.who not in who,
+    }

@@ -21,7 +21,6 @@ from .references import References, find_references
 from .remedies import formulas_in
 from .segment import Word
 from .spelling import respell
-from .subjects import SURE
 from .topics import Named
 from .wording import Sentence, is_asking
 
@@ -45,7 +44,7 @@ _OF_A_GROUP = (Kind.GENERAL, Kind.MEANING, Kind.RELATIVES, Kind.CLOSED_SET, Kind
 _VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
 # A kind that was not the likeliest stands in for it only with these odds.
 _PLAUSIBLE = 0.08
-_LONGEST_TELLING = 24
+_LONGEST_TELLING, _SURE_OF_IT = 24, 0.6
 
 
 def read(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> tuple[Sentence, References]:
@@ -129,7 +128,7 @@ def _only_tells_a_complaint(sentence: Sentence, topics: list[Topic], snapshot: S
     if len(sentence.text) > _LONGEST_TELLING or is_asking(sentence.text) or not topics:
         return False
     topic = topics[0]
-    is_plain = topic.kind == "complaint" and not topic.modern and (bool(topic.said) or topic.likeness >= SURE)
+    is_plain = topic.kind == "complaint" and not topic.modern and (bool(topic.said) or topic.odds >= _SURE_OF_IT)
     return is_plain and not unknown.has_strange_words(sentence, snapshot)
 
 
