@@ -322,13 +322,17 @@ def test_without_the_sdk_it_says_what_to_install():
 
 
 @pytest.mark.parametrize(
-    ("limit", "title"),
-    [({"genre": "本草"}, "神农本草经"), ({"author": "吴鞠通"}, "温病条辨"), ({"years": "1700-"}, "温病条辨")],
+    ("limit", "question", "title"),
+    [
+        ({"genre": "本草"}, "人参", "神农本草经"),
+        ({"author": "吴鞠通"}, "桂枝汤", "温病条辨"),
+        ({"years": "1700-"}, "桂枝汤", "温病条辨"),
+    ],
 )
-async def test_a_filter_keeps_every_tool_to_its_books(reader, limit, title):
+async def test_a_filter_keeps_every_tool_to_its_books(reader, limit, question, title):
     listed = (await call(reader, "listBooks", **limit))["books"]
-    cited = (await call(reader, "ask", question="人参", **limit))["citations"]
-    ranked = (await call(reader, "rerank", question="人参", **limit))["passages"]
+    cited = (await call(reader, "ask", question=question, **limit))["citations"]
+    ranked = (await call(reader, "rerank", question=question, **limit))["passages"]
     assert {book["title"] for book in listed} == {title}
     assert {passage["book"] for passage in cited} == {passage["book"] for passage in ranked} == {title}
 
