@@ -1,6 +1,7 @@
 """Messages that need no books: small talk and sums."""
 
-from ..compiled import compiled
+from functools import cache
+
 from ..lexicon import read_table
 from ..text import key
 from .arithmetic import arithmetic_reply
@@ -27,7 +28,7 @@ def _small_talk(text: str) -> str | None:
     return next((reply for kind, reply in replies.items() if kind in kinds.get(len(text), ())), None)
 
 
-@compiled
+@cache
 def _phrases() -> tuple[dict[str, str], dict[str, str]]:
     table = read_table("small_talk.toml")
     phrases = {}

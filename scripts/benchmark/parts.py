@@ -1,5 +1,6 @@
 """What is timed. Within a part the contenders take turns, so that a busy moment falls on all of them."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -57,6 +58,7 @@ def cold(space: Workspace, results: Results) -> None:
             results.record("peer: cold retrieval", SHARED, partial(_peer, whole, space, question))
         for work, library, command in _one_shots(space, turn):
             results.record(work, library, partial(whole, command))
+        results.record("cold ask, the first in a home", SHARED, partial(_uncompiled, space, turn))
 
 
 def warm(space: Workspace, results: Results) -> None:
@@ -118,6 +120,7 @@ def _one_shots(space: Workspace, turn: int) -> Iterator[tuple[str, str, Command]
     for library in space.options.libraries:
         for name, (inputs, _, _) in _COMMANDS.items():
             yield f"cold {name}", library, space.tcm(library, *name.split(), one(inputs))
+        yield "cold ask, with an option", library, space.tcm(library, "ask", one("questions"), "--format", "text")
         yield "cold books", library, space.tcm(library, "books")
         if library == DEFAULT or (library == LARGE and space.options.large):
             yield "ingest, nothing changed", library, space.ingest_command(library)
@@ -139,6 +142,19 @@ def _interfaces(space: Workspace, results: Results, library: str, name: str) -> 
     for way, arguments in _ways(name).items():
         command = Command(arguments, space.variables(library), _many(space, _COMMANDS[name][0]))
         results.record(f"warm {name}: {way}", library, partial(each_line, command))
+
+
+def _uncompiled(space: Workspace, turn: int) -> Timing:
+    """The tables are put aside, and put back for the other timings."""
+    command = space.tcm(SHARED, "ask", space.questions[turn % len(space.questions)])
+    tables = Path(command.variables["TCM_HOME"]) / "compiled"
+    with TemporaryDirectory(dir=space.folder) as aside:
+        tables.rename(kept := Path(aside) / tables.name)
+        try:
+            return whole(command)
+        finally:
+            shutil.rmtree(tables, ignore_errors=True)
+            kept.rename(tables)
 
 
 def _chat(space: Workspace, library: str) -> Timing:

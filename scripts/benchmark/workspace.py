@@ -6,12 +6,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from zlib import crc32
 
+from .kinds import KINDS
 from .measure import ROOT, Command, RunError, Timing, run, whole
 
 SAMPLER, SHARED, DEFAULT, LARGE = "sampler", "peer's books", "40 books", "large"
@@ -103,7 +104,8 @@ class Workspace:
             if library in (DEFAULT, SHARED) or (library == LARGE and not self._home(library).exists()):
                 run(self.ingest_command(library))
             # A question fills an empty store with the sampler, and remakes outdated vectors.
-            run(Command([TCM, "ask", "失眠怎么治"], variables))
+            # Between them, these also compile every table of the lexicon.
+            run(Command([TCM, "ask", "--batch", "-"], variables, list(chain(*KINDS.values()))))
             self._current.add(library)
         return variables
 
