@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
-from threading import get_ident
+from threading import Lock
 from typing import TypeVar, get_type_hints
 from zlib import crc32
 
@@ -31,9 +31,16 @@ def keep_in(folder: Path) -> None:
 def compiled(make: Callable[[], Table]) -> Callable[[], Table]:
     """Like `functools.cache`, across processes. The return annotation must be a type that msgspec can decode."""
 
-    @cache
+    lock = Lock()
+
     @wraps(make)
     def table() -> Table:
+        # Its records may be told apart by identity, so two threads must not each get their own.
+        with lock:
+            return load()
+
+    @cache
+    def load() -> Table:
         if _folder is None:
             return make()
         path = _folder / f"{make.__module__}.{make.__name__}"
@@ -57,7 +64,7 @@ def _read(path: Path) -> bytes | None:
 
 def _write(path: Path, packed: bytes) -> None:
     """All at once, since others may be reading. A full disk only makes the next question slower."""
-    partial = path.with_name(f"{path.name}.{os.getpid()}.{get_ident()}")
+    partial = path.with_name(f"{path.name}.{os.getpid()}")
     with suppress(OSError):
         path.parent.mkdir(exist_ok=True)
         try:

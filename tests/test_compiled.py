@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from ragcore import compiled
@@ -48,6 +51,17 @@ def test_an_edit_anywhere_in_the_package_is_noticed(start, tmp_path, monkeypatch
 def test_a_folder_that_cannot_be_made_costs_only_time(start, tmp_path):
     (tmp_path / "compiled").write_text("a file is in the way")
     assert [start(), start()] == [True, True]
+
+
+def test_threads_share_one_table(start):
+    @compiled.compiled
+    def table() -> list[str]:
+        time.sleep(0.05)
+        return ["汗"]
+
+    with ThreadPoolExecutor(2) as pool:
+        one, other = pool.map(lambda _: table(), range(2))
+    assert one is other
 
 
 def test_the_first_answer_is_like_the_later_ones(sampler, home, tcm):
