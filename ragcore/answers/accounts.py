@@ -20,7 +20,7 @@ _ROOM, _RECIPE_ROOM, _SHORTEST, _LONGEST = 60, 110, 9, 150
 # In log odds: what the best statement needs for a direct answer, and any to be more than a mention, or shown at all.
 _ANSWERS, _TO_THE_POINT, _WORTH_SHOWING = 0.7, -0.3, -4.0
 # What a statement loses for each quotation already taken from its book, and gains by being of the sort wanted.
-_SAME_BOOK, _WANTED = 0.6, 1.0
+_SAME_BOOK, _WANTED = 0.6, 1.3
 _SAYS, _MENTION = "古书的说法", "古书顺带提到"
 Screen = Callable[[Quote], bool]
 
@@ -49,7 +49,7 @@ def _chosen(
     taken = list(shown)
 
     def worth(statement: Statement) -> float:
-        is_wanted = _treats(statement) != (why or len(taken) == len(shown))
+        is_wanted = _explains(statement) if why or len(taken) == len(shown) else _treats(statement)
         same = sum(quote.passage.book == statement.passage.book for quote in taken)
         return statement.worth + _WANTED * is_wanted - _SAME_BOOK * same
 
@@ -60,6 +60,12 @@ def _chosen(
             taken.append(quote)
             # Someone's own notes may have no headings, by which to tell what a line is about.
             yield best.worth if best.passage.section else _ANSWERS, quote
+
+
+def _explains(statement: Statement) -> bool:
+    features = statement.features
+    is_on_it = features["heading"] or features.get("name is its subject")
+    return bool(features["explains"] and is_on_it and not (features["herbal"] or features["gives a use"]))
 
 
 def _treats(statement: Statement) -> bool:

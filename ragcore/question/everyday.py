@@ -1,24 +1,28 @@
 """A question of home life: what a food, herb or ready-made medicine is good for, and whether one may have it."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..lexicon import lexicon
 from ..lexicon.everyday import Custom, Thing, custom_in, has_any, season_named, things_by_name, wording
 from ..lexicon.matcher import Terms
 from ..text import fold
+from .cards import Card, wanted
 from .segment import Word
 from .wording import Sentence
 
 # A longer message is a story, in which a food is only mentioned.
-_LONGEST, _LONGEST_ON_DIET = 48, 22
-_MOST_THINGS = 4
+_LONGEST, _MOST_THINGS = 48, 4
+_LETTERS = {"food": "E", "kitchen": "K", "herb": "H", "medicine": "M"}
 # 菊花茶 and 绿豆汤 are still 菊花 and 绿豆.
 _DISHES = "茶汤水粥粉汁"
 
 
 class Everyday(Struct, frozen=True):
-    # A key of `wants` or `diet` in everyday/wording.toml, or "custom".
-    want: str
+    # One of `cards.WANTS`.
+    want: str = ""
     # Each under the asker's word for it.
     things: tuple[tuple[str, Thing], ...] = ()
     # The question without their names.
@@ -32,24 +36,36 @@ def asks_of_a_season(sentence: Sentence) -> bool:
 
 
 def read_everyday(sentence: Sentence) -> Everyday | None:
-    text, words = fold(sentence.question), wording()
-    is_of_study = has_any(words["not_everyday"], text) and not has_any(words["wants"]["not_with"], text)
-    if len(text) > _LONGEST or is_of_study:
-        return None
+    for card, letters, asked in notes_at_hand(sentence):
+        want = wanted(card, sentence, letters)
+        if want in ("together", "differ") and len(asked.things) < 2:
+            # The other thing has no note, so only this one can be spoken of.
+            want = "whether" if want == "together" else ""
+        if want:
+            return replace(asked, want=want)
+    return None
+
+
+def notes_at_hand(sentence: Sentence) -> Iterator[tuple[Card, dict[int, str], Everyday]]:
+    """The notes on what it names, each with the places of the names. Whether one answers it is still to be judged."""
+    text = fold(sentence.question)
+    if len(text) > _LONGEST:
+        return
     named = _things(text, sentence)
     others = [word for word in _remedies(sentence) if not any(_overlap(word, own) for own in named)]
     named = {word: thing for word, thing in named.items() if not sentence.is_in_passing(word)}
-    of_medicine = any(thing.kind == "medicine" for thing in named.values())
-    if not others and not of_medicine and (custom := custom_in(text)):
-        return Everyday("custom", custom=custom)
     if others or len(named) > _MOST_THINGS:
-        return None
-    rest = text
-    for word in named:
-        rest = rest[: word.start] + "," * len(word.text) + rest[word.end :]
+        return
+    if not any(thing.kind == "medicine" for thing in named.values()) and (custom := custom_in(text)):
+        yield "custom", {}, Everyday(custom=custom)
+    letters = {at: "" for word in named for at in range(word.start, word.end)}
+    letters |= {word.start: _LETTERS[thing.kind] for word, thing in named.items()}
+    rest = "".join("," if at in letters else character for at, character in enumerate(text))
     things = {thing: sentence.said(word) for word, thing in reversed(named.items())}
-    want = _want(rest, list(things)) if things else _diet(text)
-    return Everyday(want, tuple((said, thing) for thing, said in reversed(things.items())), rest) if want else None
+    if things:
+        yield "thing", letters, Everyday("", tuple((said, thing) for thing, said in reversed(things.items())), rest)
+    elif has_any(wording()["of_eating"], text):
+        yield "diet", {}, Everyday(rest=rest)
 
 
 def _things(text: str, sentence: Sentence) -> dict[Word, Thing]:
@@ -76,27 +92,3 @@ def _remedies(sentence: Sentence) -> list[Word]:
 
 def _overlap(one: Word, other: Word) -> bool:
     return one.start < other.end and other.start < one.end
-
-
-def _want(rest: str, things: list[Thing]) -> str:
-    words = wording()
-    if all(thing.kind == "food" for thing in things) and not has_any(words["of_health"], rest):
-        return ""
-    is_homely = all(thing.kind in ("food", "medicine") for thing in things) or has_any(words["at_home"], rest)
-    for want, cues in words["wants"].items():
-        if not has_any(cues, rest) or (want in ("together", "differ") and len(things) < 2):
-            continue
-        if want in ("effects", "differ") and not is_homely and "哪个" not in rest:
-            # A student's question, for which the entries are read at length.
-            return ""
-        # 吃了某物还能吃某物吗.
-        is_sequence = want == "whether" and len(things) == 2 and sum(map(rest.count, ("吃,", "喝,", "了,"))) > 1
-        return "together" if is_sequence else "use" if want == "effects" else want
-    return "use" if is_homely and len(rest) <= _LONGEST_ON_DIET and has_any("吗 么 啥 当 还是", rest) else ""
-
-
-def _diet(text: str) -> str:
-    diet = wording()["diet"]
-    if len(text) > _LONGEST_ON_DIET:
-        return ""
-    return next((want for want in ("to_avoid", "to_eat") if has_any(diet[want], text) and "药" not in text), "")

@@ -2,16 +2,13 @@
 
 from msgspec import Struct
 
-from ..lexicon.everyday import has_any, wording
-from ..lexicon.matcher import Terms
 from ..lexicon.notions import Notion, notions_in
-from ..text import fold, key
-from .intent import Kind, Topic
+from ..text import fold
+from .cards import wanted
+from .intent import Topic
+from .wording import Sentence
 
 _LONGEST, _MOST_NOTIONS = 32, 3
-# How many characters may be left of a question, without the notions and the words that only ask.
-_LEFT_OF_A_BARE_ONE, _MOST_LEFT = 1, 4
-_OF_A_NOTION = (Kind.GENERAL, Kind.MEANING, Kind.CAUSE, Kind.COMPARISON, Kind.TREATMENT, Kind.CASE)
 
 
 class AskedNotions(Struct, frozen=True):
@@ -20,20 +17,16 @@ class AskedNotions(Struct, frozen=True):
     is_bare: bool
 
 
-def read_notions(question: str, kind: Kind, topics: list[Topic]) -> AskedNotions | None:
-    text = fold(question)
-    if len(text) > _LONGEST or any(topic.kind in ("formula", "herb") for topic in topics):
+def read_notions(sentence: Sentence, topics: list[Topic]) -> AskedNotions | None:
+    if any(topic.kind in ("formula", "herb") for topic in topics):
         return None
-    found, rest = notions_in(text)
-    if not 0 < len(found) <= _MOST_NOTIONS or has_any(wording()["notions"]["of_study"], text):
-        return None
-    left = len(key(rest)) - _covered("asking", rest)
-    if left <= _LEFT_OF_A_BARE_ONE and not _covered("caring", rest):
-        return AskedNotions(tuple(found), is_bare=True)
-    is_near = kind in _OF_A_NOTION and left - _covered("caring", rest) <= _MOST_LEFT
-    return AskedNotions(tuple(found), is_bare=False) if is_near else None
+    found, letters = notions_at_hand(sentence)
+    want = found and wanted("notion", sentence, letters)
+    return AskedNotions(tuple(found), is_bare=want == "bare") if want else None
 
 
-def _covered(group: str, text: str) -> int:
-    words = Terms(dict.fromkeys(fold(wording()["notions"][group]).split()))
-    return sum(term.end - term.start for term in words.find(text))
+def notions_at_hand(sentence: Sentence) -> tuple[list[Notion], dict[int, str]]:
+    """Those that it names or describes, and the places of their words."""
+    text = fold(sentence.question)
+    found, rest = notions_in(text) if len(text) <= _LONGEST else ([], text)
+    return found * (len(found) <= _MOST_NOTIONS), {at: "N" for at in range(len(text)) if text[at] != rest[at]}

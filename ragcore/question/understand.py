@@ -88,7 +88,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         # One may ask what to eat with a modern disease. What goes with a modern drug is for a pharmacist.
         scopes[Scope.MODERN] *= bool(modern_words) and not (everyday and everyday.want == "whether")
     is_open = not (books or references.books or references.missing or everyday or modern_words)
-    notions = read_notions(sentence.question, kind, topics) if is_open else None
+    notions = read_notions(sentence, topics) if is_open else None
     is_bare = bool(notions and notions.is_bare)
     if is_bare or (not modern_words and _only_tells_a_complaint(sentence, topics, snapshot)):
         scopes[Scope.OTHER] = scopes[Scope.MODERN] = 0.0

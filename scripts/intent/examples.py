@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from ragcore.lexicon import lexicon
@@ -16,7 +16,7 @@ _ENDINGS, _UNKNOWN_SHARE = {"方": "汤丸散", "药": "草藤子根花", "穴":
 _SLOT = re.compile(r"\{(.)\}")
 
 
-def templates(name: str) -> dict[str, list[str]]:
+def templates(name: str | Path) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for line in (HERE / name).read_text("utf-8").splitlines():
         if line.startswith("["):
@@ -27,7 +27,7 @@ def templates(name: str) -> dict[str, list[str]]:
 
 
 class Filler:
-    def __init__(self, snapshot: Snapshot, rng: random.Random) -> None:
+    def __init__(self, snapshot: Snapshot, rng: random.Random, slots: Mapping[str, list[str]] | None = None) -> None:
         known, self._rng = lexicon(), rng
         canon = (passage for stored in snapshot.books if stored.book.is_canon for passage in snapshot.span(stored.rows))
         self._sentences = [simplify(sentence) for passage in canon for sentence in sentences(passage.text)]
@@ -44,6 +44,9 @@ class Filler:
         self._examined = [finding.name for finding in findings if finding.name[0] in "脉舌苔"]
         self._symptoms = [finding for finding in findings if finding.name[0] not in "脉舌苔"]
         self._made: dict[str, Callable[[], str]] = {"句": self._saying, "群": self._herb_list, "证": self._findings}
+        for slot, words in (slots or {}).items():
+            self._words[slot] = words
+            self._made.pop(slot, None)
 
     def questions(self, template: str, copies: int) -> Iterator[str]:
         for _ in range(copies if _SLOT.search(template) else copies // 3):

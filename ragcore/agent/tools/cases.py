@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from ...answers.draft import Draft
+from ...books import Book
 from ...question.intent import Intent, Kind, Topic
 from ...text import key
 from ..context import Context
@@ -100,10 +101,7 @@ def kinds_of_complaint(context: Context, complaint: str, book: str | None = None
 def _of_complaint(
     context: Context, topic: Topic, book: str | None, *, asks_why: bool = False, likeliest: Sequence[Match] = ()
 ) -> Draft:
-    from ...answers.accounts import with_account
     from ...answers.complaints import lay_out_causes, lay_out_kinds
-    from ...answers.passages import may_offer
-    from ...knowledge.cases.accounts import statements_on
     from ...knowledge.cases.complaints import FEWEST_KINDS, kinds_of
     from ...safety.proportion import is_too_grave, is_too_harsh
 
@@ -124,9 +122,19 @@ def _of_complaint(
     draft = (lay_out_causes if asks_why else lay_out_kinds)(topic, kinds) if has_kinds else Draft()
     if _asks_as_a_student(intent, topic):
         return draft
-    statements = statements_on(topic, intent, snapshot, books)
-    is_fit = partial(may_offer, intent=intent, snapshot=snapshot)
-    return replace(with_account(draft, topic, statements, is_fit, asks_why=asks_why), gaps=())
+    return replace(with_its_account(draft, topic, context, books, asks_why=asks_why), gaps=())
+
+
+def with_its_account(
+    draft: Draft, topic: Topic, context: Context, books: Sequence[Book], *, asks_why: bool = False
+) -> Draft:
+    from ...answers.accounts import with_account
+    from ...answers.passages import may_offer
+    from ...knowledge.cases.accounts import statements_on
+
+    statements = statements_on(topic, context.intent, context.snapshot, books)
+    is_fit = partial(may_offer, intent=context.intent, snapshot=context.snapshot)
+    return with_account(draft, topic, statements, is_fit, asks_why=asks_why)
 
 
 def _asks_as_a_student(intent: Intent, topic: Topic) -> bool:

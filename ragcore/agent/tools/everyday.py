@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -12,24 +13,14 @@ from ...question.intent import Intent, Kind
 from ...safety.asker import needs_own_advice
 from ..context import Context
 from ..registry import tool
+from .cases import with_its_account
 
 if TYPE_CHECKING:
     from ...lexicon.everyday import Custom, Thing
     from ...question.everyday import Everyday
 
 _BOOKS_SAY, _BOOKS_WARN = "古书原文", "古书的提醒"
-_MOST_QUOTED_FOODS = 2
-# A formula that is sold ready-made is also studied. The classifier must be this sure that it is.
-_OF_STUDY = (
-    Kind.MODIFICATION,
-    Kind.RATIONALE,
-    Kind.VERSE,
-    Kind.HISTORY,
-    Kind.COMMENTARY,
-    Kind.CASE_RECORD,
-    Kind.SOURCE,
-)
-_SURE = 0.8
+_MOST_QUOTED_FOODS, _MOST_FOODS_READ, _SHORTEST_SAYING = 2, 5, 7
 
 
 def _notes_will_do(intent: Intent) -> bool:
@@ -41,7 +32,7 @@ def _notes_will_do(intent: Intent) -> bool:
 def _plan(intent: Intent) -> dict[str, Any] | None:
     if _notes_will_do(intent):
         return {"question": intent.question}
-    if not (asked := intent.everyday) or (intent.kind in _OF_STUDY and intent.sureness > _SURE and not asked.custom):
+    if not (asked := intent.everyday):
         return None
     if asked.want in ("to_eat", "to_avoid"):
         from ...knowledge.everyday import foods_for
@@ -92,9 +83,26 @@ def _diet(context: Context, asked: Everyday) -> Draft:
 
     to_avoid = asked.want == "to_avoid"
     foods = foods_for(asked.rest, to_avoid=to_avoid)
-    quoted = [] if to_avoid else foods[:_MOST_QUOTED_FOODS]
-    claims = tuple(claim for thing, _ in quoted for claim in _what_it_does(context, thing))
-    return Draft(claims, diet(foods, to_avoid=to_avoid) if foods else "")
+    if to_avoid or not foods:
+        return Draft((), diet(foods, to_avoid=to_avoid) if foods else "")
+    complaint = next((topic for topic in context.intent.topics if topic.kind == "complaint"), None)
+    # What the books say of a food for this very complaint tells more than the opening of its entry.
+    for_it = (claim for thing, _ in foods[:_MOST_FOODS_READ] for claim in _for_the_complaint(context, thing))
+    gists = (claim for thing, _ in foods[:_MOST_QUOTED_FOODS] for claim in _what_it_does(context, thing))
+    claims = tuple(islice(for_it, _MOST_QUOTED_FOODS)) or tuple(islice(gists, 1 if complaint else None))
+    draft = Draft(claims, diet(foods, to_avoid=False))
+    return with_its_account(draft, complaint, context, context.books, asks_why=True) if complaint else draft
+
+
+def _for_the_complaint(context: Context, thing: Thing) -> list[Claim]:
+    from ...answers.everyday import cited
+    from ...knowledge.everyday import saying
+    from ...knowledge.remedies import accounts, remedy_named
+
+    terms = [term for topic in context.intent.topics if topic.kind == "complaint" for term in topic.terms]
+    found = accounts(remedy_named(thing.in_books, "herb"), context.snapshot, context.books) if terms else []
+    said = (phrase for account in reversed(found) for phrase in saying(account, terms))
+    return cited(_BOOKS_SAY, [phrase for phrase in said if len(phrase.key) >= _SHORTEST_SAYING][:1], thing.in_books)
 
 
 def _one(context: Context, asked: Everyday) -> Draft:
