@@ -8,6 +8,7 @@ from pathlib import Path
 from ..encoders.linear import LinearClassifier, ngrams
 from ..lexicon import lexicon
 from ..lexicon.matcher import Term, Terms
+from ..lexicon.physicians import physicians_in
 from ..regex import regex
 from ..store import Snapshot
 from .intent import Kind, Scope
@@ -62,6 +63,9 @@ def kind_features(sentence: Sentence, references: References, snapshot: Snapshot
     runs = sorted(_RUN.findall(sentence.text), key=len)[-2:]
     signs += ["cites"] * any(in_library(part, snapshot) for run in runs for part in {run[:5], run[1:6], run[-5:]})
     signs += ["doctrine"] * any(_is_doctrine(word.text) for word in sentence.words)
+    # A physician who is still in the text has no book here: he is known only from those who quote him.
+    signs += ["quoted physician"] * bool(physicians_in(sentence.text))
+    signs += ["two physicians"] * (len(physicians_in(sentence.question)) > 1)
     if len(sentence.text) >= _SHORTEST_CASE:
         from ..lexicon.findings import read_folded
 
