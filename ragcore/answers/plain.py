@@ -9,10 +9,11 @@ from ..lexicon.glossary import LITERARY, NAME, TECHNICAL, Gloss, senses_of
 from ..lexicon.renderings import without_asides
 from ..lexicon.sure_glosses import sure_glosses_in
 from ..question.intent import OF_THE_ILL, Intent, Kind
-from ..safety.asker import is_own_complaint
+from ..safety.asker import is_own_complaint, names_the_books
 from ..text import key, simplify
 from .answer import Answer, Block, Citation
 from .as_read import how_it_was_read
+from .everyday import BY_MODEL
 from .screen import fitted
 
 MOST_GLOSSES = 5
@@ -23,7 +24,7 @@ _MOST_OWN_TERMS = 2
 
 def in_plain_words(answer: Answer, intent: Intent, *, has_home_care: bool) -> Answer:
     blocks, citations, rendered = list[Block](), list(answer.citations), set[int]()
-    is_lay = not answer.matches and (has_home_care or bool(intent.everyday) or is_own_complaint(intent))
+    is_lay = (has_home_care or _is_for_someone_at_home(answer, intent)) and not (answer.matches or answer.recipes)
     # A lay reader needs every rendering, and so does whoever asks for the text itself.
     room = _ROOM * (len(answer.blocks) if is_lay or intent.kind in (Kind.CLAUSE, Kind.MEANING) else 1)
     for block in answer.blocks:
@@ -46,6 +47,11 @@ def in_plain_words(answer: Answer, intent: Intent, *, has_home_care: bool) -> An
         blocks.append(Block("remark", "词语（模型释义）：" + "｜".join(map(str, glosses))))
     answer = replace(answer, citations=tuple(citations), glosses=tuple(gloss.to_json() for gloss in glosses))
     return _as_read(replace(answer, blocks=tuple(blocks)), intent)
+
+
+def _is_for_someone_at_home(answer: Answer, intent: Intent) -> bool:
+    is_led_plainly = BY_MODEL in answer.summary and not names_the_books(intent)
+    return is_led_plainly or bool(intent.everyday) or is_own_complaint(intent)
 
 
 def hardest(glosses: Iterable[Gloss], most: int, at_least: int = TECHNICAL) -> list[Gloss]:

@@ -25,6 +25,8 @@ _CUE_REACH = 10
 _TITLE = regex("《[^《》]{1,12}》|【[^【】]{1,6}】")
 # One neighbour does not settle the sense of a character (小便必清); a cue of this length, with its ~, does.
 SURE_CUE = 3
+# So common that a word which ends in their first character is likelier to be there by chance.
+_FIRM = fold("阴阳 太阳 阳明 少阳 太阴 少阴 厥阴 上焦 中焦 下焦 三焦 脏腑 气分 血分 气血 血气 经络 寒热").split()
 # A term of this length is a phrase, whose own hard words are glossed as well.
 PHRASE = 3
 # What stands farther from the end of a formula's name may be the verb before it.
@@ -139,15 +141,16 @@ def words_in(folded: str) -> Iterator[Term[Sense]]:
     for start, end, sense in fitting:
         # 以下焦虚 has 下焦, and not 以下.
         gives_way = end - start == 2 and sense.gloss == _ORDINARY and hard_ends.get(start + 1, 0) > end
-        if start < covered or gives_way:
+        if start < covered or gives_way or _breaks_a_firm_word(start, end, folded):
             continue
         if start in in_a_name and sense.level != NAME and not sense.cues:
             continue
         if end - start == 1 and sense.level != HARD and _is_swallowed(Term(start, end, sense), in_a_word, folded):
             continue
         if outer and start < outer.end:
-            # Inside a phrase, only a word that is hard in itself.
-            if end <= outer.end and sense.level >= TECHNICAL and sense.gloss != outer.meaning.gloss:
+            # Inside a phrase, only a word that is hard in itself, or that has a special sense just here.
+            is_worth_it = sense.level >= TECHNICAL or (sense.level == LITERARY and sense.cues)
+            if end <= outer.end and is_worth_it and sense.gloss != outer.meaning.gloss:
                 covered = end
                 yield Term(start, end, sense)
             continue
@@ -155,6 +158,12 @@ def words_in(folded: str) -> Iterator[Term[Sense]]:
         is_phrase = end - start >= PHRASE and sense.level != NAME and sense.gloss != _ORDINARY
         covered = start if is_phrase else end
         yield outer
+
+
+def _breaks_a_firm_word(start: int, end: int, folded: str) -> bool:
+    """补中焦 has 中焦 and not 补中; but 太阴阳明 has no 阴阳, since its 阳 begins another word."""
+    word, across, following = (folded[at : at + 2] for at in (start, start + 1, start + 2))
+    return end - start == 2 and across in _FIRM and word not in _FIRM and following not in terms().meanings
 
 
 def _in_names(folded: str) -> set[int]:

@@ -65,6 +65,8 @@ def test_every_word_is_loaded_folded():
 def test_a_word_is_not_cut_out_of_another():
     assert gloss_of("转气", "入营犹可透热转气") is None
     assert gloss_of("合病", "百合病不解") is None
+    assert [gloss.term for gloss in glosses_in("补中焦") if len(gloss.term) > 1] == ["中焦"]
+    assert gloss_of("阴阳", "太阴阳明") is None
 
 
 @pytest.mark.parametrize(
