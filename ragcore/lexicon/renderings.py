@@ -89,7 +89,7 @@ def _index() -> tuple[list[str], bytes]:
 
     Loading it makes no object for a row, so that a question does not pay for the renderings that it does not use.
     """
-    works, numbers = sorted(path.stem for path in FOLDER.glob("*.tsv")), []
+    works, numbers = sorted(path.stem for path in FOLDER.glob("*.tsv")), list[int]()
     for position, work in enumerate(works):
         offset = 0
         for line in path_of(work).read_bytes().splitlines(keepends=True):
