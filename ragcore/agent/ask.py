@@ -26,6 +26,7 @@ from .chat_model.earlier import Earlier
 from .context import Context
 from .events import Event, GateVerdict, Step, Text
 from .extractive import ExtractivePolicy
+from .further import FurtherPolicy
 from .gates.need import Reply, immediate_reply, in_place_of_an_answer, refusal
 from .policy import Policy
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from ..llm.client import Client
 
 _SAMPLER = Note("sampler", "书库目前只有内置节选。联网运行 tcm ingest 可导入全部 40 部古籍。")
+_STILL_HOLDS = "前面说到的情况仍然要紧："
 
 
 class Request(Struct, frozen=True):
@@ -56,7 +58,7 @@ def ask(request: Request) -> Iterator[Event]:
         try:
             event = next(events)
         except StopIteration as finished:
-            answer = _triaged(finished.value, request.question)
+            answer = _triaged(finished.value, request.question, request.earlier.alarm)
             # No part is final before the whole is: a warning at the top depends on everything below it.
             yield from (Text(block, answer.mode) for block in answer.blocks if answer.status == "answered")
             yield replace(answer, question=request.question, trace=tuple(trace))
@@ -88,7 +90,8 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
         if _is_red_flag(request.question) or _is_red_flag(intent.question):
             answer = yield from red_flag.answer(Context(snapshot, intent, books), request.max_steps, watch)
         else:
-            answer = yield from _with_model(client, attempt, watch) if client else attempt(ExtractivePolicy())
+            extractive = FurtherPolicy() if request.earlier.shown else ExtractivePolicy()
+            answer = yield from _with_model(client, attempt, watch) if client else attempt(extractive)
         if snapshot.is_sampler:
             answer = replace(answer, library="sampler", notes=(*answer.notes, _SAMPLER))
         if unusable:
@@ -105,14 +108,15 @@ def _is_red_flag(question: str) -> bool:
     return danger is not None and danger.books == "history"
 
 
-def _triaged(answer: Answer, typed: str) -> Answer:
+def _triaged(answer: Answer, typed: str, earlier: str) -> Answer:
     """The layout triages the question as it was respelled. What was typed may be the graver reading."""
     if answer.status in ("direct", "emergency"):
         return replace(answer, urgency="emergency" if answer.status == "emergency" else None)
     if danger := triage(answer.question):
         return replace(answer, urgency=danger.level)
-    if danger := triage(typed):
-        warnings = (Block("warning", line) for line in danger.lines)
+    if danger := triage(typed) or (triage(earlier) if earlier else None):
+        lines = danger.lines if triage(typed) else (_STILL_HOLDS, *danger.lines)
+        warnings = (Block("warning", line) for line in lines)
         return replace(answer, urgency=danger.level, blocks=(*warnings, *answer.blocks))
     return answer
 

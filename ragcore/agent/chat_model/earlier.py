@@ -10,8 +10,12 @@ _MOST_TURNS, _MOST_CITATIONS, _MOST_CHARS = 3, 8, 150
 class Earlier(Struct, frozen=True):
     # The oldest first.
     answers: tuple[Answer, ...] = ()
-    # The message as it was typed, before the rules made a whole question of it.
+    # The message as it was typed, before a whole question was made of it.
     message: str = ""
+    # An earlier question whose red flag still holds.
+    alarm: str = ""
+    # Where more is asked for, the ids of the passages that are not to be quoted again.
+    shown: frozenset[str] = frozenset()
 
     @property
     def turns(self) -> list[str]:

@@ -1,0 +1,1 @@
+"""The classifier of what a message does in a conversation."""
