@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from ..knowledge.formulas.lineages import standard_drugs
+from ..lexicon.everyday import things_by_name
 from ..question.intent import Kind
 from ..question.options import parse_options
 from ..regex import regex
@@ -14,13 +15,14 @@ from ..text import key, simplify
 from . import comparing, swaps, symptoms
 from .citations import name_of
 from .memory import Completed, Memory
-from .message import OF_THE_ILL, REMEDIES, Sort, message_of
+from .message import OF_THE_ILL, REMEDIES, SOURCES, Sort, message_of
 from .moves import Move, move_of
 from .pointers import Pointer, neighbour, pointer_in
 from .scene import FEW_WORDS, Scene
 from .subject import Subject
 
 _LEAD = regex(r"^(?:(?:那么|那(?![个种味条句首段本两])|还有[，,]|(?:好的?|嗯+|哦+|谢谢|明白了|懂了)[，,。])[，,\s]*)+")
+_LACKS_ITS_REMEDY = regex("(?:能|可以)[用吃喝服][吗么不嘛]?$|^[喝吃服][完后]|哪味")
 _WHY = regex("(?:这是)?为(?:什么|啥|何)[呢啊]?")
 
 
@@ -34,12 +36,22 @@ def in_full(typed: str, memory: Memory, snapshot: Snapshot) -> Completed:
     scene = Scene(message_of(_LEAD.sub("", text), snapshot), memory, snapshot)
     if pointer := pointer_in(scene):
         return _pointed(scene, pointer, move) or alone
-    # After 三仁汤, 三仁是哪三个 is about a part of its name.
-    part = scene.message.first_words
-    is_of_its_name = scene.talk.sort == Sort.FORMULA and len(part) > 1 and part in scene.talk.words
-    if move == Move.NEW and is_of_its_name and not message.names:
+    if move == Move.NEW and _leans_back(scene):
         move = Move.ASPECT
     return (_COMPLETIONS[move](scene) if move != Move.NEW and scene.talk.words else None) or alone
+
+
+def _leans_back(scene: Scene) -> bool:
+    """What the classifier cannot see: a verb that lacks its remedy, or a word taken from the last turn."""
+    message, talk = scene.message, scene.talk
+    if talk.sort in REMEDIES and not message.named(*REMEDIES) and _LACKS_ITS_REMEDY.search(key(scene.text)):
+        return message.first_words not in things_by_name()
+    words = message.first_words
+    if message.named(*REMEDIES, *SOURCES, Sort.COMPLAINT) or len(words) < 2:
+        return False
+    # 三仁 after 三仁汤, and 坏病 after the clause that speaks of it.
+    quoted = (citation.quote for citation in scene.memory.citations[:1] if talk.sort == Sort.TEXT)
+    return any(words in text for text in (talk.words * (talk.sort == Sort.FORMULA), *quoted))
 
 
 def _pointed(scene: Scene, pointer: Pointer, move: Move) -> Completed | None:
@@ -100,6 +112,8 @@ def _corrected(scene: Scene) -> Completed | None:
 
 
 def _more(scene: Scene) -> Completed:
+    if re.search("别的|其[他余]|谁", scene.text) and scene.talk.sort not in (Sort.TEXT, Sort.SOURCE):
+        return Completed(swaps.without_sources(scene.before), scene.talk, wants_more=True)
     return replace(scene.memory.last.asked, subject=scene.talk, follows=True, cited=None, wants_more=True)
 
 

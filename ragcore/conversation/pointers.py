@@ -84,7 +84,7 @@ class _Pointers:
         sort = _NOUNS.get(match["noun"], Sort.IDEA)
         sorts = (Sort.CASE, Sort.COMPLAINT) if sort in (Sort.CASE, Sort.COMPLAINT) else (sort,)
         subjects = [turn.subject for turn in self._memory.turns if sort == Sort.IDEA or turn.subject.sort in sorts]
-        is_another = match["back"] or match[0].startswith("上") or re.search("[和跟与比]", self._message.text)
+        is_another = match["back"] or re.search("^上|前", match[0]) or re.search("[和跟与比]", self._message.text)
         others = [subject for subject in subjects if not is_another or subject != self._last.subject] or subjects
         if others:
             return Pointer(*match.span(), others[0 if match["first"] else -1])
@@ -100,7 +100,8 @@ class _Pointers:
             earlier = list(dict.fromkeys(turn.subject for turn in self._memory.turns))
             return Pointer(*match.span(), meant[0]) if (meant := earlier[_index(match) :][:1]) else None
         compared = next((turn.subject for turn in self._memory.thread if turn.subject.sides), talk)
-        usual = (compared.sort,) if compared.sides or compared.sort in REMEDIES else (Sort.POINT, Sort.FORMULA)
+        offered = Sort.POINT if self._last.intent.kind in (Kind.POINTS, Kind.CHANNEL_POINTS) else Sort.FORMULA
+        usual = (compared.sort,) if compared.sides or compared.sort in REMEDIES else (offered,)
         # To a patient a formula is a 药 too.
         sorts = {"": usual, "药": (Sort.HERB, Sort.FORMULA)}.get(noun) or (_NOUNS[noun],)
         for sort in sorts:

@@ -16,7 +16,7 @@ from .words import families
 
 # What stands round the new thing: 那换成…的呢, 说错了，我问的是….
 _FRAME = regex(
-    r"^(?:.*(?:我?[想要]?[问说指]的是|我是[说问]|我想问|应该是)|那么?|换成|改成|要是|如果是?|还有|再看看?|是|治(?=..)|[，,\s])+"
+    r"^(?:.*(?:我?[想要]?[问说指]的是|我是[说问]|我想问|应该是|错了|不对|抱歉)|那么?|换成|改成|要是|如果是?|还有|再看看?|是|治(?=..)|[，,\s])+"
     r"|(?:的话|的|又?怎么样|又?如何|[呢吧啊呀]|\W)+$"
 )
 _INSTEAD = regex(
@@ -66,6 +66,8 @@ def of_another_source(scene: Scene) -> Completed:
     if not sources:
         return scene.about(talk)
     source = scene.text[sources[0].start : sources[-1].end]
+    if "汤头" in source and talk.sort == Sort.FORMULA:
+        return Completed(f"{talk.words}的方歌", talk)
     says_little = len(key(scene.text)) - len(key(source)) <= FEW_WORDS
     old = before.named(*SOURCES)
     if talk.sort == Sort.SOURCE and says_little and old:
@@ -73,7 +75,7 @@ def of_another_source(scene: Scene) -> Completed:
     if talk.sort == Sort.TEXT and says_little:
         question = f"{talk.words}，{source}怎么解释"
     elif talk.sort != Sort.TEXT and (says_little or _only_asks_what_it_says(scene)):
-        question = before.with_instead(old[0], source) if len(old) == 1 else f"{source}，{_without_sources(before)}"
+        question = before.with_instead(old[0], source) if len(old) == 1 else f"{source}，{without_sources(before)}"
     else:
         question = scene.about(talk).question
     return Completed(question, talk, years=next((name.usual for name in sources if name.sort == Sort.PERIOD), None))
@@ -115,7 +117,7 @@ def instead(last: str, message: str) -> tuple[str | None, str]:
     ] if is_there else None, right
 
 
-def _without_sources(question: Message) -> str:
+def without_sources(question: Message) -> str:
     text = question.text
     for name in reversed(question.named(*SOURCES)):
         text = text[: name.start] + re.sub("^(?:里面|[里中的·，,])+", "", text[name.end :])
