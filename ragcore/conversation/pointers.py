@@ -23,7 +23,7 @@ _NOUNS = {
     **dict.fromkeys(("书", "篇"), Sort.SOURCE),
     **dict.fromkeys(("问题", "话题", "说法", "理论", "脉"), Sort.IDEA),
 }
-_NOUN = f"(?P<noun>{'|'.join(_NOUNS)})(?![法面件理草经])"
+_NOUN = f"(?P<noun>{'|'.join(_NOUNS)})(?![法面件理草经])(?!(?<=剂)量)"
 _MEASURE = "[个种味首张本部]"
 _PLACE = rf"(?:第(?P<number>{NUMERAL})|(?P<end>最后|后面|前面|[头前后])[一那这]?)"
 _NTH_REMEDY = regex(
