@@ -35,7 +35,7 @@ def with_account(
     chosen = list(islice(_chosen(best, draft.quotes, may_offer, asks_why), _QUOTATIONS - len(draft.quotes)))
     claims = [Claim((quote,), heading=_SAYS) for worth, quote in chosen if worth >= _TO_THE_POINT]
     claims += [Claim((quote,), heading=_MENTION) for worth, quote in chosen if worth < _TO_THE_POINT]
-    if draft.claims or not claims:
+    if draft.summary or not claims:
         return replace(draft, claims=(*draft.claims, *claims))
     summary = summaries.of_passages([topic], [claim.quotes[0] for claim in claims])
     if max(worth for worth, _ in chosen) < _ANSWERS:
@@ -59,7 +59,8 @@ def _chosen(
         if quote := next(filter(may_offer, fitting), None):
             taken.append(quote)
             # Someone's own notes may have no headings, by which to tell what a line is about.
-            yield best.worth if best.passage.section else _ANSWERS, quote
+            is_its_own = not best.passage.section or (best.features["own section"] and best.worth >= _TO_THE_POINT)
+            yield max(best.worth, _ANSWERS) if is_its_own else best.worth, quote
 
 
 def _explains(statement: Statement) -> bool:

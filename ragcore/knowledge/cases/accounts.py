@@ -34,11 +34,11 @@ _WORDINGS = {
     "only announces": regex("方。$"),
     "bracketed": regex("^[(〔【].{0,3}部|^\\("),
     "pulse": regex("脉[浮沉弦数迟细微紧滑涩洪]|^[诊其]?脉|寸口"),
-    "grave": regex("死|不治|难治|危|绝|厥|痉"),
+    "grave": regex("死|不治|难[治为]|危|绝|厥|痉|真[头心]痛|吐之|吐法"),
     "leans back": regex("^(?:此|故|是|则|宜|皆|亦|乃|其|并|即|又|若|如|或|及|而|然|盖|兼)"),
     "unfinished": regex(r"[^。.!)]$"),
-    "other person": regex("小儿|婴儿|妇人|产后|妊娠"),
-    "other illness": regex("伤寒|痘|[太少厥]阴|[太少]阳|阳明病|霍乱|下利|[疟痢痈疽疸]|中风|瘵"),
+    "other person": regex("小儿|婴儿|妇人|产后|妊娠|孕妇"),
+    "other illness": regex("伤寒|痘|[太少厥]阴|[太少]阳|阳明病|霍乱|下利|[疟痢痈疽疸]|中风|瘵|[溃疮]疡"),
     "filth or charm": regex("屎|粪|尿|溺|尸|人中白|烧[灰研]|枕中|[悬置]|勿令|水银|铅丹|黄丹|轻粉|砒|乌头"),
     "asks": regex(r"\?|问曰"),
 }
@@ -78,6 +78,14 @@ def statements_on(topic: Topic, intent: Intent, snapshot: Snapshot, books: Seque
             opens_its_section = number == 0 and place["heading"] >= _OWN_SECTION
             if (naming or opens_its_section) and _is_prose(passage, written):
                 yield Statement(passage, span, place | naming | _of_wording(written, told) | {"first": number == 0})
+
+
+def as_statement(passage: Passage, written: str, topic: Topic, intent: Intent) -> Statement:
+    """Any words of a passage, judged as a statement on the complaint."""
+    told = key(intent.question) + "".join(topic.terms)
+    features = _of_place(passage, topic, intent, told) | _of_naming(fold(written), topic) | _of_wording(written, told)
+    start = passage.text.find(written)
+    return Statement(passage, (start, start + len(written)), features)
 
 
 def _is_prose(passage: Passage, written: str) -> bool:

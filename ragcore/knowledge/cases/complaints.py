@@ -13,11 +13,13 @@ from ...lexicon.findings import Findings, read_findings
 from ...lexicon.usage import Picture, pictures_of
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Intent, Topic
+from ...regex import regex
 from ...search.headings import heading_fit, is_for_others, is_in_other_setting
 from ...store import Snapshot
-from ...text import key
+from ...text import fold, key
 from ...text.formula_names import name_key, name_stem
 from ..formulas.lineages import known_formula
+from .accounts import Statement, as_statement
 from .candidates import from_usage
 from .case import Case
 from .citing import Clause, aboutness, clauses_of, closest_clauses, quality, rows_about, spellings
@@ -31,6 +33,11 @@ _CLAUSES_TRIED, _LEAST_SHARED, _FULLY_DESCRIBED = 30, 2, 3
 _ON_TOPIC, _OWN_SECTION = 0.8, 0.6
 # A formula's chief use is told within so many characters.
 _OPENING = 16
+
+# In log odds. A clause below this is about some other illness, and its kind is better left out.
+_LEAST_WORTH = -2.3
+# A list of cross-references, and a clause from which the formula's name has dropped out.
+_NO_CLAUSE = regex(r"\([补和攻散寒热固因][一二三四五六七八九十百]+|者, ?主之")
 
 _DURATIONS = ("久病", "急起", "时作时止")
 
@@ -173,9 +180,19 @@ class _Search:
         found = [i for i in self._snapshot.facts_in(Indication, rows) if i.role == "prescribed" and not i.of_points]
         by_formula = defaultdict(list)
         for clause in clauses_of(found, self._snapshot):
-            if aboutness(clause, self._topic) >= _ON_TOPIC and not self._is_elsewhere(clause):
+            if aboutness(clause, self._topic) >= _ON_TOPIC and not self._is_unusable(clause):
                 by_formula[clause.formula].append(clause)
         return by_formula
+
+    def _is_to_the_point(self, statement: Statement) -> bool:
+        """The canon's clauses tell of grave things as a matter of course, and are what a formula is known by."""
+        features = statement.features
+        if features["other person"] and not self._intent.who - {"man"}:
+            return False
+        return bool(features["canon"]) or (statement.worth >= _LEAST_WORTH and not features["grave"])
+
+    def _is_unusable(self, clause: Clause) -> bool:
+        return bool(_NO_CLAUSE.search(fold(clause.text))) or self._is_elsewhere(clause)
 
     def _is_elsewhere(self, clause: Clause) -> bool:
         """Whether it treats the complaint only in childbed, in smallpox, or the like."""
@@ -185,16 +202,16 @@ class _Search:
         return is_for_others(self._intent, told, passage) or is_in_other_setting(told, passage)
 
     def _best(self, clauses: Sequence[Clause], picture: Picture | None) -> Iterator[Clause]:
-        told = key(self._intent.question) + "".join(self._topic.terms)
         expected = vocabulary().with_kinds((picture.findings if picture else Findings()).present) | self.case.present
+        judged = {clause: as_statement(clause.passage, clause.text, self._topic, self._intent) for clause in clauses}
 
         def worth(clause: Clause) -> float:
             has = vocabulary().with_kinds(clause.findings.present)
-            elsewhere = is_for_others(self._intent, told, clause.passage) + is_in_other_setting(told, clause.passage)
             fame = 2 * bool(known_formula(clause.formula)) + log(len(self._clauses[clause.formula]))
-            about = 8 * aboutness(clause, self._topic) - 4 * elsewhere
+            about = 4 * aboutness(clause, self._topic) + 3 * judged[clause].worth
             fitting = 0.3 * profiles().weight(has & expected) - 0.4 * len(has - expected)
             return about + fitting + fame + 0.4 * quality(clause)
 
-        best = sorted(clauses, key=worth, reverse=True)[:_CLAUSES_TRIED]
+        fit = (clause for clause in clauses if self._is_to_the_point(judged[clause]))
+        best = sorted(fit, key=worth, reverse=True)[:_CLAUSES_TRIED]
         return (clause for clause in best if not self._screen(clause))
