@@ -17,6 +17,7 @@ _PARTICLES = frozenset("的了吗呢啊呀吧嘛啦我你是这那")
 QUOTED = regex(r"[“「『\"‘]([^“”「」『』\"‘’]{2,200})[”」』\"’]")
 _YOUNG = regex(r"(?<![十\d])(?:[一二两三四五六七八九\d]|1[0-2])岁")
 _SIMILE = regex(r"(?:[得的就]像|好像|仿佛|如同|跟)是?[含吃喝嚼][了着]个?$|得像个?$")
+_LIKENED = regex("皮?(?:似的|一个色|一样[大黄红白黑硬]|那么大|大小?的)")
 _TRIED_IN_VAIN = regex(r"\w{0,8}(?:[天顿]{2}[吃喝]|[吃喝][了过]\w{0,4})[,，]\w{0,3}(?:还是|仍然?)[不没]")
 # In these the child is not the patient.
 _BEARING = regex(r"(?:生完?|生了|怀着?|怀了|给|喂)(?:孩子|小孩|宝宝|娃|二宝)")
@@ -72,7 +73,8 @@ class Sentence(Struct, frozen=True, dict=True):
 
     def is_in_passing(self, word: Word) -> bool:
         """Whether a thing is named only in a simile (苦得像含了黄连), or as what was tried in vain."""
-        return bool(_SIMILE.search(self.text[: word.start]) or _TRIED_IN_VAIN.match(self.text, word.end))
+        is_simile = _SIMILE.search(self.text[: word.start]) or _LIKENED.match(self.text, word.end)
+        return bool(is_simile or _TRIED_IN_VAIN.match(self.text, word.end))
 
     @cached_property
     def who(self) -> frozenset[str]:
