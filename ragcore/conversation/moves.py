@@ -47,9 +47,9 @@ class Move(StrEnum):
 def move_of(message: Message, talk: Sort, drugs: Collection[str]) -> Move:
     """`talk` is what the last turn was about, and `drugs` are those of the formula in view."""
     odds = _model().probabilities(features(message, talk, drugs))
-    names_a_subject = any(name.usual not in drugs for name in message.subjects) or message.references.clauses
+    is_named = any(name.usual not in drugs for name in message.subjects) or message.references.clauses
     # 阴黄 is not in the lexicon, but the glossary knows it.
-    names_a_subject = names_a_subject or (len(message.first_words) > 1 and glossary.senses_of(message.first_words))
+    names_a_subject = is_named or (len(message.first_words) > 1 and glossary.senses_of(message.first_words))
     return Move.NEW if odds.pop(Move.NEW) > (_NEW if names_a_subject else _NEW_UNNAMED) else Move(next(iter(odds)))
 
 
