@@ -67,7 +67,7 @@ def _preparation(name: str, by_book: Mapping[Book, list[Stretch]], wanted: Wante
     told = []
     for book, own in by_book.items():
         best = max(own, key=lambda s: (len(s.key) <= _LONGEST_TOLD, wanted.share(s.key), steps_in(s)))
-        words = re.sub(r"【..】|（[^（）]*）?|^.*）|^.{0,8}曰：", "", simplify(best.text)).strip("。； \n")
+        words = re.sub(r"【..】|（[^（）]*）?|^.*）|^.{0,8}曰：", "", simplify(best.text)).strip("。；， \n")
         told += [f"{titled(book)}说“{words}”"] * (0 < len(words) <= _LONGEST_TOLD)
     if not told:
         return f"{name}的炮制见{listed(map(titled, by_book))}，原文如下。"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from ..books import Passage
 from ..knowledge.remedies import Account, contrasts
 from ..knowledge.stretches import Stretch, Wanted, joined, nearest, opening, sentences_of, size
 from ..lexicon.everyday import thing_named
@@ -82,12 +83,12 @@ def describe_remedy(
     return Draft(tuple(sheet.claims), summary)
 
 
-def compare_remedies(topics: Sequence[Topic], found: Sequence[Sequence[Account]]) -> Draft:
-    """`found` holds each remedy's entries."""
+def compare_remedies(topics: Sequence[Topic], found: Sequence[Sequence[Account]], others: Sequence[Passage]) -> Draft:
+    """`found` holds each remedy's entries, and `others` more passages that name two of them."""
     if not any(found):
         return Draft()
     together = _Sheet("", 0)
-    together.add("并论", contrasts(topics, [account for own in found for account in own])[:2])
+    together.add("并论", contrasts(topics, [account for own in found for account in own], others)[:3])
     claims, rows, lacking = list(together.claims), [], []
     for topic, own in zip(topics, found, strict=True):
         # The oldest herbal does not yet tell 苍术 from 白术.

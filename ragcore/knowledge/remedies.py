@@ -1,5 +1,6 @@
 """The books' entries on a herb or a point."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from ..question.remedies import remedy_topic
 from ..regex import regex
 from ..store import Snapshot
 from ..text import fold, key
+from ..text.doses import DOSE_SIGN
 from .formulas.cautions import is_no_warning
 from .stretches import Stretch, opened, placed, sentences_of, whole
 
@@ -23,6 +25,7 @@ _FORBIDS = regex("[忌禁勿慎]|不[宜可]|[伤损杀]")
 _SAYS_WHO_OR_THIS = regex("[者人此]")
 _FEARS = regex("[反畏恶忌]")
 _ASIDE = regex(r"\([^()]*\)")
+_SPEAKER, _PREDICATE = regex(r"^.*:|^[盖而故]"), regex(r"[^\W为之汤丸散加去各]\w{2}")
 _NO_CONTRAST = regex("、.*、.*、|一名|为[君佐使]|？|不可不")
 
 
@@ -122,15 +125,52 @@ def all_accounts(topic: Topic, snapshot: Snapshot, books: Sequence[Book] = ()) -
     return [Account(best[book], snapshot) for book in sorted(best, key=lambda book: book.year)]
 
 
-def contrasts(topics: Sequence[Topic], found: Sequence[Account]) -> list[Stretch]:
-    """The sentences of these entries that speak of two of the remedies, the shortest first."""
-    names = [set(topic.terms) for topic in topics]
+def naming_two(topics: Sequence[Topic], snapshot: Snapshot, books: Sequence[Book]) -> list[Passage]:
+    names = [topic.terms[:2] for topic in topics]
+    return snapshot.passages(snapshot.words.holding_two_of(names, snapshot.numbers(books), _MOST_PASSAGES))
+
+
+def contrasts(topics: Sequence[Topic], found: Sequence[Account], others: Sequence[Passage] = ()) -> list[Stretch]:
+    """The sentences that speak of two of the remedies: first those that give each a clause, the shortest first.
+
+    Outside their own entries, only those count."""
+    # 术 is no more 白术 than 苍术.
+    names = [{term for term in topic.terms if sum(term in one.name for one in topics) < 2} for topic in topics]
+    opens = re.compile(f"(?:^|[,;。:] ?[盖而故]?)({'|'.join(term for own in names for term in own)})\\w{{3}}")
+    others = [passage for passage in others if len(set(opens.findall(fold(passage.text)))) > 1]
+    elsewhere = [s for s in sentences_of(map(whole, others)) if _gives_each_a_clause(s, names)]
     # 赤芍 and 白芍 share an entry, which says only 赤 and 白.
     if len({topic.name[1:] for topic in topics}) == 1 and topics[0].kind == "herb":
-        names = [{topic.name[0]} for topic in topics]
+        names = [{topic.name[0], *topic.terms} for topic in topics]
     sentences = sentences_of(stretch for account in found for stretch in account.teaching)
     both = [s for s in sentences if sum(any(name in s.key for name in own) for own in names) > 1]
     # A list of drugs that go together is no comparison.
-    return sorted(
-        (s for s in both if 8 <= len(s.key) <= 70 and not _NO_CONTRAST.search(s.text)), key=lambda s: len(s.key)
+    kept = (s for s in dict.fromkeys([*both, *elsewhere]) if 8 <= len(s.key) <= 70 and not _NO_CONTRAST.search(s.text))
+    apart = (s for s in kept if _in_clauses_apart(s, names))
+    return sorted(apart, key=lambda s: (not _gives_each_a_clause(s, names), len(s.key)))
+
+
+def _in_clauses_apart(sentence: Stretch, names: Sequence[set[str]]) -> bool:
+    """Not side by side, as drugs that are used together are; unless it says that they are alike or unlike."""
+    text = fold(sentence.text)
+    named = [
+        {side for side, own in enumerate(names) if any(name in clause for name in own)}
+        for clause in re.split("[,;] ?", text)
+    ]
+    is_apart = len({min(sides) for sides in named if len(sides) == 1}) > 1
+    return (is_apart and not re.search("同用|[君臣佐]以", text)) or bool(
+        re.search("[异较胜]|[略不]同|不[及如若]", text)
     )
+
+
+def _gives_each_a_clause(sentence: Stretch, names: Sequence[set[str]]) -> bool:
+    """龙骨能安魂，牡蛎能强魄. Not a recipe, nor the account of a formula, which goes through its other drugs too."""
+    text = fold(sentence.text)
+    clauses = [_SPEAKER.sub("", clause) for clause in re.split("[,;] ?", text)]
+    rests = (
+        [clause.removeprefix(name) for clause in clauses for name in own if clause.startswith(name)] for own in names
+    )
+    told = sum(any(_PREDICATE.match(rest) for rest in own) for own in rests)
+    if told < 2 or DOSE_SIGN.search(text):
+        return False
+    return len({drug.meaning for drug in vocabulary().matcher.find(text)}) <= len(names)

@@ -7,10 +7,10 @@ from ..lexicon import Concept, lexicon, normalize
 from ..regex import regex
 from ..store import Snapshot
 from ..text import key
-from ..text.formula_names import FORMULA_SUFFIXES
+from ..text.formula_names import FORMULA_SUFFIXES, name_key
 from .intent import Topic
 
-_SUFFIX = regex(f"饮子|[{FORMULA_SUFFIXES}]")
+_SUFFIX = regex(f"饮子|[{FORMULA_SUFFIXES}珠锭]")
 _LONGEST_FORMULA, _LONGEST_HERB = 15, 5
 
 
@@ -29,13 +29,16 @@ def formulas_in(text: str, snapshot: Snapshot) -> Iterator[tuple[int, int, Topic
         if normal[start:end].isalpha()
     ]
     names = {normal[start:end] for start, end in spans}
-    in_books = {*snapshot.known_entries(names), *snapshot.fact_counts(Recipe, names)} if spans else set()
+    in_books = (
+        {*snapshot.known_entries(names), *snapshot.fact_counts(Recipe, {*map(name_key, names)})} if spans else set()
+    )
     taken: set[int] = set()
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
         name = normal[start:end]
         concepts = lexicon().remedies_by_name.get(name, [])
         # A book may head a passage 服桂枝汤, which is no other formula.
-        is_listed = name in in_books and not (name[0] in "服用与宜" and name[1:] in lexicon().remedies_by_name)
+        is_taken = name[0] in "服用与宜" and name[1:] in lexicon().remedies_by_name
+        is_listed = (name in in_books or name_key(name) in in_books) and not is_taken
         if (concepts or is_listed) and taken.isdisjoint(range(start, end)):
             taken.update(range(start, end))
             said = text[start:end]

@@ -20,6 +20,8 @@ _SHORT_NAME = regex(r"[^\W\d]{3,6}?[丸散丹](?=主治|的组成|的功效)")
 _MOST_CHECKED = 8
 # These lead up to a name and are no part of it.
 _TAKING = "在只光吃喝服贴涂抹了完过"
+# 加成七味白术散, 改为四物汤.
+_BECOMING = "成为"
 # A smaller library lacks too many ordinary words to tell.
 _LEAST_PASSAGES = 20_000
 
@@ -48,7 +50,7 @@ def unlisted_names(sentence: Sentence, snapshot: Snapshot) -> tuple[list[Topic],
                 lead = Word(name.text[: max(tail.start - name.start, 0)], name.start)
                 is_strange = any(part.end == tail.start for part in _unfamiliar(lead, snapshot))
                 is_obscure = len(lead.text) > 1 and not lead.start and tail.text not in lexicon().remedies_by_name
-                is_taken = lead.text.endswith(tuple(_TAKING))
+                is_taken = lead.text.endswith(tuple(_TAKING + _BECOMING))
                 invented += [name] * (tail in sentence.formulas and (is_strange or is_obscure) and not is_taken)
             elif in_library(name.text, snapshot) or snapshot.known_entries([bare]):
                 said = sentence.said(name)

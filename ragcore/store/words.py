@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import wraps
+from itertools import combinations
 from math import log
 from pathlib import Path
 from typing import ParamSpec, Self, TypeVar
@@ -119,6 +120,15 @@ class WordIndex:
         """Every row that may hold the phrase (a key), in the order of the store."""
         most = self.most_holding(phrase)
         return sorted(self._rows(self._all_of(TEXT, phrase), books, most)) if most else []
+
+    def holding_two_of(self, groups: Sequence[Sequence[str]], books: Sequence[int], limit: int) -> list[int]:
+        """The best rows that have a phrase from each of two groups, in their text or their heading."""
+        each = [
+            Query.boolean_query([(Occur.Should, self._all_of(f, phrase)) for phrase in group for f in (TEXT, HEADING)])
+            for group in groups
+        ]
+        pairs = (Query.boolean_query([(Occur.Must, one), (Occur.Must, other)]) for one, other in combinations(each, 2))
+        return self._rows(Query.boolean_query([(Occur.Should, pair) for pair in pairs]), books, limit)
 
     def most_holding(self, phrase: str) -> int:
         """No more passages than this hold the phrase (a key). It takes no search."""

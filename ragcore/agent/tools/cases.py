@@ -64,12 +64,16 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
 
     intent, snapshot, books, screen = context.intent, context.snapshot, context.books_named(book), _screen(context)
     case = Case(description, tuple(topic for topic in intent.topics if topic.kind == "complaint"))
+    nearest = _after_treatment(context, book)
     for formula in taken or ():
-        if following := sequels.after_taking(formula, case, snapshot, books, screen):
+        following = sequels.after_taking(formula, case, snapshot, books, screen)
+        if following and (not nearest or nearest.quotes[0].passage == following[0].clause.passage):
             return lay_out_sequels(formula, case, following)
+    if nearest:
+        return nearest
     found = matching.match_case(case, snapshot, books, screen, without=taken or ())
     # A student who asks what comes next means one clause, which a search finds better than a loose match.
-    if intent.kind == Kind.NEXT_STEP and is_study(intent) and not found.is_one_clause:
+    if intent.kind == Kind.NEXT_STEP and not found.is_one_clause and (is_study(intent) or not found.is_sure):
         return Draft()
     if found.misses_the_complaint and not taken:
         kinds = _of_complaint(context, case.complaints[0], book, likeliest=found.matches[: found.is_sure])
@@ -95,7 +99,18 @@ def _plan_complaint(intent: Intent) -> dict[str, Any] | None:
 @tool("kindsOfComplaint", _plan_complaint)
 def kinds_of_complaint(context: Context, complaint: str, book: str | None = None, asks_why: bool = False) -> Draft:
     """一种病症（如失眠）分哪几型，各怎样辨认，书中各用什么方。问的是原因而不是治法时，asks_why 为 true。"""
-    return _of_complaint(context, topic_named(complaint, context), book, asks_why=asks_why)
+    topic = topic_named(complaint, context)
+    return _after_treatment(context, book) or _of_complaint(context, topic, book, asks_why=asks_why)
+
+
+def _after_treatment(context: Context, book: str | None) -> Draft:
+    from ...question.treatments import methods_given
+
+    if context.intent.kind != Kind.NEXT_STEP and not methods_given(context.intent.question):
+        return Draft()
+    from .sequels import after_treatment
+
+    return after_treatment(context, book)
 
 
 def _of_complaint(

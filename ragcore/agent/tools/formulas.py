@@ -26,6 +26,7 @@ _ASPECTS = (
     *(Kind.COMPOSITION, Kind.DIRECTIONS, Kind.INDICATION, Kind.SOURCE),
     *(Kind.CAUTION, Kind.RATIONALE, Kind.MODIFICATION, Kind.VERSE),
 )
+_MAY_ASK_WHY = (Kind.RATIONALE, Kind.INDICATION, Kind.CAUTION, Kind.GENERAL, Kind.CAUSE)
 _REMARKS = ("caution", "rationale", "modification", "verse")
 Method = Literal["发汗", "攻下", "涌吐", "灸", "利小便"]
 _MAY_ASK_A_BAN = (Kind.GENERAL, Kind.CAUSE, Kind.CLOSED_SET, Kind.TREATMENT, Kind.MEANING)
@@ -44,7 +45,19 @@ def asks_what_it_becomes(intent: Intent) -> bool:
     return len(formulas_named(intent)) == 1 and has_herbs and bool(_WHAT_IT_BECOMES.search(fold(intent.question)))
 
 
+def asks_of_its_drugs(intent: Intent) -> bool:
+    """麻黄已能发汗，麻黄汤里的桂枝有什么用 opens with a drug, but asks why the formula has it."""
+    formulas = formulas_named(intent)
+    if len(formulas) != 1 or intent.topics[0].kind != "herb" or intent.kind not in _MAY_ASK_WHY:
+        return False
+    from ...knowledge.formulas.lineages import standard_drugs
+
+    return {topic.name for topic in intent.topics if topic.kind == "herb"} <= set(standard_drugs(formulas[0].name))
+
+
 def _plan_info(intent: Intent) -> Mapping[str, Any] | None:
+    if asks_of_its_drugs(intent):
+        return {"name": formulas_named(intent)[0].said, "asks": [Kind.RATIONALE.value], "about": intent.question}
     if not intent.topics or intent.topics[0].kind != "formula" or asks_what_it_becomes(intent):
         return None
     if _plan_comparison(intent):
@@ -128,7 +141,7 @@ def _only_discusses(intent: Intent) -> bool:
 def _plan_comparison(intent: Intent) -> Mapping[str, Any] | None:
     names = [topic.said or topic.name for topic in formulas_named(intent)]
     is_asked = intent.kind != Kind.RELATIVES and is_about_several(intent)
-    is_asked |= intent.kind == Kind.COMPOSITION and len(names) > 1
+    is_asked |= intent.kind in (Kind.COMPOSITION, Kind.MODIFICATION) and len(set(names)) > 1
     return {"names": names} if is_asked and names and len(names) == len(intent.topics) else None
 
 
@@ -137,6 +150,8 @@ def compare_formulas(context: Context, names: list[str], book: str | None = None
     """比较两到五首方：共用的药、不同的药和用量，以及各自的主治条文。只填一个类名（承气汤）则比较这一类。"""
     from ...answers.formulas.comparison import MOST_COMPARED, comparison
     from ...knowledge.formulas.lineages import family_members
+    from ...knowledge.stretches import Wanted
+    from .asked import own_words
 
     books = context.books_named(book)
     names = list(dict.fromkeys(names))
@@ -148,7 +163,8 @@ def compare_formulas(context: Context, names: list[str], book: str | None = None
     found = [side for side in sides.values() if side]
     if not found or len(names) < 2:
         return Draft(summary="没有读到这些方的药味，可改用检索。")
-    return comparison(found, [name for name, side in sides.items() if not side], names[MOST_COMPARED:])
+    wanted = Wanted(own_words(context.intent, formulas_named(context.intent)), context.snapshot)
+    return comparison(found, [name for name, side in sides.items() if not side], names[MOST_COMPARED:], wanted)
 
 
 def _plan_ban(intent: Intent) -> Mapping[str, Any] | None:

@@ -10,11 +10,13 @@ from ...errors import UsageError
 from ...lexicon import lexicon
 from ...lexicon.everyday import has_any
 from ...question.intent import Intent, Kind
+from ...question.remedies import herbs_in
 from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
 from .asked import own_words, topic_named
+from .formulas import asks_of_its_drugs
 
 _MOST_COMPARED = 4
 _NEEDLING = "针灸|艾灸|按摩|穴位|[针灸扎按取刺穴]"
@@ -39,10 +41,15 @@ _SAID_AS = {
 }
 
 
+_WAY_IN_BOOKS = {"生": "生用", "熟": "熟用", "焦": "炒黑", "炭": "炒黑", "炙": "炙用", "炒": "炒用"}
 _DRUGS_OF_A_CHANNEL = regex("[入归走].{1,7}的中?药|经的中?药|(?:哪些|什么)中?药.{0,4}[入归走]")
 
 
 def _one_remedy(intent: Intent) -> dict[str, Any] | None:
+    if asks_of_its_drugs(intent):
+        return None
+    if intent.kind == Kind.COMPARISON and (ways := _ways_with_one_herb(intent)):
+        return ways
     topic = intent.topics[0] if intent.topics else None
     # 命门 and 气海 are also ideas.
     is_meant = topic and (topic.kind == "herb" or re.search(_NEEDLING, key(intent.question)))
@@ -54,6 +61,17 @@ def _one_remedy(intent: Intent) -> dict[str, Any] | None:
         # The classifier has no kind for these.
         return {"name": topic.said} if topic.said and aspects_asked(intent.question) else None
     return None
+
+
+def _ways_with_one_herb(intent: Intent) -> dict[str, Any] | None:
+    """生栀子与焦栀子, 蒲黄生用与炒黑: one entry has both sides."""
+    herbs = herbs_in(intent.question) if all(topic.kind == "term" for topic in intent.topics) else []
+    names = [term for herb in herbs for term in herb.terms if all(term != topic.terms[0] for topic in intent.topics)]
+    name = next((name for name in names if name in key(intent.question)), "")
+    if len(herbs) != 1 or not name:
+        return None
+    ways = [_WAY_IN_BOOKS.get(key(topic.said).replace(name, "")[:1]) for topic in intent.topics]
+    return {"name": name, "about": " ".join(filter(None, ways))} if all(ways) else None
 
 
 @tool("describeRemedy", _one_remedy)
@@ -135,13 +153,14 @@ def _compared(intent: Intent) -> dict[str, Any] | None:
 def compare_remedies(context: Context, names: list[str], book: str | None = None) -> Draft:
     """比较二至四味药，或二至四个穴位：性味或经脉、主治，以及书中并论它们的话。比较方剂不用它。"""
     from ...answers import entries
-    from ...knowledge.remedies import accounts, remedy_named
+    from ...knowledge.remedies import accounts, naming_two, remedy_named
 
     if len(names) < 2:
         raise UsageError("请给出二至四个药名或穴名。")
     topics = list(map(remedy_named, names[:_MOST_COMPARED]))
     books = context.books_named(book)
-    draft = entries.compare_remedies(topics, [accounts(topic, context.snapshot, books) for topic in topics])
+    others = naming_two(topics, context.snapshot if books else context.snapshot.standard, books)
+    draft = entries.compare_remedies(topics, [accounts(topic, context.snapshot, books) for topic in topics], others)
     if draft and (left_out := names[_MOST_COMPARED:]):
         return replace(draft, summary=f"{draft.summary}一次最多比较四个，未列入{'、'.join(left_out)}。", fit="partial")
     return draft

@@ -1,29 +1,29 @@
 """Two to five formulas side by side: their drugs, their doses, and the findings that tell them apart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ...knowledge.definitions import contrasts
-from ...knowledge.formulas.texts import Piece
+from ...knowledge.formulas.contrasts import telling_apart
+from ...knowledge.formulas.texts import Piece, all_names
 from ...knowledge.formulas.texts import pieces as text_at
 from ...knowledge.formulas.uses import signs_of, uses
+from ...knowledge.stretches import Wanted
 from ...notes import Note
 from ...regex import regex
 from ...search.gaps import Gap
 from ...text import key
 from ...text.doses import same_dose
-from ...text.formula_names import name_stem
-from ..draft import Claim, Draft, Row, Table
+from ...text.formula_names import formula_name
+from ..draft import Claim, Draft, Quote, Row, Table
 from .parts import Asked, claims, herbs_of, listed, recipe_claim
 from .uses import later_uses
 
-MOST_COMPARED, _ROOM, _MOST_NAMED = 5, 520, 6
+MOST_COMPARED, _ROOM, _CONTRASTS_ROOM, _MOST_NAMED = 5, 480, 200, 6
 _OTHER_VERSION = regex(r"一方[加有]\w{2,10}")
-_CONTRASTS = regex("[异较别辨]|不同|次之|最|轻重|则.+则")
 
 
-def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequence[str]) -> Draft:
+def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequence[str], wanted: Wanted) -> Draft:
     """`missing` are the formulas that no book gives, and `left_out` those past the fifth."""
     snapshot, room = sides[0].snapshot, _ROOM // len(sides)
     pieces = [uses(side.lineage, snapshot) or later_uses(side)[:1] for side in sides]
@@ -34,12 +34,8 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
         for side, own in zip(sides, pieces, strict=True)
     ]
     recipes = [recipe_claim(side.lineage.soundest, snapshot, side.name, directions=False) for side in sides]
-    # Among three or more, a short form (紫雪, 至宝) is no chance word.
-    names = [[key(side.name), *[name_stem(side.name)] * (len(side.name) > 3 or len(sides) > 2)] for side in sides]
-    found = contrasts(names, snapshot, sides[0].books)
-    # 桂枝加附子汤 is not 附子汤.
-    found = [one for one in found if not any(_is_only_added(side.name, one.key) for side in sides)]
-    together = (Piece(one.passage, one.start, one.end) for one in found if _CONTRASTS.search(one.key))
+    names = [list(dict.fromkeys([side.name, *all_names(side.lineage)])) for side in sides]
+    together = telling_apart(names, wanted, snapshot if sides[0].books else snapshot.standard, sides[0].books)
     shown: list[Claim] = []
     for own, own_signs in zip(used, signs, strict=True):
         apart = [sign for sign in own_signs if sum(sign in others for others in signs) == 1]
@@ -48,7 +44,12 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
         apart = [sign for sign in apart if has_swelling or "肿" not in sign]
         remarks = (f"只见于此方条文的：{listed(apart, 8)}",) if apart and len(sides) > 1 else ()
         shown += [*own[:-1], *(replace(last, remarks=remarks) for last in own[-1:])]
-    shown += claims("书中的辨别", together, 1, 0)
+    shown += (
+        replace(claim, quotes=(_under_its_heading(claim.quotes[0], names),))
+        for claim in claims(
+            "书中的辨别", (piece for piece in together if not _is_in(piece, quoted)), 2, _CONTRASTS_ROOM
+        )
+    )
     shown += (replace(recipe, heading=f"{recipe.heading}的组成") for recipe, _ in recipes)
     summary = _summary(sides) if len(sides) > 1 else ""
     summary = f"书中没有找到{listed(missing)}的药味，无法比较它。" * bool(missing) + summary
@@ -69,8 +70,15 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
     )
 
 
-def _is_only_added(name: str, text: str) -> bool:
-    return name in text and name not in text.replace(f"加{name}", "")
+def _is_in(piece: Piece, quoted: Iterable[str]) -> bool:
+    return any(key(piece.text) in key(text) for text in quoted)
+
+
+def _under_its_heading(quote: Quote, names: Sequence[Sequence[str]]) -> Quote:
+    """So that the reader knows which is 此方."""
+    heading = formula_name(quote.passage.entry or "".join(quote.passage.section[-1:]))
+    is_a_side = any(heading in own for own in names)
+    return replace(quote, about=heading) if heading and is_a_side and heading not in key(quote.text) else quote
 
 
 def _doses(sides: Sequence[Asked]) -> dict[str, list[str | None]]:

@@ -1,21 +1,24 @@
 """Why a formula is made as it is, how it is changed, when it is forbidden, and its verse."""
 
+import re
+
 from msgspec.structs import replace
 
 from ...knowledge.formulas import cautions, remarks, verses
 from ...knowledge.formulas.by_drugs import canon, family, is_made_from
 from ...knowledge.formulas.focus import Focus
-from ...knowledge.formulas.lineages import Lineage, core, names_of
+from ...knowledge.formulas.lineages import Lineage, core, known_formula, names_of
 from ...knowledge.formulas.texts import Piece, all_names, entry_after, list_places, pieces
 from ...knowledge.formulas.uses import uses
+from ...lexicon.drugs import usual_name
 from ...notes import Note
 from ...text import fold, key
-from ...text.formula_names import is_formula_name
+from ...text.formula_names import is_formula_name, name_stem
 from ..draft import Claim, Draft
 from ..excerpts import repeats
 from .parts import CAUTIONS, USES, Asked, claims, listed, quote, recipe_claim, titles
 
-_COUPLET, _ENOUGH_CAUTIONS, _LITTLE = 16, 6, 150
+_COUPLET, _ENOUGH_CAUTIONS, _LITTLE, _LONGEST_RUN = 16, 6, 150, 190
 
 
 def rationale(asked: Asked, focus: Focus) -> Draft:
@@ -71,8 +74,13 @@ def modification(asked: Asked, focus: Focus) -> Draft:
         # A later book's wording is nearer to today's, but the source's own change goes first.
         original = [piece for piece in bearing if piece in (*own, *made) and focus.answers(piece)][:2]
         bearing = [*original, *(piece for piece in bearing if 3 * focus.fit(piece) >= 2 * focus.fit(bearing[0]))]
+        bearing = [_with_neighbours(piece, [*own, *later]) for piece in bearing]
     shown = claims(
-        "加减", bearing or _in_runs(own) + made + _apart_from(later, own), 4 if bearing else 10, 620, asked.name
+        "加减",
+        bearing or _in_runs(own) + made + _in_runs(_apart_from(later, own)),
+        4 if bearing else 10,
+        620,
+        asked.name,
     )
     if not shown:
         return Draft()
@@ -88,9 +96,11 @@ def modification(asked: Asked, focus: Focus) -> Draft:
 
 
 def _is_of_another(piece: Piece, asked: Asked) -> bool:
-    """An entry may run on into the changes of another formula: 六君子汤加藿香."""
-    opening = fold(piece.text).partition("加")[0]
-    return is_formula_name(opening) and opening not in all_names(asked.lineage)
+    """An entry may run on into the changes of another formula: 六君子汤加藿香, 宜导痰汤加木香."""
+    changed = re.split("[,:;宜用]", fold(piece.text).partition("加")[0])[-1]
+    is_a_formula = is_formula_name(changed) or bool(known_formula(f"{changed}汤") and not usual_name(changed))
+    is_this_one = changed[:1] in "本此前是" or name_stem(changed) in map(name_stem, all_names(asked.lineage))
+    return is_a_formula and not is_this_one
 
 
 def _apart_from(later: list[Piece], own: list[Piece]) -> list[Piece]:
@@ -107,11 +117,18 @@ def _made_from(asked: Asked) -> list[Piece]:
     return [piece for witness in changed for piece in uses(Lineage((witness,)), snapshot)[:2]]
 
 
+def _with_neighbours(piece: Piece, found: list[Piece]) -> Piece:
+    """A change is read against those beside it: 土虚者加…，气虚者加…."""
+    runs = (run for run in _in_runs(found) if run.passage == piece.passage and run.start <= piece.start < run.end)
+    return next((run for run in runs if run.end >= piece.end), piece)
+
+
 def _in_runs(found: list[Piece]) -> list[Piece]:
-    """Neighbouring statements as one."""
+    """Neighbouring statements as one, up to a paragraph's length."""
     runs: list[Piece] = []
     for piece in found:
-        if runs and runs[-1].passage == piece.passage and piece.start - runs[-1].end < 3:
+        is_next = bool(runs) and runs[-1].passage == piece.passage and 0 <= piece.start - runs[-1].end < 3
+        if is_next and piece.end - runs[-1].start <= _LONGEST_RUN:
             runs[-1] = replace(runs[-1], end=piece.end)
         else:
             runs.append(piece)
@@ -126,6 +143,7 @@ def caution(asked: Asked, focus: Focus) -> Draft:
     own = [piece for piece in found if piece.passage.book == lineage.source.book]
     # A clause that prescribes it may also say when not to (表解者，乃可攻之), and so may its directions.
     told = [*uses(lineage, snapshot), *pieces(lineage.source.recipe.directions, snapshot)]
+    own += (piece for piece in told if piece not in own and cautions.waits_for_something(piece))
     told = [piece for piece in told if focus.answers(piece) and cautions.sets_a_condition(piece)]
     bearing = [piece for piece in focus.first([*found, *told, *general]) if focus.fit(piece) > 0]
     is_answered = any(map(focus.answers, bearing))

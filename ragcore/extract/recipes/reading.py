@@ -17,6 +17,7 @@ from .lists import DrugList, Item
 from .model import Ingredient, Recipe, named
 from .names import Name, heading_name, name_before, other_names
 from .stretch import Stretch
+from .tidying import tidied
 
 _NAMED_AFTER = regex(r"[^\n]{0,80}?[,。]名曰?(\w{2,8}?[汤丸散丹膏饮])[。,(]")
 _MAY_HAVE_RECIPE = regex(r"[ 、\d加]|[一二三四五六七八九十半等][两兩钱錢分斤升枚味物]")
@@ -57,7 +58,9 @@ def _recipes(stretch: Stretch) -> Iterator[Recipe]:
             continue
         earliest = max(previous_end, listed.start - _FARTHEST_NAME)
         since, title = _title_since(stretch, earliest, listed.start, "" if previous_end else headed)
-        name = name_before(text, since, listed.start, title, frozenset(item.herb for item in listed.items))
+        herbs = frozenset(item.herb for item in listed.items)
+        name = name_before(text, since, listed.start, title, herbs)
+        name = name._replace(name=tidied(name.name, herbs))
         if not name.name and (after := _NAMED_AFTER.match(text, listed.end)):
             name = name._replace(name=heading_name(after[1]))
         stands_alone = opens_line(stretch, listed)

@@ -62,16 +62,16 @@ def prohibition(names: Sequence[str]) -> re.Pattern[str]:
     return re.compile(f"{outright}|{after_use}|凡[服用](?:{any_name})")
 
 
-def _short_names(name: str) -> list[str]:
+def _short_names(name: str, source: Book) -> list[str]:
     """What the source may call it when it warns: 承气汤 for 大承气汤, 栀子汤 for 栀子豉汤."""
-    shortened = name[1:] if name[0] in "大小" else name[:2] + name[-1]
-    return [shortened] if len(name) == 4 and not known_formula(shortened) else []
+    shortened = name[1:] if name[0] in "大小" else name[:2] + name[-1] if source.is_canon else ""
+    return [shortened] if shortened and len(name) == 4 and not known_formula(shortened) else []
 
 
 def cautions(lineage: Lineage, entries: Sequence[Piece], snapshot: Snapshot, books: Sequence[Book]) -> list[Piece]:
     """The source's prohibitions first, and then the warnings of later books."""
     names, source = all_names(lineage), lineage.source
-    short = _short_names(lineage.name) if source.book.is_canon else []
+    short = _short_names(lineage.name, source.book)
     in_source = mentions([name_stem(name) for name in (lineage.name, *short)], snapshot, [source.book])
     found = []
     for passages, forbids in (
@@ -89,6 +89,11 @@ def cautions(lineage: Lineage, entries: Sequence[Piece], snapshot: Snapshot, boo
 
 def sets_a_condition(piece: Piece) -> bool:
     return bool(_WARNS.search(text := fold(piece.text)) or re.search("乃可|不得|未可|不中", text))
+
+
+def waits_for_something(piece: Piece) -> bool:
+    """表解者，乃可攻之."""
+    return bool(re.search("者,?[乃方始]可", fold(piece.text)))
 
 
 def each_books_first(warnings: Iterable[Piece]) -> list[Piece]:

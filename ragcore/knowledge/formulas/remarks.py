@@ -8,17 +8,17 @@ from ...regex import regex
 from ...store import Snapshot
 from ...text import fold, key
 from ...text.doses import DOSE_SIGN
+from .endings import end_of_entry
 from .lineages import Lineage, core
-from .texts import Piece
+from .texts import PASSES_ON, Piece
 
 _EXPLAINS = regex(
-    "[为之][君臣佐使]|[君臣佐使]以|故[以用]|[者之]也|之[辛甘苦酸咸]|[,之]以|[辛甘苦酸咸][温寒凉热平]|[补泻散清敛润养][气血肺肝脾肾心火寒热]"
+    "[为之][君臣佐使]|[君臣佐使]以|故[以用]|[者之]也|之[辛甘苦酸咸]|[,之。]以|[辛甘苦酸咸][温寒凉热平]|[补泻散清敛润养][气血肺肝脾肾心火寒热]"
 )
 _NO_EXPLANATION = regex(r"[上右]\w{1,3}味|本方[加去除合]|【方歌】|加减法")
 _OF_THE_WHOLE = regex(
-    r"\W*(?:方论|\w{2,3}曰:|按\W?(?:此|本)方|[此本是]方(?![专主]?治)|方中|[^,。]{0,6}(?:立|制)此[方汤])"
+    r"\W*(?:方论|方解|(?:集[注解]】)?\w{2,3}曰:|按\W?(?:此|本)方|[此本是]方(?![专主]?治)|方中|[^,。]{0,6}(?:立|制)此[方汤])"
 )
-_PASSES_ON = regex("本方[加去除合][^。]{1,40}名")
 _CHANGES = regex("(?<![不勿])[加去减倍除易]入?")
 _LONGEST_EXPLANATION, _SHORTEST_ACCOUNT, _MOST_EXPLANATIONS = 220, 30, 4
 # What the account of the man who made a formula is worth, in drugs explained.
@@ -111,7 +111,10 @@ def leading_up(lineage: Lineage, snapshot: Snapshot) -> list[Piece]:
             end = witness.recipe.start if passage.row == own.row else len(passage.text)
             at = fold(passage.text).find(f"{witness.recipe.name}主之", 0, end)
             running |= at >= 0
-            found += [Piece(passage, max(at, 0), end)] * running
+            if running:
+                own_end = end_of_entry(passage, max(at, 0), end, [witness.recipe.name])
+                found.append(Piece(passage, max(at, 0), own_end))
+                running = own_end == end
     return found
 
 
@@ -121,12 +124,18 @@ def of_itself(entries: Sequence[Piece]) -> list[Piece]:
     for piece in entries:
         if piece.passage.row == passed + 1:
             passed += 1
-        elif derived := _PASSES_ON.search(fold(piece.passage.text), piece.start, piece.end):
+        elif derived := PASSES_ON.search(fold(piece.passage.text), piece.start, piece.end):
             found.append(Piece(piece.passage, piece.start, derived.start()))
             passed = piece.passage.row
         else:
             found.append(piece)
     return found
+
+
+def _is_terse_change(text: str, verbs: Sequence[re.Match[str]]) -> bool:
+    """A finding and its drug with no word between (气虚加人参), which is no direction for the pot."""
+    adds = [verb for verb in verbs if verb[0] == "加" and text[max(verb.start() - 2, 0) : verb.start()].isalpha()]
+    return bool(adds) and not re.search("[煎煮]|[汤丸散饮]加|故|也", text)
 
 
 def changes(entries: Sequence[Piece]) -> list[Piece]:
@@ -141,8 +150,8 @@ def changes(entries: Sequence[Piece]) -> list[Piece]:
         is_cooking = re.search("[煎煮]", text[: verbs[0].start()]) if verbs else True
         if (
             not is_cooking
-            and not re.search("^本云|以其|者,以|所以|亦有加", text)
-            and re.search("[者若如名]|,[加去]", text)
+            and not re.search("^本云|以其|者,以|所以|亦有加|^\\W*加[姜枣、]+煎|(?:加|名.?)$", text)
+            and (re.search("[者若如名]|,[加去]", text) or _is_terse_change(text, verbs))
         ):
             found.append(piece)
     return found

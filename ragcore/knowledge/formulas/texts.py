@@ -11,12 +11,14 @@ from ...extract.recipes import Place, Recipe, named
 from ...regex import regex
 from ...store import Snapshot
 from ...text import fold, key, statement_spans
-from ...text.formula_names import formula_spans, name_stem
+from ...text.formula_names import name_stem
+from .endings import end_of_entry
 from .lineages import Lineage, names_of
 
 _LONGEST_ENTRY, _MOST_MENTIONS, LONGEST_USE = 10, 150, 220
 # A title and its source in brackets say nothing of what the formula is for.
 _NO_USE = regex(r"\([^()]{0,14}\)|〔.*?〕|《.*?》|^\W*[又]?方[用剂]?|组成|\w{7}(?: \w{7})+|主之|方\W*$")
+PASSES_ON = regex("本方[加去除合减倍][^。]{1,40}名")
 _VERSE = regex(r".{0,16}\n(?:\w{7}[ \n]?){4,}?(?=治)")
 
 
@@ -92,7 +94,7 @@ def mentions(names: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = (
 def entry_after(recipe: Recipe, snapshot: Snapshot) -> list[Piece]:
     """From the end of a list of drugs to the end of what the book says about it."""
     last = list_places(recipe)[-1]
-    return list(_entry(snapshot.passages([last.row])[0], last.end, recipe.name, snapshot))
+    return list(_entry(snapshot.passages([last.row])[0], last.end, recipe.name, snapshot, bool(recipe.base)))
 
 
 def entries(lineage: Lineage, namesakes: Sequence[Lineage], snapshot: Snapshot, books: Sequence[Book]) -> list[Piece]:
@@ -101,7 +103,8 @@ def entries(lineage: Lineage, namesakes: Sequence[Lineage], snapshot: Snapshot, 
     read = {
         (w.book, w.recipe.row + step) for group in (lineage, *namesakes) for w in group.witnesses for step in (-1, 0)
     }
-    names = names_of(lineage.name)
+    # A book that gives it in both forms heads it 越鞠汤丸.
+    names = [*names_of(lineage.name), f"{name_stem(lineage.name)}汤丸"]
     for first in snapshot.entries([*names, *map(name_stem, names)]):
         is_its_own = first.entry in names or first.book.genre == "verse"
         if is_its_own and (first.book, first.row) not in read and (not books or first.book in books):
@@ -109,27 +112,22 @@ def entries(lineage: Lineage, namesakes: Sequence[Lineage], snapshot: Snapshot, 
     return list({piece.passage.row: piece for piece in reversed(found)}.values())[::-1]
 
 
-def _entry(first: Passage, start: int, name: str, snapshot: Snapshot) -> Iterator[Piece]:
+def _entry(first: Passage, start: int, name: str, snapshot: Snapshot, is_derived: bool = False) -> Iterator[Piece]:
     passages = snapshot.around(first, 0, _LONGEST_ENTRY)
-    others = [r for r in snapshot.facts_in(Recipe, [p.row for p in passages]) if r.name and not r.base]
+    others = [r for r in snapshot.facts_in(Recipe, [p.row for p in passages]) if r.name and (is_derived or not r.base)]
     others = [other for other in others if named(other.name) != named(name)]
     openings = [(r.heading[0].row, r.heading[0].start) if r.heading else (r.row, r.start) for r in others]
     stop = min((place for place in openings if place >= (first.row, start)), default=(passages[-1].row + 1, 0))
+    names = [name, *names_of(name), *filter(None, [first.entry])]
     for passage in passages:
         is_next = passage.row != first.row and (passage.entry or passage.clause != first.clause)
         if passage.section != first.section or is_next or passage.row > stop[0]:
             return
         begin = start if passage.row == first.row else 0
         end = stop[1] if passage.row == stop[0] else len(passage.text)
-        clause = _next_clause(passage.text, begin, end, name)
-        yield Piece(passage, begin, clause)
-        if clause < end:
+        # After a formula that is made from another, 本方 is again that other.
+        sibling = PASSES_ON.search(fold(passage.text), begin, end) if is_derived else None
+        own_end = end_of_entry(passage, begin, sibling.start() if sibling else end, names)
+        yield Piece(passage, begin, own_end)
+        if own_end < end:
             return
-
-
-def _next_clause(text: str, start: int, end: int, name: str) -> int:
-    """Where a line begins that prescribes some other formula, which ends this one's entry."""
-    for line in re.compile(r"(?m)^[^\n【]{1,120}主之[。.]?$").finditer(text, start, end):
-        if all(fold(line[0][first:last]) != name for first, last in formula_spans(line[0])):
-            return line.start()
-    return end
