@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from ..books import Book, Passage
 from ..books.dynasties import dated
 from ..books.model import UNKNOWN_YEAR
@@ -48,6 +50,11 @@ def describe_books(found: Sequence[BookFacts], open_section: Callable[[int], Seq
     )
     columns = {"part": "目录"} | ({"contents": "其下"} if any(row.cells["contents"] for row in rows) else {})
     return Draft(summary=summary, notes=(_FROM_CATALOG,), table=Table(columns, rows) if rows else None, is_final=True)
+
+
+def with_mentions(draft: Draft, mentions: Sequence[Stretch]) -> Draft:
+    claims = tuple(Claim(quoted([mention]), heading="书中的记述") for mention in mentions)
+    return replace(draft, claims=claims, summary=draft.summary + "下面是序跋或别的书里说到它的话。" * bool(claims))
 
 
 def _when(book: Book) -> str:

@@ -1,6 +1,6 @@
 """Commentators on a clause, each under his name and date; and its variant readings, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import dropwhile
 
 from ..books.dynasties import dated
@@ -15,7 +15,9 @@ from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 
 _ROOM, _LEAST_ROOM, _MOST_ROOM = 860, 110, 400
-_MOST_SHOWN, _MOST_WITNESSES = 6, 8
+_MOST_SHOWN, _MOST_WITNESSES, _OPINION_ROOM = 6, 8, 220
+# A remark with this share of the question's words is on the point asked.
+_ON_THE_POINT = 0.4
 # What a collator says when he doubts the text.
 EMENDS = regex("[当应宜疑][作是为删]|字[解误]|传写|错简|衍文|脱[简文落]|之[误讹]|错误|互易|更易|校正|误也")
 
@@ -51,13 +53,19 @@ def lay_out_remarks(
     return Draft(tuple(claims), summary, fit="partial" if lacking else "direct")
 
 
-def lay_out_opinions(speaker: str, subject: str, remarks: Sequence[Remark], wanted: Wanted) -> Draft:
-    """One man's remarks on a theme, wherever he makes them."""
-    cuts = [(remark, nearest(remark.stretches, wanted, _LEAST_ROOM)) for remark in remarks]
-    cuts.sort(key=lambda cut: -wanted.share("".join(stretch.key for stretch in cut[1])))
-    claims = tuple(_claim(remark, cut) for remark, cut in cuts[:_MOST_SHOWN])
-    more = f"，这里是其中 {len(claims)} 处" * (len(cuts) > len(claims))
-    return Draft(claims, f"{speaker}的注文中，说到{subject}的有 {len(cuts)} 处{more}。") if claims else Draft()
+def lay_out_opinions(found: Mapping[str, Sequence[tuple[float, Remark]]], wanted: Wanted) -> Draft:
+    """Each man's words that come nearest to the point, with their share of it."""
+    shown = [remark for own in found.values() for _, remark in own[: _MOST_SHOWN // len(found) or 1]]
+    if not shown:
+        return Draft()
+    room = min(_ROOM // len(shown), _OPINION_ROOM)
+    claims = tuple(_claim(remark, _cut(remark, wanted, room)) for remark in shown)
+    books = listed(titled(remark.book) for remark in shown)
+    summary = f"以下是{listed(r.speaker for r in shown)}的话中与所问最相近的，见于{books}。"
+    lacking = [name for name, own in found.items() if not own]
+    is_sure = not lacking and all(own[0][0] >= _ON_THE_POINT for own in found.values())
+    summary = f"书库中没有找到{listed(lacking)}对此的话。" * bool(lacking) + summary
+    return Draft(claims, summary, fit="direct" if is_sure else "partial")
 
 
 def _choose(remarks: Sequence[Remark], wanted: Wanted, *, one_each: bool) -> list[Remark]:

@@ -12,8 +12,10 @@ from ..search.gaps import Gap
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 
-_MOST_POINTS, _MOST_QUOTED, _ROOM, _LONGEST = 6, 8, 420, 70
+_MOST_POINTS, _MOST_QUOTED, _ROOM, _LONGEST = 6, 10, 480, 70
 _MOST_LOCATED = 3
+# Beside the books' agreement on its points, which is at most 1: having the question's words, and being learnt by heart.
+_OWN_WORDS, _IN_A_RHYME = 2.0, 0.4
 
 
 def lay_out_all_points(channel: Channel, roll: Stretch) -> Draft:
@@ -69,9 +71,12 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
     votes = agreement(found)
     leading = [point for point, _ in votes.most_common(_MOST_POINTS)]
 
+    most = sum(count for _, count in votes.most_common(2))
+
     def worth(advice: Advice) -> float:
         agreed = sum(sorted((votes[point] for point in advice.points), reverse=True)[:2])
-        return agreed / (1 + len(advice.stretch.key) / _LONGEST) * (0.6 if advice.is_entry else 1)
+        near = agreed / most + _OWN_WORDS * advice.share + _IN_A_RHYME * _is_rhyme(advice)
+        return near / (1 + len(advice.stretch.key) / _LONGEST) * (0.6 if advice.is_entry else 1)
 
     shown: list[Advice] = []
     for advice in sorted(found, key=worth, reverse=True):
@@ -88,9 +93,15 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
     table = Table({"point": "穴", "count": "处数", "books": "见于"}, tuple(rows), total=len(votes), bars="count")
     claims = tuple(Claim(quoted([a.stretch], a.points[0] if a.is_entry else ""), heading="原文") for a in shown)
     points = [str(row.cells["point"]) for row in rows[:4]]
-    return Draft(
-        claims, f"书中治{complaint}，用得较多的穴位是{listed(points)}。{_where(complaint, points)}", table=table
-    )
+    if len(rows[0].passages) == 1:
+        # No point is given twice, so there is nothing to count.
+        return Draft(claims, f"书中治{complaint}，所取的穴位有{listed(leading)}。{_where(complaint, points)}")
+    summary = f"书中治{complaint}，用得较多的穴位是{listed(points)}。{_where(complaint, points)}"
+    return Draft(claims, summary, table=table)
+
+
+def _is_rhyme(advice: Advice) -> bool:
+    return any(title in advice.stretch.passage.heading for title in "歌赋")
 
 
 def _where(complaint: str, of_the_books: Sequence[str]) -> str:

@@ -18,11 +18,12 @@ from ..text import Span, bigrams, fold, key
 from .stretches import Stretch, Wanted, placed, sentences_of, whole
 
 _SEARCHED_PASSAGES, _MOST_WEIGHED, _TRIED_UNMARKED = 250, 300, 10
-_TELLS_THE_STORY, _MEANING = 0.22, 5.0
+_TELLS_THE_STORY, _MEANING, _FILED_UNDER = 0.22, 5.0, 0.4
 # A record that is this long can be read at a glance; and how much of a record counts as the complaint it opens with.
 _HANDY_CHARS, _COMPLAINT_CHARS = 320, 45
 
-_HAS_A_PATIENT = regex("[予余愚珍].{0,3}[治诊年病]|一[人妇男儿女少老媪叟]|年.{1,3}[岁旬余]|[而乃遂即][愈瘥]")
+_HAS_A_PATIENT = regex("[予余愚珍].{0,3}[治诊年病]|一[人妇男儿女少老媪叟]|年.{1,3}[岁旬余]|[予余愚]族|[而乃遂即][愈瘥]")
+_ARGUES = ("或问", "问", "按", "盖", "凡", "夫")
 _PATIENTS = {
     "老[头翁人汉]|大爷": "叟 翁",
     "老[妇太]": "媪 老妇",
@@ -30,6 +31,7 @@ _PATIENTS = {
     "女孩|少女|姑娘": "室女 幼女",
     "妇女|女[人性子]": "妇人",
     "自己": "予年 愚年",
+    "老年|年老": "高年 老年",
 }
 
 
@@ -59,9 +61,10 @@ def find_cases(
     terms = [*map(row_term, rows), *(term for topic in topics if topic.kind == "formula" for term in topic.terms)]
     records = snapshot.facts(CaseRecord, terms, books)
     covered = {piece.row for record in records for piece in record.pieces}
-    records += _unmarked(
-        snapshot.passages(row for row in told[:_TRIED_UNMARKED] if row not in covered), wanted, snapshot
-    )
+    tried = dict.fromkeys([*told[:_TRIED_UNMARKED], *rows[len(told) :][: _TRIED_UNMARKED // 2]])
+    # A story that is told by its remedy alone has no other words to be known by.
+    telling = Wanted([*wanted.words, *(topic.terms[0] for topic in topics if topic.is_remedy)], snapshot)
+    records += _unmarked(snapshot.passages(row for row in tried if row not in covered), telling, snapshot)
     if physician:
         records = [record for record in records if record.physician == physician]
     if not records and not topics:
@@ -93,6 +96,8 @@ def _unmarked(passages: Sequence[Passage], wanted: Wanted, snapshot: Snapshot) -
         shares = [wanted.share(sentence.key) for sentence in sentences]
         if wanted.share(passage.key) >= _TELLS_THE_STORY and _HAS_A_PATIENT.search(passage.key):
             first = next(s for s, share in zip(sentences, shares, strict=True) if share >= max(shares) / 2)
+            if first.key.startswith(_ARGUES):
+                continue
             running = Running([p for p in snapshot.around(passage, 0, 3) if p.section == passage.section])
             yield from filter(None, [record_from(running, first.start)])
 
@@ -111,7 +116,9 @@ def _weighed(record: CaseRecord, stretches: list[Stretch], topics: Sequence[Topi
         + complete
         - min(0.08 * bulk, 0.3)
     )
-    return Case(record, stretches, all(fits), share, score)
+    # A book files a case under its chief disease, which the lexicon may not know.
+    is_filed = wanted.share(heading) >= _FILED_UNDER
+    return Case(record, stretches, all(fits) or is_filed, share, score + is_filed)
 
 
 def _fit(topic: Topic, record: CaseRecord, text: str, heading: str) -> float:

@@ -11,11 +11,11 @@ from rapidfuzz import fuzz
 from ..books import Book, Passage
 from ..books.formulas import is_directions, is_ingredients
 from ..extract.case_records import row_term
-from ..extract.comments import Comment
+from ..extract.comments import Comment, marks
 from ..lexicon.physicians import physician, usual_name
 from ..regex import regex
 from ..store import Snapshot
-from ..text import bigrams, key, sentence_spans
+from ..text import bigrams, fold, key, sentence_spans
 from ..text.formula_names import formula_name
 from .stretches import Stretch, between, opened, opening, placed, sentences_of, size
 from .witnesses import COLLATION, Quotation, clauses_of, quotations_of
@@ -110,23 +110,9 @@ def remarks_on_formula(names: Sequence[str], snapshot: Snapshot, books: Sequence
             prose = [s for s in lines[1:] if len(s.key) > 20 and not (is_ingredients(s.text) or is_directions(s.text))]
             # What follows a recipe may be the next clause.
             if prose and "主之" not in prose[0].key and not next(snapshot.containing(prose[0].key[:7], canon), None):
-                remarks.append(Remark(usual_name(book.author), prose[:1]))
+                named = [mark.speaker for mark in marks(fold(prose[0].text), book) if not mark.start]
+                remarks.append(Remark([*named, _unsigned_by(book)][0], prose[:1]))
     return remarks
-
-
-def remarks_by(speaker: str, words: Sequence[str], snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Remark]:
-    """One man's comments that have any of the words, each with what it is about."""
-    if not (own := snapshot.facts(Comment, [speaker], books)):
-        return []
-    where = list(dict.fromkeys(snapshot.book_at(comment.row) for comment in own))
-    rows = {passage.row for word in words for passage in islice(snapshot.containing(word, where), _MOST_READ)}
-    chosen = [comment for comment in own if any(piece.row in rows for piece in comment.pieces)]
-    passages = snapshot.passages({p.row for c in chosen for p in (*c.pieces, *filter(None, [c.lemma]))})
-    remarks = (
-        Remark(speaker, placed(c.pieces, passages), lemma=placed([c.lemma], passages)[0] if c.lemma else None)
-        for c in chosen
-    )
-    return [remark for remark in remarks if any(word in remark.key for word in words)]
 
 
 class _Source:
@@ -176,12 +162,16 @@ def _following(quotation: Quotation, source: _Source, snapshot: Snapshot) -> Ite
     comments = [comment for comment in comments if _lies_in(comment, after, running.passages)]
     if comments:
         after = between(running, start, running.starts[comments[0].row - running.passages[0].row] + comments[0].start)
-    # An author who signs his own notes (雄按) did not write the unsigned ones.
-    known = physician(author)
-    signs = bool(known and any(form.endswith(f"@{book.work}") for form in known.short_forms))
     if size(after) >= _SHORTEST_COMMENT:
-        yield Remark("" if signs else author, after)
+        yield Remark(_unsigned_by(book), after)
     yield from (Remark(comment.speaker, placed(comment.pieces, running.passages)) for comment in comments)
+
+
+def _unsigned_by(book: Book) -> str:
+    """An author who signs his own notes (雄按) did not write the unsigned ones."""
+    known = physician(book.author)
+    signs = known and any(form.endswith(f"@{book.work}") for form in known.short_forms)
+    return "" if signs else usual_name(book.author)
 
 
 def _is_only_cited(quotation: Quotation, source: _Source) -> bool:

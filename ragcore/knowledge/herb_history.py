@@ -4,15 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ..books import Book
 from ..extract.comments import marks
 from ..lexicon.physicians import physician
-from ..question.intent import Topic
-from ..store import Snapshot
 from ..text import fold
 from .history import Stage
 from .periods import period_of
-from .remedies import Account, all_accounts
+from .remedies import Account
 from .stretches import Stretch, Wanted, nearest, whole
 
 _ASKED_ROOM, _MOST_STAGES, _A_PERIOD = 90, 7, 2
@@ -20,9 +17,9 @@ _ASKED_ROOM, _MOST_STAGES, _A_PERIOD = 90, 7, 2
 _ANSWERS = 0.3
 
 
-def herb_stages(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Stage]:
+def herb_stages(accounts: Sequence[Account], wanted: Wanted) -> list[Stage]:
     """Each book's entry; and for a period that has none, what a later herbal quotes from it."""
-    found = _landmarks(all_accounts(topic, snapshot, books))
+    found = _landmarks(accounts)
     stages, taste = [], ""
     for account in found:
         entry = account.entry
@@ -67,5 +64,5 @@ def _quoted_in(account: Account, wanted: Wanted) -> list[Stage]:
         for mark, end in zip(named, [*(mark.start for mark in named[1:]), len(stretch.text)], strict=False):
             if (known := physician(mark.speaker)) and known.year < account.book.year - 50 and end - mark.start > 20:
                 words = Stretch(stretch.passage, stretch.start + mark.start, stretch.start + end)
-                found.append(Stage([words], f"{known.name}的论述，转引", known.name, known.year))
+                found.append(Stage([words], "", known.name, known.year))
     return sorted(found, key=lambda stage: -wanted.share(stage.stretches[0].key))

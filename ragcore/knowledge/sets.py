@@ -22,6 +22,8 @@ _PARALLEL = 30
 _MOST_CLAUSES = 20
 # Asked of 五脏 or 六经, a question wants what is said of each, and not their names.
 _NO_SET = "脏腑经行"
+# 中风四种 does not say here what there are four of.
+_NO_NOUN = "种个类条味"
 _ORDINAL = regex("(?<![^\\W])其?([一二三四五六七八九十]{1,2})[曰日者为、]")
 _COUNTED = regex(
     r"(?<!哪)(?P<number>[三四五六七八九十][一二三四五六七八九十]?)(?![一二三四五六七八九十])(?P<measure>种?)(?=(?P<noun>\w{1,2}))"
@@ -105,7 +107,7 @@ def counted_set(phrases: Sequence[str], snapshot: Snapshot, books: Sequence[Book
     for counted in (found for phrase in phrases for found in _COUNTED.finditer(phrase)):
         number, expected = counted["number"], to_int(counted["number"])
         for noun in (counted["noun"][:size] for size in range(len(counted["noun"]), 0, -1)):
-            if noun[0] in _NO_SET:
+            if noun[0] in _NO_SET or noun[0] in _NO_NOUN:
                 continue
             name = number + counted["measure"] + noun
             introductions = [f"{name}者", f"{noun}有{number}", f"有{name}", f"谓{name}", f"{number}{noun}者"]

@@ -13,14 +13,17 @@ from ..books.formulas import is_ingredients
 from ..extract.running import Running
 from ..regex import regex
 from ..store import Snapshot
-from ..text import fold, key, key_offsets
+from ..store.words import TEXT
+from ..text import bigrams, fold, key, key_offsets
 from ..text.script import LOST_CHARACTER
-from .stretches import Stretch, between, joined, sentences_of, whole
+from .stretches import Stretch, Wanted, between, joined, nearest, sentences_of, whole
 
 # How alike, of 100, a quotation must be; and how many characters of a clause are enough to find it.
 _SAME, _OPENING = 78, 40
 # A line longer than this is a paragraph, of which a saying is only a part.
 _LONGEST_CLAUSE = 160
+# How many passages are weighed for a clause that is only described, and the share of the words that it must have.
+_WEIGHED, _DESCRIBED = 12, 0.4
 # How far a book is read after a quotation, in passages.
 _READ_ON = 8
 # A line of prose that is broken in mid-sentence goes on.
@@ -76,6 +79,16 @@ def clause_with(words: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> S
                 return lines[0]
             return joined(s for s in sentences_of([whole(passage)]) if s.overlaps(said))[0]
     return None
+
+
+def clause_described(wanted: Wanted, snapshot: Snapshot, books: Sequence[Book]) -> Stretch | None:
+    """The clause that has most of some words, if it has enough of them."""
+    weights = {(TEXT, gram): 1.0 for word in wanted.words for gram in bigrams(word) or [word]}
+    rows = snapshot.words.ranked(weights, snapshot.numbers(books), _WEIGHED) if books else []
+    lines = (line for passage in snapshot.passages(rows) for line in clauses_of(passage))
+    clauses = [part for line in lines for part in nearest([line], wanted, _LONGEST_CLAUSE // 2)]
+    best = max(clauses, key=lambda clause: wanted.share(clause.key) - len(clause.key) / 2000, default=None)
+    return best if best and wanted.share(best.key) >= _DESCRIBED else None
 
 
 def quotations_of(words: str, source: Book, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[Quotation]:

@@ -6,13 +6,17 @@ from functools import cache
 from msgspec import Struct
 
 from ..regex import regex
-from ..text import key
+from ..text import fold, key
 from .entries import DATA
 
 # The work of a set that no default book has.
 NO_WORK = "-"
 # A set named for one of these has a member for each, which opens with the name of its own.
 _EACH_OF = {"六经": regex("[太少厥][阴阳]|阳明"), "五脏": regex("[心肝脾肺肾]")}
+# 五脏各恶什么 names 五脏所恶.
+_PARTICLES = str.maketrans("", "", "所各的")
+# Beside these, a set's name is only a part of another: 六十四难, 七气汤.
+_NUMERALS, _OF_A_FORMULA = "一二三四五六七八九十", "汤丸散饮丹"
 
 
 class KnownSet(Struct, frozen=True):
@@ -26,6 +30,8 @@ class Milestone(Struct, frozen=True):
     work: str
     words: str
     change: str
+    # The earlier man whom the work quotes, if the words are not its own.
+    speaker: str = ""
 
 
 @cache
@@ -38,21 +44,33 @@ def known_sets() -> list[tuple[list[str], KnownSet]]:
     found = []
     for names, work, members in _rows("sets.tsv"):
         listed = tuple(tuple(member.split("…")) for member in members.split())
-        found.append((names.split(), KnownSet(names.split()[0].replace("+", ""), work, listed)))
+        found.append((fold(names).split(), KnownSet(names.split()[0].replace("+", ""), work, listed)))
     return found
 
 
 def sets_named(question: str) -> list[tuple[KnownSet, int]]:
     """The sets whose names take up most of the question, with how many characters that is."""
     bare = key(question)
+    plain = bare.translate(_PARTICLES)
     sizes = dict(_members_named(bare)) | {
-        known: max((len(key(name)) for name in names if all(key(part) in bare for part in name.split("+"))), default=0)
+        known: max((len(name) - name.count("+") for name in names if _is_named(name, bare, plain)), default=0)
         for names, known in known_sets()
     }
     # 少阴三急下和阳明病三急下 names two, though one of them a little less fully.
     best = [(known, size) for known, size in sizes.items() if size and size >= max(sizes.values()) - 1]
     best.sort(key=lambda pair: -pair[1])
     return [best[0], *(pair for pair in best[1:2] if pair[1] > 3)] if best else []
+
+
+def _is_named(name: str, bare: str, plain: str) -> bool:
+    """`plain` is the question without its particles."""
+    if "+" in name:
+        return all(part in bare for part in name.split("+"))
+    if name not in bare:
+        return "所" in name and len(name) > 3 and name.translate(_PARTICLES) in plain
+    before, _, after = bare.partition(name)
+    is_counted = name[0] in _NUMERALS
+    return not (is_counted and (before.endswith(tuple(_NUMERALS)) or after.startswith(tuple(_OF_A_FORMULA))))
 
 
 def _members_named(bare: str) -> Iterator[tuple[KnownSet, int]]:
@@ -75,14 +93,14 @@ def group_named(text: str) -> list[str]:
 
 
 def history_names() -> list[str]:
-    return [key(name) for names, *_ in _rows("milestones.tsv") for name in names.split()]
+    return [name for names, *_ in _rows("milestones.tsv") for name in fold(names).split()]
 
 
 def milestones(names: Iterable[str]) -> list[Milestone]:
     """Those of the first of these keys that has any."""
     for name in names:
         for own, *cells in _rows("milestones.tsv"):
-            if name in map(key, own.split()):
+            if name in fold(own).split():
                 return [Milestone(*cell.split("|")) for cell in cells]
     return []
 

@@ -4,14 +4,12 @@ from functools import cache
 
 from msgspec import Struct
 
-from ..regex import regex
 from ..text import fold
 from .entries import DATA
-from .matcher import Terms
+from .matcher import Term, Terms
 
-_JUDGES, _BESIDE = regex("[对看批评驳议]"), regex("[和与跟及、]")
 # Until this year a name stands for a book that is commented on, and not for a colleague.
-_CANON = 300
+CANON = 300
 
 
 class Physician(Struct, frozen=True):
@@ -51,16 +49,10 @@ def _names() -> Terms[Physician]:
     return Terms(physicians())
 
 
+def names_in(folded: str) -> list[Term[Physician]]:
+    return _names().find(folded)
+
+
 def physicians_in(text: str) -> list[Physician]:
     """Those whom a text names, in its order, each once."""
-    return list(dict.fromkeys(term.meaning for term in _names().find(fold(text))))
-
-
-def judged_in(question: str) -> Physician | None:
-    """The second of two physicians, if the question asks what the first thinks of him."""
-    text = fold(question)
-    first, second, *_ = [*_names().find(text), None, None]
-    if first and second and first.meaning.year > second.meaning.year > _CANON:
-        between = text[first.end : second.start]
-        return second.meaning if _JUDGES.search(between) and not _BESIDE.match(between) else None
-    return None
+    return list(dict.fromkeys(term.meaning for term in names_in(fold(text))))

@@ -7,6 +7,8 @@ from ..books.headings import is_front_matter, subject
 from ..store import Section, Snapshot
 from ..text.references import chapter_core, chapter_numbers, cores_meant, volume_numbers
 
+_LONGEST_VERSE_TITLE = 9
+
 
 def core(heading: str) -> str:
     """`chapter_core` of a heading, less its asides and its place in a list."""
@@ -31,6 +33,13 @@ def chapters_named(name: str, books: Sequence[Book], snapshot: Snapshot) -> list
         meant = cores_meant(wanted, cores({heading for section in every for heading in section.path}))
         sections += [section for section in every if meant & cores(section.path)]
     return sections
+
+
+def verses_named(text: str, snapshot: Snapshot) -> list[Section]:
+    """百症赋 or 玉龙歌, with no brackets round it."""
+    ends = [at + 1 for at, character in enumerate(text) if character in "赋歌"][:2]
+    titles = [text[max(end - size, 0) : end] for end in ends for size in range(3, _LONGEST_VERSE_TITLE)]
+    return snapshot.sections_about(title for title in titles if len(title) > 2) if titles else []
 
 
 def volume_of(path: Sequence[str]) -> int | None:

@@ -6,6 +6,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from ..lexicon import lexicon
+from ..lexicon.physicians import names_in
 from ..store import Snapshot
 from ..text import key, key_offsets
 from . import comparison, groups, unknown
@@ -121,7 +122,8 @@ def _sayings(sentence: Sentence, unmarked: bool, snapshot: Snapshot) -> list[Top
     if not quoted and unmarked:
         # Unquoted, a saying is the longest run of words up to the question about it, if the books have part of it.
         asking = {*lexicon().words["interrogatives"], *chain(*lexicon().asks.values()), "是", "的", "这", "这是"}
-        words = (word for word in sentence.words if word.text not in asking)
+        named = {at for name in names_in(sentence.text) for at in range(name.start, name.end)}
+        words = (word for word in sentence.words if word.text not in asking and word.start not in named)
         for run in sorted(joined(words), key=lambda run: -len(run.text))[:1]:
             bare = key(run.text)[:40]
             known = [start for start in range(len(bare) - 3) if unknown.in_library(bare[start : start + 4], snapshot)]

@@ -6,11 +6,12 @@ from ..books import Book
 from ..lexicon import lexicon
 from ..lexicon.everyday import things_by_name
 from ..lexicon.landmarks import sets_named
-from ..lexicon.physicians import judged_in, usual_name
 from ..regex import regex
 from ..store import Snapshot
 from ..text import key, squeeze
 from . import classify, compound, unknown
+from .authors import has_a_history, where_to_look
+from .chapters import verses_named
 from .everyday import asks_of_a_season, read_everyday
 from .exam import exam_intent
 from .intent import OF_THE_ILL, Intent, Kind, Scope, Topic
@@ -40,6 +41,8 @@ _NEEDS = {
 _OF_A_CLAUSE = (Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.REFERENCE)
 # Asked of a group (温病三宝), these are answered by setting its members side by side.
 _OF_A_GROUP = (Kind.GENERAL, Kind.MEANING, Kind.RELATIVES, Kind.CLOSED_SET, Kind.INDICATION, Kind.FORMULA_LIST)
+# These may name the rhyme in which to look: 百症赋里半身不遂用哪两穴.
+_IN_A_VERSE = (Kind.POINTS, Kind.TREATMENT, Kind.GENERAL, Kind.INDICATION)
 # The last characters of what is done with a formula: 喝, 评价, 解释, 批评.
 _VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
 # A kind that was not the likeliest stands in for it only with these odds.
@@ -71,13 +74,17 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         scopes[Scope.OTHER] = 0.0
         scopes[Scope.MODERN] *= bool(modern_words or unknown.unfamiliar_places(sentence, snapshot))
     is_of_the_books = references.clauses or (kind == Kind.MEANING and is_in_glossary(sentence.question, sentence.text))
-    named_books = references.books
-    if named_books and (judged := judged_in(sentence.question)):
-        # What one man says of another is in his own book, where the other is only a name.
-        named_books = [book for book in named_books if usual_name(book.author) != judged.name]
-        # Books use his shortest name (丹溪), and a subject that was only guessed from 批评 is none.
-        names = tuple(sorted(judged.names, key=len))
-        topics = [*(topic for topic in topics if topic.said), Topic("term", judged.name, names, said=judged.name)]
+    # 人痘接种 has a modern word, and a history in the old books.
+    is_of_the_books = is_of_the_books or (kind == Kind.HISTORY and any(t.said and t.kind == "doctrine" for t in topics))
+    named_books, topics = where_to_look(sentence.question, kind, topics, references)
+    sections = references.sections or (verses_named(sentence.text, snapshot) if kind in _IN_A_VERSE else [])
+    if kind == Kind.TREATMENT and sections and sections[0].book.genre == "acupuncture":
+        kind = Kind.POINTS
+    is_of_a_title = any(key(book.title) in key(sentence.question) for book in named_books)
+    if kind == Kind.HISTORY and (is_of_a_title or references.missing) and not has_a_history(sentence.text, topics):
+        kind = Kind.BOOK
+    # A book that the library lacks may be described in one that it has.
+    is_described = kind == Kind.BOOK and any(unknown.in_library(key(name), snapshot) for name in references.missing)
     is_list = kind == Kind.FORMULA_LIST and _WHICH_FORMULAS.search(key(sentence.question))
     everyday = None if books or references.books or references.missing or is_list else read_everyday(sentence)
     is_of_home = (everyday and (everyday.things or any(t.kind == "complaint" for t in topics))) or asks_of_a_season(
@@ -103,11 +110,11 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         topics=tuple(topics),
         phrases=tuple(key(stretch.text) for stretch in sentence.wide_stretches),
         classical_phrases=sentence.classical_phrases,
-        books=tuple(books or named_books or dict.fromkeys(section.book for section in references.sections[:1])),
-        sections=tuple(references.sections),
+        books=tuple(books or named_books or dict.fromkeys(section.book for section in sections[:1])),
+        sections=tuple(sections),
         clauses=references.clauses,
         who=sentence.who,
-        missing_books=tuple(references.missing),
+        missing_books=() if is_described else tuple(references.missing),
         unknown_names=()
         if is_bare or (everyday and everyday.custom)
         else _unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
@@ -192,7 +199,8 @@ def _unknown_names(
     is_of_a_remedy = likeliest in _NEEDS or any(word in sentence.text for word in ("的性味", "的功效", "归经"))
     if is_pair or (is_of_a_remedy and not named.remedies):
         invented += unknown.unknown_subject(sentence, snapshot)
-    return tuple(sentence.said(name) for name in invented if not _is_a_food_cooked(name.text))
+    is_a_set = bool(invented and sets_named(sentence.question))
+    return tuple(sentence.said(name) for name in invented if not (is_a_set or _is_a_food_cooked(name.text)))
 
 
 def _is_a_food_cooked(name: str) -> bool:
@@ -204,7 +212,7 @@ def _is_a_food_cooked(name: str) -> bool:
 def _is_only_talk(name: str, likeliest: Kind, named: Named) -> bool:
     """What looks like a name may be a verb and a real name (刚喝桂枝汤), or plain words beside one (加酒煎, 特定穴)."""
     leads = [name.removesuffix(key(remedy.said)) for remedy in named.remedies if name.endswith(key(remedy.said))]
-    if any(lead[-1:] in _VERBS for lead in leads):
+    if name.endswith(("何穴", "哪穴", "啥穴", "取穴", "配穴")) or any(lead[-1:] in _VERBS for lead in leads):
         return True
     is_beside_a_name = bool(named.remedies) and not leads and likeliest != Kind.COMPARISON
     return name[-1] in "煎穴" and (is_beside_a_name or likeliest == Kind.VERSE)

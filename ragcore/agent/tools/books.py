@@ -2,12 +2,14 @@
 
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from ...answers.draft import Draft
 from ...question.intent import Intent, Kind
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import clause_named, formulas_named, intent_of, question_if
+from .asked import clause_named, formulas_named, intent_of, own_words, question_if
 
 _MOST_CITED = 6
 
@@ -15,14 +17,26 @@ _MOST_CITED = 6
 @tool("aboutBooks", question_if(Kind.BOOK))
 def about_books(context: Context, question: str) -> Draft:
     """查一部书的作者、年代、篇幅和目录，或一位医家在书库中有哪些书。question 里写书名或作者。"""
-    from ...answers.bibliography import describe_books
+    from ...answers.bibliography import describe_books, with_mentions
     from ...knowledge.bibliography import book_facts
+    from ...knowledge.book_history import asks_of_its_making, cues_for, mentions_of
+    from ...knowledge.stretches import Wanted
+    from ...question.references import find_references
 
-    snapshot = context.snapshot
-    books = sorted(intent_of(question, context).books, key=lambda book: book.year)
+    intent, snapshot = intent_of(question, context), context.snapshot
+    wanted = Wanted([*own_words(intent), *cues_for(question)], snapshot)
+    if missing := find_references(question, snapshot).missing:
+        mentions = mentions_of(missing[0], None, wanted, snapshot, context.books)
+        return with_mentions(Draft(summary=f"书库里没有《{missing[0]}》。", fit="partial", is_final=True), mentions)
+    books = sorted(intent.books, key=lambda book: book.year)
     # 李时珍的本草纲目 names one book, though he wrote two.
     books = [book for book in books if key(book.title) in key(question)] or books
-    return describe_books([book_facts(book, snapshot) for book in books], lambda row: snapshot.passages([row]))
+    draft = describe_books([book_facts(book, snapshot) for book in books], lambda row: snapshot.passages([row]))
+    if not (books and asks_of_its_making(question)):
+        return draft
+    # The catalog does not know why or how a book was made, and a mention of it may not tell either.
+    mentions = mentions_of(books[0].title, books[0], wanted, snapshot, context.books)
+    return with_mentions(replace(draft, table=None, fit="partial"), mentions)
 
 
 def _cited(intent: Intent) -> dict[str, Any] | None:

@@ -10,18 +10,20 @@ from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...books import Book
-from ...lexicon.physicians import Physician, judged_in, physicians_in, usual_name
+from ...lexicon.physicians import CANON, Physician, physician, physicians_in, usual_name
+from ...question.authors import judged_in
 from ...question.intent import Intent, Kind, Topic
 from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import clause_named, formulas_named, intent_of, own_words, question_if
+from .asked import clause_named, commented_on, formulas_named, intent_of, own_words, question_if
 
 if TYPE_CHECKING:
     from ...knowledge.stretches import Stretch
 
-_LONGEST_TERM, _RARE = 6, 12
+_LONGEST_TERM, _RARE, _MOST_SPEAKERS = 6, 12, 3
+_A_DESCRIPTION, _CLEARLY_MORE, _ITS_WORD = 3, 0.1, 0.25
 # How a question asks for a kind of remark, and what such remarks say.
 _FAULTS = "当作 当是 传写 错简 之误 错误 互易 字解"
 _SAID_AS = {
@@ -31,8 +33,26 @@ _SAID_AS = {
     "批评": "误 非 谬 妄 擅 未",
     "反对": "误 非 谬",
     "驳": "误 非 谬",
+    "之误": _FAULTS,
+    "衍文": "衍文",
 }
-_ASKING = ("各家", "注家", "历代", "医家", "注解", "注释", "解释", "条文", "看法", "评价", "不同", *_SAID_AS)
+_ASKING = (
+    "各家",
+    "注家",
+    "历代",
+    "医家",
+    "注解",
+    "注释",
+    "解释",
+    "条文",
+    "看法",
+    "评价",
+    "不同",
+    "意见",
+    "认为",
+    "评论",
+    *_SAID_AS,
+)
 
 _ONE_CLAUSE = regex("提[纲綱]|[这這那此首]一?[条條]")
 
@@ -40,8 +60,14 @@ _ONE_CLAUSE = regex("提[纲綱]|[这這那此首]一?[条條]")
 def _commented(intent: Intent) -> dict[str, Any] | None:
     """What a named man makes of a saying or a formula is a question about his commentary, however it is put."""
     by_name = intent.kind in (Kind.MEANING, Kind.RATIONALE, Kind.CLAUSE) and any(
-        known.year > 300 and not (intent.kind == Kind.RATIONALE and intent.books)
+        known.year > CANON and not (intent.kind == Kind.RATIONALE and intent.books)
         for known in physicians_in(intent.question)
+    )
+    # So is what is asked of a man who is only quoted, or who is known by his commentary.
+    by_name = by_name or (
+        intent.kind in (Kind.GENERAL, Kind.CAUSE)
+        and all(book.comments_on and book.genre == "commentary" for book in intent.books)
+        and any(known.year > CANON for known in physicians_in(intent.question))
     )
     # How 内经 explains insomnia is asked of the canon itself.
     of_the_canon = intent.books and all(book.is_canon for book in intent.books) and not physicians_in(intent.question)
@@ -59,17 +85,19 @@ def commentators(context: Context, question: str) -> Draft:
     from ...knowledge.stretches import Wanted, nearest
 
     intent, snapshot = intent_of(question, context), context.snapshot
-    named = [known for known in physicians_in(question) if known.year > 300]
-    later = [book for book in intent.books if not book.is_canon]
-    speaking = [known.name for known in named if known != judged_in(question)]
-    asked = list(dict.fromkeys([*speaking, *(usual_name(book.author) for book in later)]))
+    named = [known for known in physicians_in(question) if known.year > CANON]
+    later, judged = [book for book in intent.books if not book.is_canon], judged_in(question)
+    speaking = [known.name for known in named if known not in judged]
+    asked = speaking or list(dict.fromkeys(usual_name(book.author) for book in later))
     names = [*_ASKING, *(name for known in named for name in known.names)]
     words = own_words(intent, without=names)
     cues = " ".join(said for asking, said in _SAID_AS.items() if asking in key(question)).split()
     wanted, formulas = Wanted([*words, *cues], snapshot), formulas_named(intent, context)
-    clause, saying = clause_named(intent, context)
-    if not clause and not cues and not any(fault in key(question) for fault in (*_FAULTS.split(), "衍文")):
+    clause, saying = (None, "") if judged and not intent.clauses else _clause_meant(intent, words, formulas, context)
+    if not (clause or cues or judged or any(fault in key(question) for fault in (*_FAULTS.split(), "衍文"))):
         clause, saying = _clause_with_term(words, formulas, later, context)
+        # One word of a long question may stand in any clause.
+        clause, saying = (clause, saying) if clause and wanted.share(clause.key) >= _ITS_WORD else (None, "")
     drafts, of_commentaries = [], not later or any(book.comments_on for book in later)
     if clause:
         # A commentator may divide a long clause, and comment on its parts.
@@ -78,23 +106,47 @@ def commentators(context: Context, question: str) -> Draft:
         speakers = {remark.speaker for remark in remarks}
         if not speakers.issuperset(asked) or (not asked and len(speakers) < 3):
             remarks += remarks_in_passing(clause, saying, snapshot, context.books or later)
-        subject = clause.passage.address if clause.passage.clause else f"“{saying}”出自{clause.passage.address}"
+        subject = f"“{saying}”出自" * bool(saying and not clause.passage.clause) + clause.passage.address
         drafts.append(lay_out_remarks(subject, clause, remarks, wanted, asked))
     for formula in () if intent.clauses else formulas[:1]:
         remarks = remarks_on_formula(formula.terms, snapshot, context.books)
         drafts.append(lay_out_remarks(formula.name, None, remarks, wanted, asked))
-    # What a man says of a theme in a book that is no commentary is found by ranking its passages.
-    if asked and not formulas and not intent.clauses and of_commentaries:
-        drafts.append(_opinions(asked[0], named[1:], words, cues, context))
-
     point = Wanted(own_words(intent, formulas, names), snapshot)
+    # What a man says of a theme in his own book, if that is no commentary, is found by ranking its passages.
+    is_found = len(saying) > 3 and bool(drafts[0]) and drafts[0].fit == "direct"
+    if asked and not (intent.clauses or is_found) and (judged or of_commentaries):
+        drafts.append(_opinions(asked, judged, [*words, *cues], context))
 
     def worth(draft: Draft) -> tuple[bool, bool, bool, float]:
         comments = "".join(key(quote.text) for quote in draft.quotes if not quote.passage.book.is_canon)
         return bool(draft), draft.fit == "direct", len(saying) > 3 or f"{saying}者" in comments, point.share(comments)
 
     best = max(drafts, key=worth, default=Draft())
-    return best if best.fit == "direct" or of_commentaries else Draft()
+    may_be_partial = intent.kind not in (Kind.GENERAL, Kind.CAUSE) and (of_commentaries or judged)
+    return best if best.fit == "direct" or may_be_partial else Draft()
+
+
+def _clause_meant(
+    intent: Intent, words: Sequence[str], formulas: Sequence[Topic], context: Context
+) -> tuple[Stretch | None, str]:
+    """The clause that is named; or else, or if that is only one of several with the words, the one described."""
+    from ...knowledge.stretches import Wanted
+    from ...knowledge.witnesses import clause_described
+
+    clause, saying = clause_named(intent, context)
+    if intent.clauses:
+        return clause, saying
+    wanted = Wanted([*words, *(formula.terms[0] for formula in formulas)], context.snapshot)
+    # A formula with a word or two is asked about as a formula.
+    if len("".join(words)) < _A_DESCRIPTION + sum(len(formula.said) for formula in formulas):
+        return clause, saying
+    described = clause_described(wanted, context.snapshot, commented_on(intent, context))
+    is_quoted = bool(saying) and saying in key(intent.question)
+    if not described or (is_quoted and saying not in described.key):
+        return clause, saying
+    if clause and wanted.share(described.key) < wanted.share(clause.key) + _CLEARLY_MORE:
+        return clause, saying
+    return described, saying * is_quoted
 
 
 def _clause_with_term(
@@ -115,27 +167,31 @@ def _clause_with_term(
     return None, ""
 
 
-def _opinions(
-    speaker: str, others: Sequence[Physician], words: Sequence[str], cues: list[str], context: Context
-) -> Draft:
-    """What one man says of another, or of a theme."""
+def _opinions(speakers: Sequence[str], judged: Sequence[Physician], words: Sequence[str], context: Context) -> Draft:
+    """What some men say of others, or on a point."""
     from ...answers.commentary import lay_out_opinions
-    from ...knowledge.commentary import remarks_by
+    from ...knowledge.speakers import words_of
     from ...knowledge.stretches import Wanted
 
-    themes = [name for other in others for name in (*other.names, f"{other.name[0]}氏")]
-    themes = themes or [known for word in words for known in _longest_known(word, context)] or cues
-    if not themes:
-        return Draft()
-    # Where his own commentary is a standard book, what later compilers copy from it adds nothing.
-    is_standard = any(not book.supplementary and usual_name(book.author) == speaker for book in context.intent.books)
+    about = [name for other in judged for name in (*other.names, f"{other.name[0]}氏")]
+    wanted = Wanted([*words, *(min(other.names, key=len) for other in judged)], context.snapshot)
+    # Where his own book is a standard one, what later compilers copy from it adds nothing.
+    is_standard = any(not b.supplementary and usual_name(b.author) == speakers[0] for b in context.intent.books)
     snapshot = context.snapshot.standard if is_standard else context.snapshot
-    remarks = remarks_by(speaker, themes, snapshot, context.books)
-    subject = others[0].name if others else f"“{themes[0]}”"
-    draft = lay_out_opinions(speaker, subject, remarks, Wanted([*themes, *cues], context.snapshot))
-    if draft.claims and not others and (context.intent.clauses or _ONE_CLAUSE.search(context.intent.question)):
-        # He only uses the word, perhaps of quite another clause.
-        return replace(draft, summary=f"没有找到{speaker}对所问那一条的注解。{draft.summary}", fit="related")
+    men = filter(None, map(physician, speakers[:_MOST_SPEAKERS]))
+    found = {man.name: words_of(man, wanted, about, snapshot, context.books) for man in men} if wanted else {}
+    draft = lay_out_opinions(found, wanted)
+    if (
+        is_standard
+        and not judged
+        and draft.fit != "direct"
+        and not any(q.passage.book in context.intent.books for q in draft.quotes)
+    ):
+        # What others quote of him is no reason to pass over his own book.
+        return Draft()
+    if draft.claims and not judged and _ONE_CLAUSE.search(context.intent.question) and draft.fit != "direct":
+        # He only uses the words, perhaps of quite another clause.
+        return replace(draft, summary=f"没有找到{speakers[0]}对所问那一条的注解。{draft.summary}", fit="related")
     return draft
 
 

@@ -20,6 +20,7 @@ from .formulas import asks_of_its_drugs
 
 _MOST_COMPARED = 4
 _NEEDLING = "针灸|艾灸|按摩|穴位|[针灸扎按取刺穴]"
+_NO_COMPLAINT = rf"^\w{{2,6}}[赋歌]里?|歌赋|古人|{_NEEDLING}|[用治配两个何哪里先后]"
 _AT_HOME = "按 揉 好处"
 _ONLY_ASKING = "炮制 炮炙 制法 加工 别名 归经"
 _OF_ITS_USE = "功 效 作用 治什么 主治 禁忌 孕 毒 区别 不同 为什么"
@@ -180,9 +181,17 @@ def points_for(context: Context, complaint: str, book: str | None = None) -> Dra
     """查古籍治某种病症用哪些穴位，按记载的多少排列，附原文。"""
     from ...answers.points import lay_out_advice
     from ...knowledge.point_advice import advice_for
+    from ...knowledge.stretches import Wanted
 
-    topic = topic_named(complaint, context)
-    draft = lay_out_advice(complaint, advice_for(topic, context.snapshot, context.books_named(book)))
+    topic, intent = topic_named(complaint, context), context.intent
+    words = [] if context.open_ended else re.sub(_NO_COMPLAINT, " ", " ".join(intent.classical_phrases)).split()
+    wanted = Wanted(words or [complaint], context.snapshot)
+    found = advice_for(topic, wanted, context.snapshot, context.books_named(book))
+    in_section = [a for a in found if any(a.stretch.passage.row in section.rows for section in intent.sections)]
+    draft = lay_out_advice(complaint, in_section or found)
+    if draft and intent.sections and not in_section:
+        lacking = f"“{intent.sections[0].path[-1]}”中没有找到，以下出自别处。"
+        draft = replace(draft, summary=lacking + draft.summary, fit="partial")
     is_at_home = has_any(_AT_HOME, key(context.intent.question)) and not context.intent.books
     return replace(draft, is_final=True) if draft and is_at_home else draft
 

@@ -13,7 +13,21 @@ from ..context import Context
 from ..registry import tool
 from .asked import intent_of, own_words, question_if
 
-_NAMES_FOR_A_CASE = ("医案", "治验", "验案", "病案", "案例", "病例", "故事", "一位", "一个", "多岁", "患者", "病人")
+_NAMES_FOR_A_CASE = (
+    "医案",
+    "治验",
+    "验案",
+    "病案",
+    "案例",
+    "病例",
+    "故事",
+    "一位",
+    "一个",
+    "多岁",
+    "患者",
+    "病人",
+    "兼",
+)
 # With fewer characters of its own than this, a question only names a complaint or a formula.
 _A_STORY = 6
 _NAMES_FOR_A_SET = ("条文", "全部", "所有", "完整", "全文", "内容", "列出", "分别", "依次")
@@ -111,7 +125,8 @@ def closed_set(context: Context, question: str) -> Draft:
 def _a_verse(intent: Intent) -> dict[str, Any] | None:
     """A formula's own verse is formulaInfo's to find, unless it stands apart from the recipe."""
     is_asked = intent.kind == Kind.VERSE or (intent.kind in _MAY_ASK_A_VERSE and _A_VERSE.search(key(intent.question)))
-    return {"question": intent.question} if is_asked else None
+    is_only_the_place = intent.kind == Kind.POINTS and (intent.sections or "歌赋" in key(intent.question))
+    return {"question": intent.question} if is_asked and not is_only_the_place else None
 
 
 @tool("findVerse", _a_verse)

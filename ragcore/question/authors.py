@@ -1,0 +1,59 @@
+"""Whose words a question wants, and which of the men and books that it names are only talked about."""
+
+from ..books import Book
+from ..lexicon.landmarks import history_names
+from ..lexicon.physicians import CANON, Physician, names_in, usual_name
+from ..regex import regex
+from ..text import fold, key
+from .intent import Kind, Topic
+from .references import References
+
+_JUDGES, _BESIDE = regex("[对看批评驳议赞称]|认为|同意|形容|纠正"), regex("[和与跟及、]")
+# Years are approximate, so a book may quote a man who is dated a little after it.
+LEEWAY = 20
+
+
+def judged_in(question: str) -> list[Physician]:
+    """The earlier physicians of whom the question asks what the first one thinks."""
+    text = fold(question)
+    first, *others = names_in(text) or [None]
+    if not (first and others and _judges(text[first.end : others[0].start])):
+        return []
+    return list(dict.fromkeys(name.meaning for name in others if CANON < name.meaning.year < first.meaning.year))
+
+
+def where_to_look(
+    question: str, kind: Kind, topics: list[Topic], references: References
+) -> tuple[list[Book], list[Topic]]:
+    """The named books that may hold the answer, and the topics with whoever is only a name in them."""
+    text, books = fold(question), references.books
+    if references.clauses or references.sections or not books:
+        return books, topics
+    if kind == Kind.HISTORY and has_a_history(references.rest, topics):
+        # 从内经到景岳 gives landmarks, and no bounds.
+        return [], topics
+    speaker = next(iter(names_in(text)), None)
+    if not speaker or speaker.meaning.year <= CANON or kind in (Kind.BOOK, Kind.COMPARISON, Kind.VARIANTS):
+        return books, topics
+    man, judged = speaker.meaning, judged_in(question)
+    is_only_quoted = not any(start <= speaker.start < end for start, end in references.titles)
+    later = [start for start, _ in sorted(references.titles) if start >= speaker.end]
+    if judged or is_only_quoted or (later and _judges(text[speaker.end : later[0]])):
+        # No book that is older than he is has his words.
+        books = [book for book in books if book.year > man.year - LEEWAY or usual_name(book.author) == man.name]
+    discussed = [b for b in references.books if b not in books and not b.is_canon and key(b.title) in key(question)]
+    if not (judged or discussed):
+        return books, topics
+    # Books use a man's shortest name (丹溪), and a subject that was only guessed from 批评 is none.
+    named = [Topic("term", other.name, tuple(sorted(other.names, key=len)), said=other.name) for other in judged[:2]]
+    named += [Topic("term", book.title, (key(book.title),), said=book.title) for book in discussed]
+    return books, [*(topic for topic in topics if topic.said), *named]
+
+
+def has_a_history(rest: str, topics: list[Topic]) -> bool:
+    """Whether a question names something besides its books and men."""
+    return any(topic.said for topic in topics) or any(name in rest for name in history_names() if len(name) > 1)
+
+
+def _judges(between: str) -> bool:
+    return bool(_JUDGES.search(key(between))) and not _BESIDE.match(between)
