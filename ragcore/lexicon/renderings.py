@@ -3,6 +3,7 @@
 The files hold no transcription. A clause is known by its first and last few characters and a fingerprint of the rest.
 """
 
+import os
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -89,7 +90,7 @@ def _index() -> tuple[list[str], bytes]:
 
     Loading it makes no object for a row, so that a question does not pay for the renderings that it does not use.
     """
-    works, numbers = sorted(path.stem for path in FOLDER.glob("*.tsv")), list[int]()
+    works, numbers = sorted(os.fsencode(path.stem).decode() for path in FOLDER.glob("*.tsv")), list[int]()
     for position, work in enumerate(works):
         offset = 0
         for line in path_of(work).read_bytes().splitlines(keepends=True):
@@ -125,7 +126,8 @@ def _row(number: int) -> _Row:
 
 
 def path_of(work: str) -> Path:
-    return FOLDER / f"{work}.tsv"
+    # By way of bytes, since the names are UTF-8 whatever the locale is.
+    return FOLDER / os.fsdecode(f"{work}.tsv".encode())
 
 
 def renderings_in(text: str) -> list[Rendering]:
