@@ -70,3 +70,16 @@ def test_every_stretch_that_a_custom_names_is_in_the_books(full):
     stretches = [ends for custom in read_table("everyday/customs.toml")["customs"] for ends in custom.get("quotes", ())]
     with full.open() as snapshot:
         assert [ends for ends in stretches if not stretch_between(*ends, snapshot)] == []
+
+
+@pytest.mark.parametrize(
+    "question", ["甘草的梢有什么用", "大黄为什么要后下", "吃了螃蟹以后浑身起疙瘩，痒得不行", "阴络伤的该针还是该灸"]
+)
+def test_a_note_is_not_given_for_what_it_does_not_answer(sampler, question):
+    assert "everydayUse" not in [step.get("tool") for step in sampler.ask(question).trace]
+
+
+def test_foods_are_followed_by_the_books_on_the_complaint(full):
+    answer = full.ask("便秘吃什么水果好")
+    assert answer.summary.startswith("传统食疗")
+    assert any("大便" in citation.quote for citation in answer.citations)

@@ -47,7 +47,7 @@ _IN_A_VERSE = (Kind.POINTS, Kind.TREATMENT, Kind.GENERAL, Kind.INDICATION)
 _VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
 # A kind that was not the likeliest stands in for it only with these odds.
 _PLAUSIBLE = 0.08
-_LONGEST_TELLING, _SURE_OF_IT = 24, 0.6
+_LONGEST_TELLING, _LIKELY, _SURE = 24, 0.6, 0.9
 
 
 def read(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> tuple[Sentence, References]:
@@ -97,7 +97,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     is_open = not (books or references.books or references.missing or everyday or modern_words)
     notions = read_notions(sentence, topics) if is_open else None
     is_bare = bool(notions and notions.is_bare)
-    if is_bare or (not modern_words and _only_tells_a_complaint(sentence, topics, snapshot)):
+    if is_bare or (topics and _only_tells_a_complaint(sentence, topics[0], bool(modern_words), snapshot)):
         scopes[Scope.OTHER] = scopes[Scope.MODERN] = 0.0
     if not topics and not references.books and _names_a_brand(sentence):
         scopes[Scope.OTHER], scopes[Scope.MODERN], everyday = 1.0, 0.0, None
@@ -130,13 +130,18 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     )
 
 
-def _only_tells_a_complaint(sentence: Sentence, topics: list[Topic], snapshot: Snapshot) -> bool:
-    """耳朵里嗡嗡响 asks nothing, so the classifier of scope has little to go on. It can only be a request for help."""
-    if len(sentence.text) > _LONGEST_TELLING or is_asking(sentence.text) or not topics:
+def _only_tells_a_complaint(sentence: Sentence, topic: Topic, has_modern_words: bool, snapshot: Snapshot) -> bool:
+    """耳朵里嗡嗡响 asks nothing, so the classifier of scope has little to go on. It can only be a request for help.
+
+    A test or a drug in the story (拍片说没事) is then not what is asked about.
+    """
+    if topic.kind != "complaint" or topic.modern:
         return False
-    topic = topics[0]
-    is_plain = topic.kind == "complaint" and not topic.modern and (bool(topic.said) or topic.odds >= _SURE_OF_IT)
-    return is_plain and not unknown.has_strange_words(sentence, snapshot)
+    is_story = topic.odds >= _SURE and (not topic.said or "," in sentence.text)
+    if is_asking(sentence.text):
+        return is_story and not (topic.said or has_modern_words or unknown.has_strange_words(sentence, snapshot))
+    is_plain = len(sentence.text) <= _LONGEST_TELLING and (bool(topic.said) or topic.odds >= _LIKELY)
+    return is_story or (is_plain and not has_modern_words and not unknown.has_strange_words(sentence, snapshot))
 
 
 def _names_a_brand(sentence: Sentence) -> bool:
