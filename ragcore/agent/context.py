@@ -10,6 +10,7 @@ from ..books.model import UNKNOWN_YEAR
 from ..errors import UsageError
 from ..question.intent import Intent
 from ..question.titles import books_named, no_such_book
+from ..search.features import Known
 from ..search.gaps import Gap
 from ..search.rank import Hit, Reranker
 from ..store import Snapshot
@@ -20,6 +21,7 @@ from .chat_model.earlier import Earlier
 class Search(Struct):
     intent: Intent
     passages: list[Passage]
+    known: Known
     # None until they have been ranked.
     hits: list[Hit] | None = None
 

@@ -9,10 +9,11 @@ from ..answers.draft import Claim, Draft
 from ..answers.excerpts import repeats
 from ..answers.merging import merged
 from ..knowledge.lookup import no_such_clause
-from ..question.intent import Kind
+from ..question.intent import Intent, Kind
 from ..safety.proportion import is_too_grave
 from ..search.gaps import Gap
 from ..search.rank import Hit
+from ..store import Snapshot
 from . import second_look
 from .context import Context
 from .gates import usefulness
@@ -48,11 +49,13 @@ class ExtractivePolicy:
         return led_by_notes(draft, context.intent, context.snapshot, of_facts=bool(context.evidence.drafts))
 
     def _draft(self, context: Context, hits: Sequence[Hit]) -> Draft:
-        intent, evidence = context.intent, context.evidence
+        intent, evidence, snapshot = context.intent, context.evidence, context.snapshot
         if evidence.drafts:
-            draft = _with_gaps_filled(merged(evidence.drafts), context)
-            found = _found_again(context)
-            return usefulness.of_facts(second_look.with_best_passages(draft, intent, found, context.snapshot), found)
+            facts, hits = _with_gaps_filled(merged(evidence.drafts), context), _found_again(context)
+            if not second_look.is_beside_the_point(facts, intent, hits):
+                draft = second_look.with_best_passages(facts, intent, hits, snapshot)
+                return usefulness.with_fit(draft, intent, hits, snapshot, of_facts=True)
+            return _of_passages(intent, hits, snapshot)
         if intent.options:
             from ..answers.choice import compose_choice
             from ..knowledge.choice.deciding import decide
@@ -62,12 +65,15 @@ class ExtractivePolicy:
             return texts.named_text(intent, [hit.passage for hit in hits], no_such_clause(intent, context.snapshot))
         if intent.kind == Kind.SOURCE and intent.topics and intent.topics[0].kind == "saying":
             draft = passages.saying(intent, intent.topics[0], hits)
+            if second_look.is_beside_the_point(draft, intent, hits):
+                return _of_passages(intent, hits, snapshot)
             return replace(draft, fit="direct" if hits[0].feature("term") > 0.6 else "related")
         if intent.kind == Kind.COMPARISON:
             own = {gap.missing: _found_for(gap, context) for gap in evidence.gaps}
             draft = passages.sides(intent, hits, {side: found for side, found in own.items() if found})
-            return replace(draft, gaps=tuple(gap for gap in evidence.gaps if not own[gap.missing]))
-        return usefulness.of_passages(passages.best_passages(intent, hits, context.snapshot), intent, hits)
+            draft = replace(draft, gaps=tuple(gap for gap in evidence.gaps if not own[gap.missing]))
+            return usefulness.with_fit(draft, intent, hits, snapshot, of_facts=False)
+        return _of_passages(intent, hits, snapshot)
 
     def judge(self, context: Context, claims: Sequence[Claim]) -> list[Verdict]:
         # Its claims are bare quotations, which the gate's own string check settles.
@@ -89,18 +95,13 @@ def _plan(context: Context) -> Iterator[Decision]:
         if evidence.parts:
             return
     if calls := tuple(Call(name, arguments) for name, arguments in planned_calls(intent)):
-        yield Decision("书中读出的事实可以回答这类问题", calls)
+        yield Decision("先查书中读出的事实，再看够不够回答", (*calls, _WEIGH[1]))
     if not evidence.drafts:
         search = Call("searchClassicChunks", {"query": intent.question})
         if intent.kind in (Kind.CLAUSE, Kind.CHAPTER, Kind.CHOICE):
             yield Decision("按题中的书、篇、条取原文", (search,))
             return
         yield Decision("检索段落，逐句对照问题，再看证据够不够", (search, *_WEIGH))
-    elif second_look.is_worth_it(intent, merged(evidence.drafts)):
-        search = Call("searchClassicChunks", {"query": intent.question})
-        yield Decision("再按问题的原话检索，看有没有更切题的段落，还缺什么", (search, *_WEIGH))
-    elif any(draft.gaps for draft in evidence.drafts):
-        yield Decision("看还缺什么", _WEIGH[1:])
     lacking = "、".join(gap.missing for gap in evidence.gaps)
     searches = [{"query": gap.query, "book": gap.book} for gap in evidence.gaps if gap.query]
     if evidence.gaps and not searches:
@@ -109,6 +110,10 @@ def _plan(context: Context) -> Iterator[Decision]:
     if searches:
         calls = tuple(Call("searchClassicChunks", arguments) for arguments in searches[:_MOST_SEARCHES])
         yield Decision(f"再检索{lacking}", (*calls, _WEIGH[0]))
+
+
+def _of_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
+    return usefulness.with_fit(passages.best_passages(intent, hits, snapshot), intent, hits, snapshot, of_facts=False)
 
 
 def _found_again(context: Context) -> list[Hit]:

@@ -27,5 +27,5 @@ class FurtherPolicy(ExtractivePolicy):
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
         draft = passages.best_passages(context.intent, hits, context.snapshot)
-        draft = usefulness.of_passages(draft, context.intent, hits)
+        draft = usefulness.with_fit(draft, context.intent, hits, context.snapshot, of_facts=False)
         return replace(draft, summary=f"以下各段前面没有引过。{draft.summary}") if draft.claims else draft

@@ -12,7 +12,7 @@ from ..question.intent import Intent, Topic
 from ..safety.offering import must_not_offer
 from ..safety.proportion import everyday_complaint, is_too_grave, is_too_harsh
 from ..search.headings import heading_fit
-from ..search.rank import Hit
+from ..search.rank import Hit, shares
 from ..store import Snapshot
 from ..text import Span, key
 from ..text.formula_names import formula_name
@@ -22,11 +22,16 @@ from .excerpts import Page, excerpt, with_recipe
 from .screening import withheld
 
 # How long each quotation may run, the best first.
-_ROOMS = (200, 140, 110, 90)
+_ROOMS = (220, 130, 100, 90, 80)
+# Sentences that were not found for the question fill a quotation up to this.
+_CONTEXT = 130
 _MOST_ON_A_COMPLAINT, _COMPLAINT_ROOM, _HITS_READ = 4, 110, 40
 # In log odds: how far below the best a passage may be and still be shown, and a sentence and still be quoted with it.
-_WORTH_SHOWING, _WORTH_QUOTING = 3.0, 1.5
-_SHORTEST_QUOTATION, _OPENING, _ITS_OWN_SECTION = 5, 2, 0.7
+_WORTH_SHOWING, _WORTH_QUOTING = 3.6, 2.5
+# A share of the scorer's belief.
+_SINGLED_OUT = 0.3
+_ANOTHER_BOOK = 1.5
+_SHORTEST_QUOTATION, _ITS_OWN_SECTION = 5, 0.7
 # How alike two wordings of one saying are, in hundredths: one character in six may differ.
 _NEARLY_THE_SAME = 83
 IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
@@ -36,9 +41,12 @@ _ONLY_GRAVE = "古籍中找到的记载讲的是重病，或含有毒药物、�
 def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
     page, is_fit = Page(), partial(may_offer, intent=intent, snapshot=snapshot)
     if intent.topics and hits[0].feature("about a complaint"):
+        # The question may say enough to single out a passage, though that never names the complaint.
+        clear = [hit for hit, share in zip(hits, shares(hits), strict=True) if share >= _SINGLED_OUT]
+        _add_best(page, "", clear, _ROOMS[:2], is_fit)
         quotes = filter(is_fit, _on_a_complaint(intent.topics[0], hits))
         for quote in _own_first(intent.topics[0], quotes) if everyday_complaint(intent) else quotes:
-            if page.add("", quote) and len(page.claims) == _MOST_ON_A_COMPLAINT:
+            if page.add("", quote) and len(page.claims) >= _MOST_ON_A_COMPLAINT:
                 break
     if not page.claims:
         _add_best(page, "", _near_the_best(hits), _ROOMS, is_fit)
@@ -75,7 +83,7 @@ def _is_in_own_section(topic: Topic, quote: Quote) -> bool:
 def _on_a_complaint(topic: Topic, hits: Sequence[Hit]) -> Iterator[Quote]:
     """No one passage is the answer, so each book's best goes before any book's second. Each names the complaint."""
     firsts = {hit.passage.book: hit.passage.row for hit in reversed(hits)}.values()
-    ordered = sorted(hits[:_HITS_READ], key=lambda hit: -hit.score - _WORTH_QUOTING * (hit.passage.row in firsts))
+    ordered = sorted(hits[:_HITS_READ], key=lambda hit: -hit.score - _ANOTHER_BOOK * (hit.passage.row in firsts))
     naming: list[Hit] = []
     for hit in ordered:
         text = hit.passage.text
@@ -141,10 +149,11 @@ def sides(intent: Intent, hits: Sequence[Hit], searched: Mapping[str, Sequence[H
 def quote_of(hit: Hit, room: int) -> Quote:
     """Its best sentences, with their context, and with the name of the entry that they stand in."""
     passage = hit.passage
-    if len(passage.text) <= room and not _is_several_clauses(passage.text):
+    # Other lines are about other things, except those of a recipe.
+    if len(passage.text) <= room and (formula_name(passage.entry) or passage.clause):
         quote = Quote(passage, passage.text, hit.also_in)
     else:
-        quote = excerpt(passage, _core(hit, room), room, hit.also_in)
+        quote = excerpt(passage, _core(hit, room), min(room, _CONTEXT), hit.also_in)
         quote = (quote.text.rstrip("。：").endswith("方") and with_recipe(quote)) or quote
     is_entry = passage.book.genre in ("herbal", "acupuncture") or _is_of_its_formula(quote)
     return replace(quote, about=passage.entry) if is_entry and passage.entry not in quote.text else quote
@@ -155,12 +164,6 @@ def _is_of_its_formula(quote: Quote) -> bool:
     passage, first = quote.passage, quote.text.partition("\n")[0]
     is_recipe = any(is_ingredients(line) or is_directions(line) for line in passage.text.split("\n") if first in line)
     return bool(formula_name(passage.entry)) and (is_recipe or not passage.book.is_canon)
-
-
-def _is_several_clauses(text: str) -> bool:
-    """Lines that open alike (太阳病…) are cases of their own, and one may say the opposite of the next."""
-    openings = [key(line)[:_OPENING] for line in text.split("\n") if line.endswith("。") and not is_ingredients(line)]
-    return len(openings) > 1 and len(set(openings)) == 1
 
 
 def _add_best(

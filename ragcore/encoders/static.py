@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,20 +71,9 @@ class StaticEncoder:
                 vector[:] = self.rows(tokens).sum(axis=0) / len(tokens)
         return vectors
 
-    def sum_characters(self, keys: Sequence[str]) -> Vectors:
-        """Each text as the sum of its characters' vectors. None may be empty."""
-        codes = np.frombuffer("".join(keys).encode("utf-32-le"), np.uint32)
-        distinct, places = np.unique(codes, return_inverse=True)
+    def characters(self, characters: Iterable[str]) -> Vectors:
         ids = token_ids()
-        vectors = self.rows([ids.get(chr(code), UNKNOWN) for code in distinct.tolist()])
-        # Longest first, the texts that have an nth character are a prefix: one addition a column, not one a text.
-        lengths = np.array(list(map(len, keys)))
-        order = np.argsort(-lengths, kind="stable")
-        starts = (np.cumsum(lengths) - lengths)[order]
-        sums = np.zeros((len(keys), vectors.shape[1]), np.float32)
-        for column, count in enumerate(np.searchsorted(-lengths[order], -np.arange(lengths.max())).tolist()):
-            sums[:count] += vectors.take(places[starts[:count] + column], axis=0)
-        return sums[np.argsort(order)]
+        return self.rows([ids.get(character, UNKNOWN) for character in characters])
 
     def knows(self, word: str) -> bool:
         return word in token_ids()

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ..books import Book, Passage
 from ..question.intent import Intent, Kind
 from ..store import Snapshot
+from .features import Known
 from .rank import Hit, Reranker, rank, unranked
 from .recall import recall
 
@@ -41,7 +42,7 @@ def search(
     if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
         return Found(intent, unranked(named, rows)[:top])
     passages = gather(intent, named, snapshot, intent.books, 1 + top // _HITS_A_BREADTH)
-    hits = rank(intent, passages, snapshot, rows, reranker)
+    hits = rank(intent, passages, snapshot, Known(rows), reranker)
     return Found(intent, [hit for hit in hits if _is_hit(intent, hit)][:top])
 
 

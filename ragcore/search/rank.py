@@ -1,6 +1,7 @@
 """Ordering passages by their best sentences, and folding repeats into their earliest source."""
 
 from collections.abc import Callable, Collection, Sequence
+from math import exp
 
 import numpy as np
 from msgspec import Struct
@@ -12,7 +13,7 @@ from ..question.intent import Intent
 from ..store import Snapshot
 from ..text import Span
 from ..text.formula_names import formula_name
-from .features import measure
+from .features import Known, measure
 from .scorer import matrix, scorer
 from .sentences import Floats, Sentences
 
@@ -24,6 +25,7 @@ _RERANKED, _RERANKER_RANGE = 30, 4.0
 _PREFACE = 2.5
 # The supplementary books have some eight times the passages, so each is the less likely by about this, in log odds.
 _SUPPLEMENTARY = 2.0
+_NOTHING = Known()
 _TRACED, _LONGEST_TRACED = 3, 30
 _SAME_WORDING, _SHORTEST_REPEAT, _REPEATS_SOUGHT = 82, 10, 25
 
@@ -55,6 +57,12 @@ class Hit(Struct, frozen=True, eq=False):
         return parts if self.moved is None else parts | {"reranker": self.moved}
 
 
+def shares(hits: Sequence[Hit]) -> list[float]:
+    """Of the scorer's belief. They fall short of 1 by the belief that none of them answers."""
+    total = 1 + sum(exp(hit.score) for hit in hits)
+    return [exp(hit.score) / total for hit in hits]
+
+
 def unranked(passages: Sequence[Passage], named: Collection[int] = ()) -> list[Hit]:
     return [Hit(passage, span=(0, len(passage.text)), named=passage.row in named) for passage in passages]
 
@@ -63,10 +71,10 @@ def rank(
     intent: Intent,
     passages: Sequence[Passage],
     snapshot: Snapshot,
-    named: Collection[int] = (),
+    known: Known = _NOTHING,
     reranker: Reranker | None = None,
 ) -> list[Hit]:
-    hits = _scored(intent, passages, snapshot, named)
+    hits = _scored(intent, passages, snapshot, known)
     if reranker and hits:
         hits[:_RERANKED] = _with_reranker(intent, hits[:_RERANKED], reranker)
     hits = _fold_repeats(hits)
@@ -90,18 +98,18 @@ def _from_the_canon(hit: Hit, intent: Intent, snapshot: Snapshot) -> Hit:
     canon = [stored.book for stored in snapshot.books if stored.book.is_canon]
     for source in snapshot.resembling(hit.wording[:_LONGEST_TRACED], canon, limit=1) if canon else ():
         if len(source.key) >= len(hit.wording) and fuzz.partial_ratio(hit.wording, source.key) >= _SAME_WORDING:
-            (traced,) = _scored(intent, [source], snapshot, ())
+            (traced,) = _scored(intent, [source], snapshot, _NOTHING)
             lift = hit.score - traced.score
             sentences = [(span, score + lift) for span, score in traced.sentences]
             return replace(traced, score=hit.score, sentences=sentences, also_in=(hit.passage, *hit.also_in))
     return hit
 
 
-def _scored(intent: Intent, passages: Sequence[Passage], snapshot: Snapshot, named: Collection[int]) -> list[Hit]:
+def _scored(intent: Intent, passages: Sequence[Passage], snapshot: Snapshot, known: Known) -> list[Hit]:
     if not passages:
         return []
     sentences = Sentences(passages)
-    features, extras = measure(intent, sentences, snapshot, named)
+    features, extras = measure(intent, sentences, snapshot, known)
     values = matrix(features, scorer().names)
     is_preface = values[:, scorer().columns["front matter"]] * ("序" not in intent.question)
     scores = scorer().scores(values) - _PREFACE * is_preface
@@ -114,7 +122,7 @@ def _scored(intent: Intent, passages: Sequence[Passage], snapshot: Snapshot, nam
         last = best + int(extras[best])
         span, wording = (sentences.spans[best][0], sentences.spans[last][1]), "".join(sentences.keys[best : last + 1])
         scored = list(zip(sentences.spans[first:stop], each[first:stop], strict=True))
-        hits.append(Hit(passage, total, span, wording, scored, values[best], named=passage.row in named))
+        hits.append(Hit(passage, total, span, wording, scored, values[best], named=passage.row in known.named))
     return sorted(hits, key=lambda hit: -hit.score)
 
 
@@ -140,14 +148,15 @@ def _fold_repeats(hits: list[Hit]) -> list[Hit]:
         is_earlier = (
             hit.passage.book.sure_year < first.passage.book.sure_year and hit.passage.damaged <= first.passage.damaged
         )
+        both = float(np.logaddexp(first.score, hit.score))
         if not twin or hit.passage.book is first.passage.book or (hit.named and not is_earlier):
             kept.append(hit)
             wordings.append(wording)
         elif is_earlier:
-            kept[twin[2]] = replace(hit, score=first.score, also_in=(first.passage, *first.also_in))
+            kept[twin[2]] = replace(hit, score=both, also_in=(first.passage, *first.also_in))
             # What the question named stays in the list, since the answer may need that very passage.
-            kept += [first] * first.named
+            kept += [replace(first, score=hit.score)] * first.named
             wordings += [""] * first.named
         else:
-            kept[twin[2]] = replace(first, also_in=(*first.also_in, hit.passage))
-    return kept
+            kept[twin[2]] = replace(first, score=both, also_in=(*first.also_in, hit.passage))
+    return sorted(kept, key=lambda hit: -hit.score)

@@ -25,6 +25,7 @@ _CUES = {
 _MOST_GRAMS = 96
 # How many each search of the supplementary books brings.
 _SUPPLEMENTARY = 12
+_IN_A_HEADING = 0.4
 
 
 def recall(intent: Intent, snapshot: Snapshot, breadth: int = 1) -> list[Passage]:
@@ -78,11 +79,12 @@ def _in_full(intent: Intent, snapshot: Snapshot, breadth: int) -> list[int]:
             # The earliest books to use the words, however many later ones outscore them.
             terms = (term for topic in intent.topics for term in topic.terms[:4])
             rows += (p.row for term in terms for p in islice(snapshot.containing(term, intent.books), 3))
+    headed = grams | {(HEADING, gram): _IN_A_HEADING for _, gram in grams if gram[1:]}
     if intent.is_statement or not intent.topics or intent.kind in _CUES:
-        gather(grams, 32, 24)
+        gather(headed, 24, 16)
     else:
-        gather(grams, 14, 8)
-    return rows + _nearest(intent, intent.books, snapshot, 16 * breadth)
+        gather(headed, 14, 6)
+    return rows + _nearest(intent, intent.books, snapshot, 28 * breadth)
 
 
 def _openings(topic: Topic, intent: Intent, snapshot: Snapshot) -> list[int]:
@@ -119,6 +121,5 @@ def _gram_weights(intent: Intent, snapshot: Snapshot) -> dict[tuple[str, str], f
 
 
 def _nearest(intent: Intent, books: Sequence[Book], snapshot: Snapshot, limit: int) -> list[int]:
-    terms = [term for topic in intent.topics for term in topic.terms[:3]]
-    vector = snapshot.indexes.embedder.embed_query(" ".join([*intent.phrases, *terms]) or intent.question)
-    return snapshot.nearest(vector, books, limit)
+    text = intent.respelled.text if intent.respelled.is_english else intent.question
+    return snapshot.nearest(snapshot.indexes.embedder.embed_query(text), books, limit)

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
-from .features import Features
-from .sentences import Floats
+from .sentences import Features, Floats
 
 WEIGHTS = Path(__file__).with_name("scorer.safetensors")
 
@@ -38,7 +37,7 @@ class Scorer:
     def parts(self, values: Floats) -> dict[str, float]:
         """What one sentence's score would lose without each group of features."""
         groups = np.array([name.partition(":")[0] for name in self.names])
-        names = [group for group in dict.fromkeys(groups.tolist()) if group != "question"]
+        names = [group for group in dict.fromkeys(groups.tolist()) if group not in ("question", "facts")]
         without = values * np.array([groups != name for name in names], np.float32)
         return dict(zip(names, (self.scores(values) - self.scores(without)).tolist(), strict=True))
 

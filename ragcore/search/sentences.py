@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
+# By name: a value for each sentence, or one for them all.
+Features = dict[str, Any]
 LONGEST_WINDOW = 3
 _CODE_BITS, _SHARED_RUN = 21, 5
 
@@ -36,7 +38,9 @@ class Sentences:
         self.text = "".join(self.keys)
         # The sentence of each character of `text`.
         self.sentence_at: Indices = np.repeat(np.arange(len(self.keys)), self.lengths)
+        self._starts: Indices = np.cumsum(self.lengths) - self.lengths
         self._codes = _codes(self.text)
+        self._neighbours: dict[int, tuple[Indices, Floats]] = {}
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -56,24 +60,49 @@ class Sentences:
 
     def shifted(self, values: Floats, by: int) -> Floats:
         """The value of the sentence `by` places on, or 0 past the passage's end."""
-        same = np.roll(self.owner, -by) == self.owner
-        result: Floats = np.roll(values, -by, axis=0) * (same if values.ndim == 1 else same[:, None])
+        if by not in self._neighbours:
+            others = np.arange(len(self)) + by
+            within = others.clip(0, len(self) - 1)
+            self._neighbours[by] = within, ((others == within) & (self.owner[within] == self.owner)).astype(np.float32)
+        others, same = self._neighbours[by]
+        result: Floats = values[others] * (same if values.ndim == 1 else same[:, None])
         return result
 
     def best_of_passage(self, values: Floats) -> Floats:
         """For each sentence, the highest value in its passage."""
         return np.maximum.reduceat(values, self.firsts)[self.owner]
 
-    def cosines(self, text: str) -> Floats:
-        """cosines[n, i] is that of the text with sentences i to i + n; -1 where the passage ends before."""
-        target, sums = unit(builtin().encode([text])[0]), self._vectors
-        cosines = np.full((LONGEST_WINDOW, len(self)), -1.0, np.float32)
+    def of_passage_before(self, values: Floats) -> Floats:
+        """For each sentence, the highest value in the passage that precedes its own, if that is a candidate."""
+        best = np.maximum.reduceat(values, self.firsts).tolist()
+        by_row = {passage.row: value for passage, value in zip(self.passages, best, strict=True)}
+        return self.of_passage(lambda passage: by_row.get(passage.row - 1, 0))
+
+    def of_passage(self, measure: Callable[[Passage], float]) -> Floats:
+        return np.array(list(map(measure, self.passages)), np.float32)[self.owner]
+
+    def cosines(self, texts: Sequence[str]) -> Floats:
+        """cosines[t, n, i] is that of text t with sentences i to i + n; -1 where the passage ends before."""
+        targets, sums = unit(builtin().encode(texts)), self._sums()
+        cosines = np.full((len(texts), LONGEST_WINDOW, len(self)), -1.0, np.float32)
         windows = sums
         for extra in range(min(LONGEST_WINDOW, len(self))):
             windows = windows[:-1] + sums[extra:] if extra else sums
             count, lengths = len(windows), np.sqrt(np.einsum("ij,ij->i", windows, windows)) + 1e-9
-            cosines[extra, :count] = np.where(self.owner[:count] == self.owner[extra:], windows @ target / lengths, -1)
+            is_whole = self.owner[:count] == self.owner[extra:]
+            cosines[:, extra, :count] = np.where(is_whole, targets @ windows.T / lengths, -1)
         return cosines
+
+    def nearest_words(self, words: Vectors) -> Floats:
+        """For each sentence and unit vector, its best cosine with a character or a pair of characters there."""
+        vectors, places = self._characters
+        products, squares = (words @ vectors.T)[:, places], np.einsum("ij,ij->i", vectors, vectors)[places] + 1e-9
+        cosines = products / np.sqrt(squares)
+        # Two characters' vectors are nearly at right angles.
+        pairs = (products[:, :-1] + products[:, 1:]) / np.sqrt(squares[:-1] + squares[1:])
+        np.maximum(cosines[:, 1:], pairs, out=cosines[:, 1:])
+        best: Floats = np.maximum.reduceat(cosines, self._starts, axis=1).T
+        return best
 
     def echoes(self) -> tuple[Floats, Floats]:
         """How many other passages repeat a run of each sentence's words, and whether an older book's does."""
@@ -91,9 +120,20 @@ class Sentences:
         return echoed.astype(np.float32), borrowed.astype(np.float32)
 
     @cached_property
-    def _vectors(self) -> Vectors:
-        # Classical words are single characters, so sentences are summed by character, with no tokenizer.
-        return builtin().sum_characters(self.keys)
+    def _characters(self) -> tuple[Vectors, Indices]:
+        """The distinct characters' vectors, and which each character of `text` has. Classical words are so short."""
+        distinct, places = np.unique(self._codes, return_inverse=True)
+        return builtin().characters(map(chr, distinct.tolist())), places
+
+    def _sums(self) -> Vectors:
+        vectors, places = self._characters
+        # Longest first, the sentences that have an nth character are a prefix: one addition a column.
+        order = np.argsort(-self.lengths, kind="stable")
+        starts, counts = self._starts[order], np.searchsorted(-self.lengths[order], -np.arange(self.lengths.max()))
+        sums = np.zeros((len(self), vectors.shape[1]), np.float32)
+        for column, count in enumerate(counts.tolist()):
+            sums[:count] += vectors.take(places[starts[:count] + column], axis=0)
+        return sums[np.argsort(order)]
 
 
 def _codes(text: str) -> NDArray[np.int64]:

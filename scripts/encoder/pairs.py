@@ -2,19 +2,22 @@
 
 import random
 import tarfile
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 
 from ragcore.books import Passage
 from ragcore.books.headings import subject
 from ragcore.lexicon import lexicon
 from ragcore.lexicon.glossary import glossed_words, senses_of
-from ragcore.text import sentences
+from ragcore.lexicon.renderings import renderings_in
+from ragcore.text import key, sentences
 
 from .labelled import wordings
 
 Pair = tuple[str, str]
+_ENOUGH_TO_FIND = 9
 MEDICAL_BOOKS = ("黄帝内经", "伤寒论")
 
 
@@ -29,6 +32,27 @@ def translations(archive: Path) -> tuple[list[Pair], list[Pair]]:
         pairs = zip(modern, files[name].splitlines(), strict=False)
         (medical if name.split("/")[1] in MEDICAL_BOOKS else general).extend(pairs)
     return medical, general
+
+
+def questions() -> Iterator[Pair]:
+    """Model-written questions, each with the sentence that answers it, as the model remembered it."""
+    for path in sorted(Path(__file__).with_name("questions").glob("*.txt")):
+        for line in path.read_text("utf-8").splitlines():
+            if not line.startswith("#"):
+                sentence, *asked = (part.strip() for part in line.split("|"))
+                yield from ((question, sentence) for question in asked if question)
+
+
+def renderings(passages: list[Passage]) -> Iterator[Pair]:
+    found = {r.text: passage.text[r.start : r.end] for passage in passages for r in renderings_in(passage.text)}
+    return iter(found.items())
+
+
+def with_passages(asked: list[Pair], passages: list[Passage]) -> Iterator[Pair]:
+    """Each question with the first passage that has its answer, since the store's vectors are of whole passages."""
+    text, starts = "\n".join(p.key for p in passages), list(accumulate((len(p.key) + 1 for p in passages), initial=0))
+    places = {answer: text.find(key(answer)[:_ENOUGH_TO_FIND]) for answer in {answer for _, answer in asked}}
+    return ((q, passages[bisect(starts, places[answer]) - 1].text) for q, answer in asked if places[answer] >= 0)
 
 
 def structure(passages: list[Passage], rng: random.Random) -> Iterator[Pair]:

@@ -33,7 +33,7 @@ LEARNING_RATE, SCALE = 0.06, 16.0
 # The cosine that "no concept" has with every text.
 NEUTRAL = 0.2
 # How often an epoch goes through each of the small sets.
-MEDICAL_REPEATS, LABELLED_REPEATS = 6, 2
+MEDICAL_REPEATS, LABELLED_REPEATS, ASKED_REPEATS = 6, 2, 2
 
 Item = TypeVar("Item")
 Tokens = np.ndarray
@@ -143,9 +143,10 @@ def main() -> None:
     passages, chatter = default_passages(), labelled.Chatter(rng)
     medical, general = pairs.translations(arguments.archive)
     structure, terms = list(pairs.structure(passages, rng)), list(pairs.lexicon_terms(passages, rng))
-    print({"medical": len(medical), "general": len(general), "structure": len(structure), "lexicon": len(terms)})
+    asked = [*pairs.questions(), *pairs.renderings(passages)]
+    print(*map(len, (medical, general, structure, terms, asked)))
     labels = [concept.label for concept in (*lexicon().complaints, *lexicon().doctrines)]
-    modern = [pair[0] for pair in [*medical * 10, *terms * 4, *general[::3]]]
+    modern = [pair[0] for pair in [*medical * 10, *asked * 4, *terms * 4, *general[::3]]]
     classical = [*(pair[1] for pair in general[::10]), *(passage.text for passage in passages[::3])]
     tokenizer = train_tokenizer([*modern, *classical], labels)
     model = Model(tokenizer, labels)
@@ -159,6 +160,10 @@ def main() -> None:
 
     groups = [(tokenized(general), NEIGHBOURS), (tokenized(structure), NEIGHBOURS), (tokenized(terms), 1)]
     groups += [(tokenized(medical), NEIGHBOURS)] * MEDICAL_REPEATS
+    # The scorer sums a sentence by its characters.
+    spelt = [(question, " ".join(answer)) for question, answer in asked]
+    groups += [(tokenized(own), NEIGHBOURS) for own in (asked, spelt, [*pairs.with_passages(asked, passages)])]
+    groups += groups[-3:] * (ASKED_REPEATS - 1)
     numbers: dict[str | None, int] = {label: number for number, label in enumerate([*labels, None])}
     plan: list[Step] = []
     for _ in range(arguments.epochs):

@@ -9,21 +9,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ragcore.knowledge.lookup import passages_named
-from ragcore.question.intent import Kind
+from ragcore.agent.context import Context, Search
+from ragcore.agent.registry import call_tool, planned_calls
+from ragcore.agent.tools.passages import search_classic_chunks
+from ragcore.question.intent import Intent, Kind
 from ragcore.question.rewording import rewordings
 from ragcore.question.understand import understand
 from ragcore.search.features import measure
-from ragcore.search.pipeline import gather
 from ragcore.search.scorer import matrix
 from ragcore.search.sentences import Floats, Sentences
 from ragcore.store import Snapshot
 from ragcore.text import key
 
 DEVELOPMENT = Path(__file__).parents[2] / "eval" / "dev"
+_SETS = ("topics", "more_topics", "study", "tasks", "more_tasks", "lay", "scope")
 Case = dict[str, Any]
 Marks = NDArray[np.bool_]
-_SHORTEST_USEFUL, _OPENING = 12, 8
+_SHORTEST_USEFUL, _OPENING, _REWORDED_ONE_IN = 12, 8, 5
 
 
 @dataclass(frozen=True)
@@ -40,19 +42,33 @@ def cases(path: Path) -> list[Case]:
     return list(map(json.loads, path.read_text("utf-8").splitlines()))
 
 
+def development_sets() -> dict[str, list[Case]]:
+    sets = {name: cases(DEVELOPMENT / f"{name}.jsonl") for name in _SETS}
+    return sets | {"scope": [case for case in sets["scope"] if case["expect"] == "abstained"]}
+
+
 def examples(source: str, questions: list[Case], snapshot: Snapshot) -> Iterator[Example]:
     for number, case in enumerate(questions):
         intent = understand(case["question"], snapshot)
         if intent.kind in (Kind.CLAUSE, Kind.CHAPTER, Kind.CHOICE):
             continue
         # The other readings are those that a failed search would try, and most are wrong: the scorer must see that.
-        for reading in (intent, *(rewordings(intent)[:1] if "needs" in case or "expect" in case else ())):
-            named = passages_named(reading, snapshot)
-            if passages := gather(reading, named, snapshot):
-                sentences = Sentences(passages)
-                features, _ = measure(reading, sentences, snapshot, {passage.row for passage in named})
-                name = source if reading is intent else f"{source}, reworded"
+        others = rewordings(intent)[:1] if "original" not in case and number % _REWORDED_ONE_IN == 0 else ()
+        for reading in (intent, *others):
+            search = _searched(reading, snapshot, with_facts=reading is intent and "original" not in case)
+            if search.passages:
+                sentences = Sentences(search.passages)
+                features, _ = measure(reading, sentences, snapshot, search.known)
+                name = source if reading is intent else "reworded"
                 yield Example(name, number, list(features), matrix(features, list(features)), _answers(case, sentences))
+
+
+def _searched(intent: Intent, snapshot: Snapshot, with_facts: bool) -> Search:
+    context = Context(snapshot, intent)
+    for name, arguments in planned_calls(intent) if with_facts else ():
+        call_tool(context, name, arguments)
+    search_classic_chunks(context, intent.question)
+    return context.evidence.searches[intent.question, None]
 
 
 def _answers(case: Case, sentences: Sentences) -> list[Marks]:

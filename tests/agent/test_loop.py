@@ -21,12 +21,12 @@ def test_a_question_passes_the_three_gates(sampler):
 
 def test_facts_answer_without_a_search(sampler):
     answer = sampler.ask("桂枝汤的组成")
-    assert (tools_of(answer), answer.recipes[0]["name"]) == (["formulaInfo"], "桂枝汤")
+    assert (tools_of(answer), answer.recipes[0]["name"]) == (["formulaInfo", "judgeNeedMoreEvidence"], "桂枝汤")
 
 
 def test_a_compound_question_is_split_and_each_part_answered(sampler):
     answer = sampler.ask("桂枝汤的组成是什么？麻黄汤治什么？")
-    assert tools_of(answer) == ["rewriteQuery", "formulaInfo", "formulaInfo"]
+    assert tools_of(answer) == ["rewriteQuery", *["formulaInfo", "judgeNeedMoreEvidence"] * 2]
     assert "芍药" in answer.citations[0].quote
     assert any("麻黄汤主之" in citation.quote for citation in answer.citations)
 

@@ -27,10 +27,9 @@ def test_modern_words_are_nearest_to_their_classical_sense():
     assert (modern @ classical.T).argmax(axis=1).tolist() == [0, 1, 2]
 
 
-def test_summing_by_character_matches_the_table():
-    keys = ["不得眠", "汗", "太阳之为病脉浮", "汗"]
-    expected = [builtin().rows([builtin().tokenizer.token_to_id(c) for c in text]).sum(axis=0) for text in keys]
-    np.testing.assert_allclose(builtin().sum_characters(keys), expected, atol=1e-3)
+def test_characters_have_the_rows_of_their_tokens():
+    expected = builtin().rows([builtin().tokenizer.token_to_id(character) for character in "不得眠"])
+    np.testing.assert_array_equal(builtin().characters("不得眠"), expected)
 
 
 def by_the_library(folded):

@@ -8,6 +8,8 @@ from .exam import bearing_on_options
 
 # In log odds: the least that the best passage must score, and how far below it another may be.
 LEAST_SCORE, _RANGE = -3.0, 6.0
+# From this score a passage counts even if it never names the subject, as one that goes on from the last may not.
+_SURE = 3.0
 
 
 def relevant(intent: Intent, hits: Sequence[Hit]) -> list[Hit]:
@@ -30,6 +32,6 @@ def _may_bear_on(intent: Intent, hit: Hit) -> bool:
     if (intent.books and passage.book not in intent.books) or (passage.front_matter and "目录" in passage.heading):
         return False
     # Something named outright must be there: a passage that is merely like it is about something else.
-    if intent.topics and (intent.topics[0].is_remedy or intent.topics[0].kind == "saying"):
+    if intent.topics and (intent.topics[0].is_remedy or intent.topics[0].kind == "saying") and hit.score < _SURE:
         return hit.named or hit.feature("terms in passage") + hit.feature("heading") + hit.feature("entry") > 0
     return hit.named or hit.feature("terms in passage") + hit.feature("heading") + hit.feature("words in passage") > 0

@@ -1,73 +1,83 @@
 """Self-RAG's usefulness verdict, `fit`: does the answer give what was asked, a part of it, or only something near?"""
 
 from collections.abc import Sequence
+from functools import cache
 from math import exp
+from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...answers.summaries import explain_terms
 from ...question.intent import Intent, Kind, Scope
 from ...search.rank import Hit
+from ...search.scorer import Scorer
+from ...store import Snapshot
 from ...text import key
+from .signs import beyond_the_subject, signs
 
-# Ranked passages can answer these. For any other kind they only stand in for a fact tool that found nothing.
-_ANSWERED_BY_PASSAGES = (
-    *(Kind.GENERAL, Kind.CAUSE, Kind.TREATMENT, Kind.SOURCE, Kind.COMPARISON, Kind.CLOSED_SET, Kind.INDICATION),
-    *(Kind.MEANING, Kind.CASE),
-)
-# An answer is direct if its best passage scores the first of these, in log odds; or the second, and the quoted
-# sentences have this share of the scorer's belief. Chosen on the development questions.
-_SURE, _FAIR, _SHARE = 4.0, 1.8, 0.4
-_LEAST_SHOWN = 0.3
-# Many passages speak to a complaint, so there it is enough that the best is a good one.
-_GOOD_ON_A_COMPLAINT = 1.0
+WEIGHTS = Path(__file__).with_name("usefulness.safetensors")
+# The odds that a draft has all that was asked: from which it needs no search, is direct, and is more than related.
+SETTLED, DIRECT, PARTIAL = 0.9, 0.86, 0.5
+_SURE_OF_THE_KIND = 0.7
+# Even asked with no further word, these may need more than their tool finds.
+_OPEN_KINDS = (Kind.HISTORY, Kind.COMMENTARY, Kind.CAUTION, Kind.NEXT_STEP, Kind.COMPARISON, Kind.CLOSED_SET)
 # From these odds that the question is beyond the old books, no answer counts as direct.
 _DOUBTFUL = 0.3
 
 _NEAR = "下面的内容只是与所问相近，未必能回答这个问题。"
-_MORE_ELSEWHERE = "书中还有别的说法，这里未必答全，可用 tcm search 再查。"
+_MAY_LACK = "这里未必答全，可用 tcm search 再查。"
 _MODERN = "这个问题似乎涉及现代医学，古籍回答不了，请咨询医生；下面只是相近的记载。"
 _MODERN_PART = "其中涉及现代药物、检查或手术的部分，古籍没有谈到，请问医生。"
 
 
-def answering_odds(draft: Draft, hits: Sequence[Hit]) -> float:
-    """The share of the scorer's belief, including its belief in no answer, that falls on the sentences shown."""
-    shown = {quote.passage.row: quote.text for quote in draft.quotes}
-    quoted = sum(
-        exp(score)
-        for hit in hits
-        if hit.passage.row in shown
-        for (start, end), score in hit.sentences
-        if hit.passage.text[start:end] in shown[hit.passage.row]
-    )
-    repeats = {passage.row for hit in hits for passage in hit.also_in}
-    return min(quoted / (1 + sum(exp(hit.score) for hit in hits if hit.passage.row not in repeats)), 1)
+@cache
+def _network() -> Scorer:
+    return Scorer(WEIGHTS)
 
 
-def of_passages(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Draft:
-    """A draft of ranked passages, with its fit."""
-    on_a_complaint = intent.kind in (Kind.TREATMENT, Kind.CAUSE) and hits[0].feature("about a complaint")
-    best = hits[0].score
-    answers = best >= (_GOOD_ON_A_COMPLAINT if on_a_complaint else _SURE)
-    answers |= best >= _FAIR and answering_odds(draft, hits) >= _SHARE
+def odds(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapshot, of_facts: bool) -> float:
+    """That the draft's quotations hold everything that was asked; with no `hits`, that a search would add nothing."""
+    found = signs(draft, intent, hits, snapshot, of_facts)
+    return 1 / (1 + exp(-_network().scores(np.array([found[name] for name in _network().names], np.float32)).item()))
+
+
+def is_settled(draft: Draft, intent: Intent, snapshot: Snapshot) -> bool:
+    """Whether a fact tool's draft needs no search beside it."""
+    return _stands_by_itself(draft, intent) or odds(draft, intent, (), snapshot, of_facts=True) >= SETTLED
+
+
+def _stands_by_itself(draft: Draft, intent: Intent) -> bool:
+    """These are not answers that a quotation could complete, or else their tool has odds of its own."""
+    is_of_a_drug = intent.everyday and any(thing.kind == "herb" for _, thing in intent.everyday.things)
+    if intent.kind == Kind.CAUTION and is_of_a_drug:
+        # A warning may stand in any book.
+        return False
+    if (draft.is_final and (intent.everyday or intent.notions)) or (not draft.claims and intent.kind != Kind.BOOK):
+        return True
+    if intent.kind in _OPEN_KINDS:
+        return False
+    is_plain = intent.sureness >= _SURE_OF_THE_KIND and draft.fit == "direct"
+    is_matched = bool(draft.matches) and intent.kind == Kind.CASE and draft.fit != "related"
+    return is_matched or (is_plain and not beyond_the_subject(intent))
+
+
+def with_fit(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapshot, of_facts: bool) -> Draft:
+    """A tool's own verdict is only ever lowered: it knows what it did not find."""
+    if not draft.quotes or (not hits and of_facts) or draft.fit == "related":
+        return draft
+    chance = odds(draft, intent, hits, snapshot, of_facts)
     # In a library of a few passages no word is rare, so the scorer is never sure even of the very words.
     asked = key(intent.question)
-    answers |= len(asked) > 1 and any(asked in key(quote.text) for quote in draft.quotes)
-    if (answers and intent.kind in _ANSWERED_BY_PASSAGES) or draft.is_final:
+    if chance >= DIRECT or (len(asked) > 1 and any(asked in key(quote.text) for quote in draft.quotes)):
         return draft
+    if chance >= PARTIAL or of_facts:
+        return replace(draft, fit="partial", summary=draft.summary + _MAY_LACK * (draft.fit == "direct"))
     # A modern diagnosis must never seem to be the old illness that is quoted.
     passages = [quote.passage for quote in draft.quotes]
     unlike = "".join(explain_terms(topic, passages) for topic in intent.topics[:1] if topic.modern)
     return replace(draft, fit="related", summary=unlike + _NEAR)
-
-
-def of_facts(draft: Draft, hits: Sequence[Hit]) -> Draft:
-    """A fact tool's draft is not direct if the search believes in something that it does not show."""
-    if draft.fit != "direct" or draft.is_final or not hits or hits[0].score < _FAIR:
-        return draft
-    is_shown = answering_odds(draft, hits) >= _LEAST_SHOWN or bool(draft.table)
-    return draft if is_shown else replace(draft, fit="partial", summary=draft.summary + _MORE_ELSEWHERE)
 
 
 def judged(draft: Draft, intent: Intent) -> Draft:

@@ -1,9 +1,8 @@
-"""What a question says beyond its subject, for the tools that cut a text down to it."""
+"""What a question names, for the tools that are given a name or the whole question."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -19,9 +18,6 @@ if TYPE_CHECKING:
     from ...books import Book
     from ...knowledge.stretches import Stretch
 
-# What is left of a question's grammar at the ends of its phrases.
-_LEFT_OVER = "里在说对和的用治从到穴个能"
-
 
 def topic_named(name: str, context: Context) -> Topic:
     """The question's own topic of that name; or else what the name means by itself."""
@@ -30,21 +26,6 @@ def topic_named(name: str, context: Context) -> Topic:
             return topic
     topics = understand(name, context.snapshot).topics
     return next((t for t in topics if t.kind != "term"), Topic("term", name, (key(name),), said=name))
-
-
-def own_words(intent: Intent, subjects: Sequence[Topic] = (), without: Iterable[str] = ()) -> list[str]:
-    """The question's phrases without its subjects' names, and the books' names for its other topics."""
-    text = " ".join(intent.classical_phrases)
-    for name in sorted([*(key(topic.said) for topic in subjects), *without], key=len, reverse=True):
-        text = text.replace(name, " ") if name else text
-    names = {topic.name for topic in subjects}
-    others = [
-        term
-        for topic in intent.topics
-        if topic.name not in names and topic.kind != "doctrine"
-        for term in topic.terms[:2]
-    ]
-    return [word for word in (*(word.strip(_LEFT_OVER) for word in text.split()), *others) if word]
 
 
 def question_if(kind: Kind) -> Plan:

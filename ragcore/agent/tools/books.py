@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...question.intent import Intent, Kind
+from ...question.own_words import own_words
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import clause_named, formulas_named, intent_of, own_words, question_if
+from .asked import clause_named, formulas_named, intent_of, question_if
 
 _MOST_CITED = 6
 

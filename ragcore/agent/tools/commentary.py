@@ -13,11 +13,12 @@ from ...books import Book
 from ...lexicon.physicians import CANON, Physician, physician, physicians_in, usual_name
 from ...question.authors import judged_in
 from ...question.intent import Intent, Kind, Topic
+from ...question.own_words import own_words
 from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import clause_named, commented_on, formulas_named, intent_of, own_words, question_if
+from .asked import clause_named, commented_on, formulas_named, intent_of, question_if
 
 if TYPE_CHECKING:
     from ...knowledge.stretches import Stretch

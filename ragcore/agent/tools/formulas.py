@@ -151,7 +151,7 @@ def compare_formulas(context: Context, names: list[str], book: str | None = None
     from ...answers.formulas.comparison import MOST_COMPARED, comparison
     from ...knowledge.formulas.lineages import family_members
     from ...knowledge.stretches import Wanted
-    from .asked import own_words
+    from ...question.own_words import own_words
 
     books = context.books_named(book)
     names = list(dict.fromkeys(names))
@@ -183,7 +183,7 @@ def forbidden_methods(context: Context, methods: list[Method], book: str | None 
     from ...answers.formulas.parts import claims, listed, titles
     from ...knowledge.formulas.cautions import clauses_forbidding
     from ...knowledge.stretches import Wanted
-    from .asked import own_words
+    from ...question.own_words import own_words
 
     wanted, shown = Wanted(own_words(context.intent), context.snapshot), []
     for method in dict.fromkeys(methods):

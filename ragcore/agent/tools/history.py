@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...question.intent import Intent, Kind, Topic
+from ...question.own_words import own_words
 from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import own_words, topic_named
+from .asked import topic_named
 
 _MOST_NAMES, _LONGEST_NAME, _SURE = 3, 6, 0.5
 _ASKING = ("病名", "病因", "学说", "理论", "认识", "演变", "变化", "发展", "源流", "沿革", "历代", "历史")

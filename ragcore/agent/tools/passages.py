@@ -2,23 +2,26 @@
 
 from msgspec.structs import replace
 
+from ...answers.merging import merged
 from ...errors import UsageError
 from ...knowledge.lookup import passages_named
 from ...limits import QUESTION_CHARS
 from ...question.intent import Intent, Kind
 from ...question.rewording import rewordings
 from ...question.understand import understand
-from ...search.gaps import ALL_BOOKS
+from ...search.features import Known
+from ...search.gaps import ALL_BOOKS, Gap
 from ...search.pipeline import gather
 from ...search.rank import Hit, rank, unranked
 from ...text import key, printable, simplify
 from ..context import Context, Search
 from ..gaps import find_gaps
 from ..gates.relevance import relevant
+from ..gates.usefulness import is_settled
 from ..listing import listing
 from ..registry import tool
 
-SHOWN_PASSAGES = 6
+SHOWN_PASSAGES, _MOST_WEIGHED = 6, 20
 
 
 @tool("rewriteQuery")
@@ -41,7 +44,14 @@ def search_classic_chunks(context: Context, query: str, book: str | None = None)
     book 限定一部书（书名、简称或作者）；不填则沿用问题里指定的书，填“全部”则不限。不要重复同样的检索。"""
     intent, evidence = _within(context, _understood(context, query), book), context.evidence
     named = passages_named(intent, context.snapshot)
-    search = Search(intent, gather(intent, named, context.snapshot, intent.books if book else context.books))
+    found = gather(intent, named, context.snapshot, intent.books if book else context.books)
+    # What the fact tools quote is weighed against what the search finds.
+    drafts = evidence.drafts if query == context.intent.question else []
+    quotes = [quote for draft in drafts for quote in draft.quotes][:_MOST_WEIGHED]
+    passages = {passage.row: passage for passage in (*found, *(quote.passage for quote in quotes))}
+    quoted = tuple((quote.passage.row, quote.text) for quote in quotes)
+    known = Known({passage.row for passage in named}, quoted, any(draft.fit == "direct" for draft in drafts))
+    search = Search(intent, list(passages.values()), known)
     evidence.searches[query, book] = search
     evidence.add(named, named=True)
     evidence.add(search.passages)
@@ -69,7 +79,10 @@ def judge_need_more_evidence(context: Context) -> str:
     不够时给出下一步的建议。"""
     evidence, hits = context.evidence, relevant(context.intent, candidates(context))
     evidence.gaps = [gap for draft in evidence.drafts for gap in draft.gaps]
-    evidence.gaps += [] if evidence.drafts else find_gaps(context.intent, hits)
+    if not evidence.drafts:
+        evidence.gaps += find_gaps(context.intent, hits)
+    elif not evidence.searches and not is_settled(merged(evidence.drafts), context.intent, context.snapshot):
+        evidence.gaps.insert(0, Gap("更切题的段落", context.intent.question))
     if not evidence.gaps:
         return f"证据足够：{len({hit.passage.book for hit in hits})} 部书的 {len(hits)} 段切题。"
     advice = (
@@ -113,12 +126,12 @@ def candidates(context: Context) -> list[Hit]:
 
 def _ranked(context: Context, search: Search) -> list[Hit]:
     if search.hits is None:
-        intent, named = search.intent, context.evidence.named
+        intent, known = search.intent, search.known
         # A text is read in its own order, and an examination's options are weighed by themselves.
         in_order = intent.kind in (Kind.CLAUSE, Kind.CHAPTER, Kind.CHOICE)
         found = search.passages
         search.hits = (
-            unranked(found, named) if in_order else rank(intent, found, context.snapshot, named, context.reranker)
+            unranked(found, known.named) if in_order else rank(intent, found, context.snapshot, known, context.reranker)
         )
     return search.hits
 

@@ -10,12 +10,13 @@ from ...errors import UsageError
 from ...lexicon import lexicon
 from ...lexicon.everyday import has_any
 from ...question.intent import Intent, Kind
+from ...question.own_words import own_words
 from ...question.remedies import herbs_in
 from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import own_words, topic_named
+from .asked import topic_named
 from .formulas import asks_of_its_drugs
 
 _MOST_COMPARED = 4

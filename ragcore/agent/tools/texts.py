@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...question.intent import Intent, Kind, Topic
+from ...question.own_words import own_words
 from ...regex import regex
 from ...text import key
 from ..context import Context
 from ..registry import tool
-from .asked import intent_of, own_words, question_if
+from .asked import intent_of, question_if
 
 _NAMES_FOR_A_CASE = (
     "医案",
