@@ -9,6 +9,7 @@ from math import log
 
 import numpy as np
 
+from ..compiled import compiled
 from ..encoders.static import builtin, unit
 from ..encoders.tokens import token_ids
 from ..lexicon import Concept, lexicon
@@ -26,13 +27,19 @@ def concept_likeness(text: str) -> dict[Concept, float]:
 
 @cache
 def _prototypes() -> tuple[list[Concept], np.ndarray]:
+    concepts = lexicon().subjects
+    return concepts, np.frombuffer(_vectors(), "<f4").reshape(len(concepts), -1)
+
+
+@compiled
+def _vectors() -> bytes:
     """The encoder has a row for each concept that it was trained on; one added since is read from its words."""
     encoder, concepts = builtin(), lexicon().subjects
     ids = [token_ids().get(concept.label) for concept in concepts]
     vectors = encoder.rows([number or 0 for number in ids])
     if new := [index for index, number in enumerate(ids) if number is None]:
         vectors[new] = encoder.encode([" ".join([*concepts[i].names, concepts[i].examples]) for i in new])
-    return concepts, unit(vectors)
+    return unit(vectors).astype("<f4").tobytes()
 
 
 def overlaps(phrases: list[str], concepts: list[Concept]) -> list[dict[str, float]]:
