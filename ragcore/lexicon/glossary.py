@@ -162,7 +162,7 @@ def words_in(folded: str) -> Iterator[Term[Sense]]:
 
 def _breaks_a_firm_word(start: int, end: int, folded: str) -> bool:
     """补中焦 has 中焦 and not 补中; but 太阴阳明 has no 阴阳, since its 阳 begins another word."""
-    word, across, following = (folded[at : at + 2] for at in (start, start + 1, start + 2))
+    word, across, following = (folded[at : at + 2].ljust(2) for at in (start, start + 1, start + 2))
     return end - start == 2 and across in _FIRM and word not in _FIRM and following not in terms().meanings
 
 
