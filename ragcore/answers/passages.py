@@ -149,12 +149,12 @@ def sides(intent: Intent, hits: Sequence[Hit], searched: Mapping[str, Sequence[H
 def quote_of(hit: Hit, room: int) -> Quote:
     """Its best sentences, with their context, and with the name of the entry that they stand in."""
     passage = hit.passage
+    quote = excerpt(passage, _core(hit, room), min(room, _CONTEXT), hit.also_in)
     # Other lines are about other things, except those of a recipe.
-    if len(passage.text) <= room and (formula_name(passage.entry) or passage.clause):
-        quote = Quote(passage, passage.text, hit.also_in)
-    else:
-        quote = excerpt(passage, _core(hit, room), min(room, _CONTEXT), hit.also_in)
-        quote = (quote.text.rstrip("。：").endswith("方") and with_recipe(quote)) or quote
+    if len(passage.text) <= room and _is_of_its_formula(quote):
+        quote = replace(quote, text=passage.text)
+    elif quote.text.rstrip("。：").endswith("方"):
+        quote = with_recipe(quote) or quote
     is_entry = passage.book.genre in ("herbal", "acupuncture") or _is_of_its_formula(quote)
     return replace(quote, about=passage.entry) if is_entry and passage.entry not in quote.text else quote
 
@@ -179,10 +179,13 @@ def _add_best(
 
 
 def _core(hit: Hit, room: int) -> Span:
-    """The best sentence, and the other good ones that fit in one stretch with it."""
+    """The best sentence, and the other good ones that fit in one stretch with it, with no whole line between."""
     ranked = sorted(hit.sentences, key=lambda sentence: -sentence[1]) or [(hit.span, 0.0)]
     (start, end), best = ranked[0]
     for (other_start, other_end), score in ranked[1:]:
-        if score > best - _WORTH_QUOTING and max(end, other_end) - min(start, other_start) <= room:
+        breaks = hit.passage.text.count("\n", min(end, other_end), max(start, other_start))
+        # Each line is about something of its own, so one in another line must be nearly as good.
+        is_good = breaks < 2 and score > best - _WORTH_QUOTING / (1 + breaks)
+        if is_good and max(end, other_end) - min(start, other_start) <= room:
             start, end = min(start, other_start), max(end, other_end)
     return start, end

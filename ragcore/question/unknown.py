@@ -22,6 +22,7 @@ _MOST_CHECKED = 8
 _TAKING = "在只光吃喝服贴涂抹了完过"
 # 加成七味白术散, 改为四物汤.
 _BECOMING = "成为"
+_ALSO_ORDINARY = "饮散煎"
 # A smaller library lacks too many ordinary words to tell.
 _LEAST_PASSAGES = 20_000
 
@@ -57,7 +58,8 @@ def unlisted_names(sentence: Sentence, snapshot: Snapshot) -> tuple[list[Topic],
                 topic = Topic("formula" if bare == name.text else "point", said, (bare,), said=said)
                 real += [topic] * _is_used_as_name(name.text, snapshot)
             elif not tail and (name.end == stretch.end or bare != name.text) and not _holds_a_name(name, sentence):
-                invented.append(name)
+                # 口渴多饮 is a symptom.
+                invented += [name] * (name.text[-1] not in _ALSO_ORDINARY or not _is_everyday_talk(name.text))
     return real, invented
 
 
@@ -103,7 +105,7 @@ def _is_everyday_talk(text: str) -> bool:
 def _is_used_as_name(name: str, snapshot: Snapshot) -> bool:
     """饮, 散 and 煎 are ordinary words too: 心下有水饮 is no formula."""
     uses = (f"{name}主", f"{name}治", f"{name}方", f"宜{name}", f"用{name}", f"服{name}")
-    return name[-1] not in "饮散煎" or any(in_library(use, snapshot) for use in uses)
+    return name[-1] not in _ALSO_ORDINARY or any(in_library(use, snapshot) for use in uses)
 
 
 def unfamiliar_places(sentence: Sentence, snapshot: Snapshot) -> set[int]:
