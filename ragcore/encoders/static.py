@@ -75,6 +75,10 @@ class StaticEncoder:
         ids = token_ids()
         return self.rows([ids.get(character, UNKNOWN) for character in characters])
 
+    def sum_characters(self, keys: Sequence[str]) -> Vectors:
+        """Classical words are mostly single characters, so a classical text needs no tokenizer."""
+        return np.array([self.characters(text).sum(axis=0) for text in keys])
+
     def knows(self, word: str) -> bool:
         return word in token_ids()
 

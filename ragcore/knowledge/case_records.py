@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -85,8 +84,7 @@ def by_story(cases: Sequence[Case], story: str) -> list[Case]:
         return []
     encoder = builtin()
     openings = ["".join(stretch.key for stretch in case.stretches)[:_HANDY_CHARS] for case in cases]
-    sums = np.array([encoder.characters(opening).sum(axis=0) for opening in openings])
-    cosines = (unit(sums) @ unit(encoder.encode([story])[0])).tolist()
+    cosines = (unit(encoder.sum_characters(openings)) @ unit(encoder.encode([story])[0])).tolist()
     weighed = (replace(c, score=c.score + _MEANING * cosine) for c, cosine in zip(cases, cosines, strict=True))
     return sorted(weighed, key=lambda case: -case.score)
 
