@@ -7,7 +7,7 @@ from .intent import OF_THE_ILL, Intent
 from .resemblance import concept_likeness
 from .subjects import Match
 
-_MOST, _LEAST_LIKENESS = 2, 0.22
+_MOST, _LEAST_LIKENESS = 1, 0.22
 
 
 def rewordings(intent: Intent) -> list[Intent]:
