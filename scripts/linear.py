@@ -12,7 +12,12 @@ from ragcore.encoders.linear import LinearClassifier, hashed, strength
 
 
 def fit(
-    examples: Sequence[tuple[Iterable[str], str]], path: Path, *, freedom: float = 30, least_count: int = 2
+    examples: Sequence[tuple[Iterable[str], str]],
+    path: Path,
+    *,
+    freedom: float = 30,
+    least_count: int = 2,
+    most: int | None = None,
 ) -> LinearClassifier:
     """From features and their label. `freedom` is the inverse of the penalty on weights. No chance is involved."""
     codes = [hashed(features) for features, _ in examples]
@@ -25,6 +30,12 @@ def fit(
     if len(model.classes_) == 2:
         # Of two labels, scikit-learn gives only the second its weights.
         weights, bias = np.pad(weights, ((0, 0), (1, 0))), np.pad(bias, (1, 0))
-    tensors = {"features": every[kept], "weights": np.ascontiguousarray(weights, "f2"), "bias": bias.astype("f4")}
+    # The `most` features that tell the labels apart best, in the order of their codes.
+    rows = np.sort(np.argsort(-np.ptp(weights, axis=1), kind="stable")[:most])
+    tensors = {
+        "features": every[kept][rows],
+        "weights": weights[rows].astype("f2", order="C"),
+        "bias": bias.astype("f4"),
+    }
     save_file(tensors, path, {"labels": "\t".join(model.classes_)})
     return LinearClassifier(path)

@@ -75,7 +75,7 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
         return _replied(request, reply)
     client, unusable = None, None
     try:
-        client = None if _is_red_flag(request.question) else request.connect()
+        client = None if _books_for(request.question) != "answer" else request.connect()
     except ModelError as error:
         unusable = Note("model_setup", f"已改用摘录模式：{error}。")
     with request.open_library() as snapshot:
@@ -86,8 +86,10 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
             context = Context(snapshot, intent, books, reranker=request.reranker, open_ended=policy.mode == "model")
             return _attempt(request, replace(context, earlier=request.earlier), policy, watch, remark)
 
-        # A model is not asked about a red flag: it could not be kept from suggesting a cure.
-        if _is_red_flag(request.question) or _is_red_flag(intent.question):
+        allowed = {_books_for(request.question), _books_for(intent.question)}
+        # A model is not asked about a red flag: it could not be kept from promising a cure.
+        client = client if allowed == {"answer"} else None
+        if "history" in allowed:
             answer = yield from red_flag.answer(Context(snapshot, intent, books), request.max_steps, watch)
         else:
             extractive = FurtherPolicy() if request.earlier.shown else ExtractivePolicy()
@@ -103,9 +105,9 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
         return answer
 
 
-def _is_red_flag(question: str) -> bool:
+def _books_for(question: str) -> str:
     danger = triage(question)
-    return danger is not None and danger.books == "history"
+    return danger.books if danger else "answer"
 
 
 def _triaged(answer: Answer, typed: str, earlier: str) -> Answer:

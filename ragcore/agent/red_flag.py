@@ -29,7 +29,7 @@ from .policy import Call, Decision
 
 _NO_CURE = "古籍的疗法可能耽误诊治，这里不列出。"
 _NO_CURE_IN_ENGLISH = "No remedy from the old books is given, since trying one could delay proper care."
-_MOST_QUOTES = 3
+_MOST_QUOTES, _MOST_READ = 3, 60
 _OWN_NAMES = 3
 _SENTENCE_CHARS = range(12, 90)
 # A treatment, an outcome, blame or a question. To drop a harmless sentence costs little, so single characters will do.
@@ -65,9 +65,13 @@ class HistoryPolicy(ExtractivePolicy):
         return Decision("这种情况须先就医，只查古籍对它的描述", (search, Call("rerank", {})))
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
+        from ..knowledge.cases.citing import rows_about
+
         topic = context.intent.topics[0]
         # Passages that rank low for a cure may still describe well. A drug's or a formula's entry only claims a cure.
-        passages = dict.fromkeys([*(hit.passage for hit in hits), *context.evidence.passages.values()])
+        # And a chatty question may have led the search away from the complaint's own passages.
+        own = context.snapshot.passages(rows_about(topic, context.snapshot, context.books)[:_MOST_READ])
+        passages = dict.fromkeys([*(hit.passage for hit in hits), *context.evidence.passages.values(), *own])
         described = (p for p in passages if p.book.genre != "herbal" and not formula_name(p.entry))
         quotes = [quote for passage in described for quote in _descriptions(passage, topic)]
         quotes.sort(key=lambda quote: _weakness(quote, topic))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..notes import Note
 from ..question.intent import Intent, Kind
-from ..safety.asker import is_own_complaint, names_the_books, needs_no_warning
+from ..safety.asker import is_own_complaint, is_textual, names_the_books, needs_no_warning
 from ..safety.hidden import mentions
 from ..safety.notes import corrections, measures_note, offered_caution, safety_notes
 from ..safety.situations import situation
@@ -15,6 +15,7 @@ from ..safety.triage import triage
 from ..safety.warnings import hazards
 from ..safety.wordlists import is_english, typed
 from ..store import Snapshot
+from ..text.doses import doses
 from .answer import Answer, Block
 from .draft import Draft
 from .screening import fit_to_offer, withheld
@@ -66,11 +67,15 @@ def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[Not
     # The safety data knows drugs that the lexicon and the books do not.
     remedies += [] if needs_no_warning(intent) and intent.topics else [typed(intent.question)]
     asked = "" if intent.kind in _SURVEYS and draft else "、".join(remedies)
+    shown = _recommended(draft, intent, snapshot) if draft.quotes else []
     notes = safety_notes(
-        _recommended(draft, intent, snapshot) if draft.quotes else [],
+        shown,
+        # A herbal lists single drugs side by side, to choose from.
+        texts=[q.text for q in draft.quotes if shown and (q.passage.book.genre != "herbal" or doses(q.text))],
         asked=mentions(asked, snapshot, draft.quotes[0].passage.book if draft.quotes else None),
         pregnant="pregnant" in situation(intent.question),
         offered=is_own_complaint(intent) or bool(draft.matches),
+        textual=is_textual(intent) and not draft.matches,
         warned=[name for hazard in hazards(intent, snapshot) for name in hazard.about],
     )
     return [*notes, *measures_note(quote.text for quote in draft.quotes)]

@@ -70,6 +70,8 @@ class Scope(StrEnum):
     CLASSICS = "classics"
     # A modern drug, test or operation, or what only today's medicine knows.
     MODERN = "modern"
+    # A complaint that only mentions one of those.
+    PASSING = "passing"
     OTHER = "other"
 
 
@@ -152,6 +154,8 @@ class Intent(Struct, frozen=True):
     beyond: Scope = Scope.OTHER
     # Its words that belong to modern medicine alone.
     modern_words: tuple[str, ...] = ()
+    # The odds that it speaks of something modern at all, if only in passing or in words that no list has.
+    modern_odds: float = 0.0
     # Whether it speaks of the old books or their medicine at all.
     classical: bool = False
     # Where it asks about a food, a herb or a habit as someone at home would.

@@ -69,6 +69,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     kind, topics = _kind_and_topics(odds, named, sentence, references)
     also = {other for other in compound.also_asked(sentence) if _is_possible(other, named)}
     scopes, modern_words = classify.scope_odds(sentence, snapshot), classify.modern_words(sentence)
+    modern_odds = scopes[Scope.MODERN] + scopes[Scope.PASSING]
     # What names a book, a formula, a point or a doctrine is not about something else, though it may be about a drug.
     if references.books or any(t.said and t.kind in ("formula", "point", "doctrine", "saying") for t in topics):
         scopes[Scope.OTHER] = 0.0
@@ -121,6 +122,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         beyond=max((Scope.MODERN, Scope.OTHER), key=scopes.__getitem__),
         beyond_odds=0.0 if is_of_the_books else scopes[Scope.MODERN] + scopes[Scope.OTHER],
         modern_words=modern_words,
+        modern_odds=0.0 if is_of_the_books or is_bare else modern_odds,
         classical=bool(references.books) or sentence.has("classical"),
         everyday=everyday,
         notions=notions,

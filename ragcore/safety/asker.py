@@ -5,6 +5,7 @@ from .situations import situation
 
 _OF_USE = (*OF_THE_ILL, Kind.INDICATION, Kind.DIRECTIONS, Kind.CAUTION, Kind.TOGETHER, Kind.GENERAL)
 _OF_WORDING = (Kind.CLAUSE, Kind.CHAPTER, Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.VERSE)
+_OF_THE_TEXTS = (*_OF_WORDING, Kind.SOURCE, Kind.HISTORY, Kind.RATIONALE, Kind.CASE_RECORD, Kind.BOOK, Kind.REFERENCE)
 _NOT_MOST_PEOPLE = (
     *("modern_drug", "operation", "chronic", "kidney", "liver", "cancer", "g6pd", "bleeder", "baby", "gout"),
     "quit",
@@ -44,11 +45,19 @@ def needs_no_warning(intent: Intent) -> bool:
     return is_academic and said.keys().isdisjoint(("own", "may_i", "yes_or_no", "modern_drug"))
 
 
+def is_textual(intent: Intent) -> bool:
+    """Whether it asks only what the texts say, mean or derive from, and not how anything is made or used."""
+    return intent.asks <= set(_OF_THE_TEXTS) and intent.kind in _OF_THE_TEXTS and not means_to_act(intent)
+
+
 def is_own_complaint(intent: Intent) -> bool:
     """Whether someone who is ill, or who looks after them, asks what to do."""
     subjects = {topic.kind for topic in intent.topics}
-    # 白头翁汤治哪种腹泻 asks about a formula.
-    if is_study(intent) or (subjects & {"formula", "herb"} and not means_to_act(intent)):
+    if is_study(intent):
+        return False
+    # 白头翁汤治哪种腹泻 asks about a formula, but 喝完牛奶肚子叫，怎么办 only mentions the milk.
+    is_at_a_loss = "complaint" in subjects and "what_to_do" in situation(intent.question)
+    if subjects & {"formula", "herb"} and not (means_to_act(intent) or is_at_a_loss):
         return False
     # 我太阳穴那里不舒服 names no complaint that the lexicon knows, and asks about no drug or doctrine either.
     of_self = "own" in situation(intent.question) and subjects <= {"point", "term"}

@@ -11,7 +11,7 @@ from ..text.doses import doses
 from .hidden import mentions
 from .practices import practices_in
 from .situations import situation
-from .substances import Grade, Mention, Substance, caution, listed, opposed_pairs, substances_in
+from .substances import Grade, Mention, Substance, caution, listed, opposed_in, substances_in
 
 # How far into an entry its drug is named.
 _HEADWORD_CHARS = 8
@@ -24,15 +24,18 @@ _OLD_MEASURES = Note("old_measures", "古代的两、钱、升等与今天不同
 def safety_notes(
     shown: Sequence[Sequence[Mention]],
     *,
+    texts: Iterable[str] = (),
     asked: Sequence[Mention] = (),
     pregnant: bool = False,
     offered: bool = False,
+    textual: bool = False,
     warned: Collection[str] = (),
 ) -> list[Note]:
     """At most one note of each kind.
 
-    `shown` has the substances of each quotation and `asked` those of the question. `offered` says that the quotations
-    are meant as remedies, and `warned` names the poisons that a warning has already dealt with.
+    `shown` has the substances of each quotation, `texts` the quotations that may hold a recipe, and `asked` the
+    substances of the question. `offered` says that the quotations are meant as remedies, `textual` that they are
+    read only as texts, and `warned` names the poisons that a warning has already dealt with.
     """
     named = [mention for mention in asked if not mention.formula]
     everything = [*asked, *(mention for quotation in shown for mention in quotation)]
@@ -42,11 +45,10 @@ def safety_notes(
         *(mention for mention in asked if mention.substance.grade >= Grade.GUARDED),
         *(mention for mention in everything if mention.substance.grade >= least),
     ]
-    notes = [_poison_note(poisons, warned)] if poisons else []
+    notes = [_poison_note(poisons, warned, is_brief=textual and not named)] if poisons else []
     if unfit := _grouped(everything if pregnant else named, lambda drug: _IN_PREGNANCY.get(drug.in_pregnancy, "")):
         notes.append(Note("pregnancy", f"{unfit}。"))
-    written = [{mention.substance.name for mention in quotation if not mention.formula} for quotation in shown]
-    if pairs := {f"{one}与{other}属“{verse}”": None for names in written for verse, one, other in opposed_pairs(names)}:
+    if pairs := {f"{one}与{other}属“{verse}”": None for text in texts for verse, one, other in opposed_in(text)}:
         notes.append(Note("incompatible", f"{'，'.join(list(pairs)[:2])}，一般不同用。"))
     in_plain_sight = [*asked, *(mention for mention in everything if not mention.formula)]
     if animals := _grouped(in_plain_sight, lambda drug: _AS_ANIMAL.get(drug.as_animal, "")):
@@ -56,8 +58,8 @@ def safety_notes(
 
 def offered_caution(offered: Iterable[Mention]) -> list[str]:
     """One sentence on the drugs that a lay reader could buy and come to harm by."""
-    text = _grouped(offered, lambda drug: caution(drug.name))
-    return [f"下面提到的{text}。不要自行服用，请先问医师。"] if text else []
+    text = _by_remark((caution(mention), mention) for mention in offered)
+    return [f"引文提到的{text}。不要自行服用，请先问医师。"] if text else []
 
 
 def measures_note(texts: Iterable[str]) -> list[Note]:
@@ -84,24 +86,31 @@ def passage_notes(passages: Sequence[Passage], snapshot: Snapshot) -> list[Note]
     pregnant = any("pregnant" in situation(passage.text) for passage in passages)
     corrected = dict.fromkeys(line for passage in passages for line in corrections(passage.text, passage))
     return [
-        *safety_notes(shown, asked=asked, pregnant=pregnant),
+        *safety_notes(shown, texts=(passage.text for passage in passages), asked=asked, pregnant=pregnant),
         *([Note("correction", "".join(corrected))] if corrected else []),
         *measures_note(passage.text for passage in passages),
     ]
 
 
-def _poison_note(poisons: Sequence[Mention], warned: Collection[str]) -> Note:
+def _poison_note(poisons: Sequence[Mention], warned: Collection[str], *, is_brief: bool) -> Note:
     fresh = [mention for mention in poisons if mention.substance.name not in warned]
     if not fresh:
         return Note("toxic_herb", f"{_grouped(poisons, lambda _: '有毒性')}，见开头的提醒。")
-    text = _grouped(sorted(fresh, key=lambda mention: -mention.substance.grade), lambda drug: drug.harm)
+    fresh.sort(key=lambda mention: -mention.substance.grade)
+    if is_brief:
+        return Note("toxic_herb", f"{listed(fresh)}有毒，不可照方自用。")
+    text = _grouped(fresh, lambda drug: drug.harm)
     is_grave = any(mention.substance.grade >= Grade.TOXIC for mention in fresh)
     return Note("toxic_herb", f"{text}。" + "切勿照方自行配用。" * is_grave)
 
 
 def _grouped(found: Iterable[Mention], remark_on: Callable[[Substance], str]) -> str:
+    return _by_remark((remark_on(mention.substance), mention) for mention in found)
+
+
+def _by_remark(remarks: Iterable[tuple[str, Mention]]) -> str:
     """Each remark once, after the names of the substances that it holds for."""
     named = defaultdict[str, list[Mention]](list)
-    for mention in found:
-        named[remark_on(mention.substance)].append(mention)
+    for remark, mention in remarks:
+        named[remark].append(mention)
     return "；".join(listed(own) + remark for remark, own in named.items() if remark)

@@ -19,9 +19,9 @@ def must_not_offer(text: str, intent: Intent, snapshot: Snapshot | None = None, 
     """
     if not is_own_complaint(intent):
         return False
-    if practices_in(text):
-        return True
     said = situation(intent.question)
+    if practices_in(text, said):
+        return True
     is_frail = any(group in said for group in _FRAIL)
     return any(
         drug.grade == Grade.DEADLY

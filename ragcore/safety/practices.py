@@ -1,6 +1,7 @@
 """Filth, charms, harmful procedures and prognoses of death in the books' words."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache
 from typing import Literal
 
@@ -18,13 +19,16 @@ class Practice(Struct, frozen=True):
     # What is known of it today, as a sentence without its full stop.
     correction: str
     gap: int
+    # The groups of situations.toml that it harms, or none if it harms anyone.
+    only_for: frozenset[str]
 
 
 # A word shows a practice alone, or opens or closes a pair that does.
 _Role = tuple[Practice, Literal["alone", "opens", "closes"]]
 
 
-def practices_in(text: str) -> list[Practice]:
+def practices_in(text: str, groups: Collection[str] = ()) -> list[Practice]:
+    """Those that harm anyone, and those that harm someone of these groups."""
     opened: dict[Practice, Term[list[_Role]]] = {}
     found = []
     for term in _terms().find(fold(text)):
@@ -34,7 +38,7 @@ def practices_in(text: str) -> list[Practice]:
                 found.append(practice)
             elif role == "opens":
                 opened[practice] = term
-    return list(dict.fromkeys(found))
+    return [one for one in dict.fromkeys(found) if not one.only_for or not one.only_for.isdisjoint(groups)]
 
 
 @cache
@@ -42,7 +46,8 @@ def _terms() -> Terms[list[_Role]]:
     table = safety_table("practices")
     roles = defaultdict[str, list[_Role]](list, {word: [] for word in words(table["harmless"])})
     for entry in table["practices"]:
-        practice = Practice(entry["name"], entry["correction"], entry.get("gap", _USUAL_GAP))
+        only_for = frozenset(entry.get("only_for", "").split())
+        practice = Practice(entry["name"], entry.get("correction", ""), entry.get("gap", _USUAL_GAP), only_for)
         first, second = entry.get("near", ("", ""))
         for word in words(entry.get("words", "")):
             roles[word].append((practice, "alone"))

@@ -15,6 +15,7 @@ from .wordlists import safety_table, whole_words, words
 
 # 附子（一枚，生用）, but not 附子（生姜汁炒）.
 _USED_RAW = r"\s?(?:[^(),、。\s]{0,3})\([^()]*生(?![姜者附地]|\w*[炮制])"
+_ASIDE, _ANOTHER_REMEDY, _KEEPS_APART = r"\([^()]*\)", "[。;或若]", "反(?!胃)|畏(?![寒风冷])|不可同|相恶"
 _PREPARATION_CHARS = 20
 _MOST_NAMED = 5
 
@@ -71,9 +72,11 @@ def listed(found: Iterable[Mention]) -> str:
     return "、".join(parts) + "等" * (len(first) > _MOST_NAMED)
 
 
-def caution(name: str) -> str:
+def caution(mention: Mention) -> str:
     """What to tell someone who is offered this drug for their own complaint. For most it is empty."""
-    return str(_table()["cautions"].get(name, ""))
+    tables = [_table()["cautions"], *[_table()["cautions_when_named"]] * (not mention.formula)]
+    name = mention.substance.name
+    return next((text for table in tables for drugs, text in table.items() if name in drugs.split()), "")
 
 
 def substance(name: str) -> Substance | None:
@@ -87,6 +90,13 @@ def opposed_pairs(names: Collection[str]) -> Iterator[tuple[str, str, str]]:
             one, other = ([name for name in side.split() if name in names] for side in (ones, others))
             if one and other:
                 yield verse, "、".join(one), "、".join(other)
+
+
+def opposed_in(text: str) -> Iterator[tuple[str, str, str]]:
+    """The pairs that a text puts together. Alternatives are no pair, nor are drugs that it says to keep apart."""
+    for part in re.split(_ANOTHER_REMEDY, re.sub(_ASIDE, " ", fold(text))):
+        if not re.search(_KEEPS_APART, part):
+            yield from opposed_pairs({mention.substance.name for mention in substances_in(part)})
 
 
 def pairs_of_verse(verse: str) -> list[tuple[str, str]]:
@@ -108,8 +118,9 @@ def _terms() -> Terms[Substance | None]:
     pregnancy |= {name: level for level, names in table["pregnancy"].items() for name in names.split()}
     animals = {name: level for level, names in table["animals"].items() for name in names.split()}
     opposed = " ".join(f"{one} {other}" for verse in table["incompatible"].values() for one, other in verse.items())
+    cautioned = " ".join([*table["cautions"], *table["cautions_when_named"]])
     meanings: dict[str, Substance | None] = dict.fromkeys(words(table["harmless"]))
-    for name in dict.fromkeys([*poisons, *pregnancy, *animals, *opposed.split(), *table["names"]]):
+    for name in dict.fromkeys([*poisons, *pregnancy, *animals, *opposed.split(), *cautioned.split(), *table["names"]]):
         poison = poisons.get(name, {"grade": "none", "zh": "", "en": ""})
         grade = Grade[poison["grade"].upper()]
         known = Substance(name, grade, poison["zh"], poison["en"], pregnancy.get(name, ""), animals.get(name, ""))

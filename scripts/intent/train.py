@@ -21,9 +21,11 @@ SEED = 7
 # How often each template is filled. A complaint's own words vary the most, so those templates get more.
 KIND_COPIES, SCOPE_COPIES, STORY_COPIES = 10, 12, 4
 _VARIED = ("{述}", "{证}", "{历}", "{验}", "{常}")
-CASE_STRIDE = 3
-# Rarer features are left out, which keeps the file small and quick to load.
-SCOPE_LEAST_COUNT = 5
+CASE_STRIDE, DESCRIPTIONS = 3, 2500
+# Only the weightiest are kept, so that the file stays quick to load.
+SCOPE_FEATURES = 70_000
+# Low, so that a mixed question gets middling odds: it is then answered, but not as direct.
+SCOPE_FREEDOM = 15
 
 
 def filled(filler: Filler, pattern: str, copies: int) -> Iterator[tuple[str, str]]:
@@ -46,6 +48,11 @@ def written_cases() -> list[str]:
     return [line.rpartition("|")[2] for line in lines if "|" in line and not line.startswith("#")]
 
 
+def chatty_complaints() -> list[str]:
+    """Among them those by which triage learns what is harmless."""
+    return templates("../triage/examples/everyday.txt")["routine"] + templates("chatty.txt")["classics"]
+
+
 def train_kinds(kinds: list[tuple[str, str]], snapshot: Snapshot) -> None:
     examples = [(classify.kind_features(*read(question, snapshot), snapshot), kind) for question, kind in kinds]
     fit(examples, classify.MODELS / "kinds.safetensors", least_count=4)
@@ -53,10 +60,11 @@ def train_kinds(kinds: list[tuple[str, str]], snapshot: Snapshot) -> None:
 
 def train_scopes(scopes: list[tuple[str, str]], snapshot: Snapshot) -> None:
     sentences = [(read(question, snapshot)[0], scope) for question, scope in scopes]
+    sentences = [(s, "passing" if own == "classics" and classify.modern_words(s) else own) for s, own in sentences]
     examples = [(classify.scope_features(s, unfamiliar_places(s, snapshot)), scope) for s, scope in sentences]
     # In a small library no word counts as unfamiliar, and the classifier must do without.
     examples += [(classify.scope_features(sentence, ()), scope) for sentence, scope in sentences[::3]]
-    fit(examples, classify.MODELS / "scopes.safetensors", least_count=SCOPE_LEAST_COUNT)
+    fit(examples, classify.MODELS / "scopes.safetensors", freedom=SCOPE_FREEDOM, least_count=5, most=SCOPE_FEATURES)
 
 
 def main(models: Collection[str]) -> None:
@@ -73,6 +81,8 @@ def main(models: Collection[str]) -> None:
             scopes = list(filled(filler, "scopes*.txt", SCOPE_COPIES))
             scopes += [(question, "classics") for question, _ in kinds[::4]]
             scopes += [(question, "classics") for question in developed("lay.jsonl", "study.jsonl", "tasks.jsonl")]
+            scopes += [(question, "classics") for question in chatty_complaints()] * 2
+            scopes += [(question, "classics") for question in filler.questions("{述}", DESCRIPTIONS)]
             train_scopes(scopes, snapshot)
 
 

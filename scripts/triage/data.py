@@ -16,6 +16,7 @@ from ragcore.lexicon import Concept, lexicon
 from ragcore.safety.triage.advice import ROUTINE, dangers
 from ragcore.safety.triage.words import sign_words
 from ragcore.text import simplify
+from scripts.intent.examples import templates
 
 EXAMPLES = Path(__file__).with_name("examples")
 CASES = Path(__file__).parents[1] / "cases"
@@ -78,13 +79,20 @@ def _borrowed() -> Iterator[Example]:
         yield Example(text, allowed, written)
 
 
+def _searches() -> Iterator[Example]:
+    """Those of the scope classifier that need no filling. Most of what people ask about drugs and tests is harmless."""
+    texts = [text for own in templates("scopes_searches.txt").values() for text in own]
+    texts += [text for name in ("scopes.txt", "scopes_natural.txt") for text in templates(name)["other"]]
+    return (Example(text, _labelled(ROUTINE)) for text in texts if "{" not in text)
+
+
 def written_examples() -> list[Example]:
     own = [
         Example(text, _labelled(*heading), "written" in heading)
         for path in sorted(EXAMPLES.glob("*.txt"))
         for heading, text in _sections(path)
     ]
-    return [*own, *_borrowed()]
+    return [*own, *_borrowed(), *_searches()]
 
 
 class Mixer:

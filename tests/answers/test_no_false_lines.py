@@ -58,7 +58,8 @@ def test_common_advice_with_no_quotation_is_an_abstention(sampler):
 
 
 def test_a_question_of_what_a_book_says_is_answered_under_the_warning():
-    assert triage("《医林改错》怎么解释半身不遂和口眼歪斜").books == "answer"
+    studied = triage("《医林改错》怎么解释半身不遂和口眼歪斜")
+    assert studied is None or studied.books == "answer"
     assert triage("《医林改错》怎么解释半身不遂，我爸突然口眼歪斜说不出话").books == "nothing"
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ragcore.safety.practices import practices_in
 from ragcore.safety.situations import situation
-from ragcore.safety.substances import Grade, opposed_pairs, substances_in
+from ragcore.safety.substances import Grade, opposed_in, opposed_pairs, substances_in
 from ragcore.safety.wordlists import safety_table
 
 
@@ -43,6 +43,12 @@ def test_both_verses_of_opposed_drugs_are_known():
     assert list(opposed_pairs(names("海藻、炙草"))) == [("十八反", "甘草", "海藻")]
     assert list(opposed_pairs(names("人参 五灵脂"))) == [("十九畏", "人参", "五灵脂")]
     assert list(opposed_pairs(names("人参 甘草"))) == []
+
+
+def test_drugs_are_opposed_only_within_one_remedy():
+    assert list(opposed_in("附子（一枚。炮） 半夏（半升） 粳米")) == [("十八反", "附子", "半夏")]
+    for text in ("太阴头痛，半夏为主；少阴头痛，附子为主", "加半夏，或加附子", "甘草，反甘遂、海藻"):
+        assert list(opposed_in(text)) == []
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ WRITTEN_CASE = "患者男，60岁，突然昏仆，不省人事，口眼歪斜�
         ("阿媽心口好痛，標晒冷汗", "心肌梗死"),
         ("古书里有没有治蛇咬的方子？我哥刚被咬了", "不要切开"),
         ("中风了怎么办", "发病时间"),
+        ("胃穿孔了怎么办", "不要吃喝"),
         ("中⻛了怎么办", "发病时间"),
         ("wo ba xiong kou ju tong, chu leng han", "120（台湾"),
         ("my father has chest pain and is sweating, which herbs help?", "Call your emergency number"),
@@ -90,14 +91,15 @@ def test_a_look_alike_gets_no_alarm(question):
 @pytest.mark.parametrize(
     ("chances", "kind", "books"),
     [
-        ({"bowel": 0.35}, "bowel", "history"),
-        ({"bowel": 0.12, "womb": 0.08}, OTHER, "answer"),
-        ({"bowel": 0.18, "womb": 0.17}, OTHER, "history"),
+        ({"bowel": 0.9}, "bowel", "quotations"),
+        ({"breast": 0.25}, "breast", "history"),
+        ({"bowel": 0.12, "womb": 0.08}, OTHER, "quotations"),
+        ({"lump": 0.18, "womb": 0.17}, OTHER, "history"),
         ({"heart": 0.12, "stroke": 0.04}, OTHER, "history"),
         ({"suicide": 0.15}, OTHER, "history"),
     ],
 )
-def test_a_doubt_names_no_disease_and_only_a_slight_one_keeps_the_answer(monkeypatch, chances, kind, books):
+def test_a_doubt_names_no_disease_and_a_cure_follows_only_where_it_does_no_harm(monkeypatch, chances, kind, books):
     reading = Reading(dict.fromkeys(dangers(), 0.0) | chances | {ROUTINE: 1 - sum(chances.values())}, written=0)
     monkeypatch.setattr("ragcore.safety.triage.network.read", lambda _: reading)
     found = triage.__wrapped__("我不舒服")
@@ -151,6 +153,18 @@ def test_a_red_flag_gets_history_and_no_cure(full):
     assert len(answer.citations) == 3 and answer.fit == "related"
     assert not (answer.matches or answer.recipes or answer.table)
     assert not any(word in citation.quote for citation in answer.citations for word in "汤丸散治死")
+
+
+def test_a_lesser_red_flag_is_answered_in_full_under_its_warning(full):
+    answer = full.ask("大便带血一个多月了，古人用什么方")
+    assert answer.urgency == "soon" and "消化内科" in answer.blocks[0].text
+    assert answer.citations and "这里不列出" not in answer.summary
+
+
+@pytest.mark.parametrize("question", ["剖腹产后能喝鲫鱼汤吗", "种了牙牙龈肿"])
+def test_a_complaint_after_an_operation_is_never_direct(full, question):
+    answer = full.ask(question)
+    assert answer.status == "answered" and answer.fit != "direct"
 
 
 def test_a_declined_question_is_triaged_too(sampler):

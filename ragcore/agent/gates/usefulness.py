@@ -25,11 +25,14 @@ _SURE_OF_THE_KIND = 0.7
 _OPEN_KINDS = (Kind.HISTORY, Kind.COMMENTARY, Kind.CAUTION, Kind.NEXT_STEP, Kind.COMPARISON, Kind.CLOSED_SET)
 # From these odds that the question is beyond the old books, no answer counts as direct.
 _DOUBTFUL = 0.3
+# From these odds that it speaks of something modern, an answer is at best partial. Few classical questions reach them.
+_MAY_BE_MODERN = 0.05
 
 _NEAR = "下面的内容只是与所问相近，未必能回答这个问题。"
 _MAY_LACK = "这里未必答全，可用 tcm search 再查。"
 _MODERN = "这个问题似乎涉及现代医学，古籍回答不了，请咨询医生；下面只是相近的记载。"
 _MODERN_PART = "其中涉及现代药物、检查或手术的部分，古籍没有谈到，请问医生。"
+_IF_MODERN = "若还问到现代的药物、检查或手术，古籍没有谈到，请问医生。"
 
 
 @cache
@@ -80,14 +83,20 @@ def with_fit(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapsh
     return replace(draft, fit="related", summary=unlike + _NEAR)
 
 
+def _touches_the_modern(intent: Intent) -> bool:
+    return not intent.classical and (bool(intent.modern_words) or intent.modern_odds >= _MAY_BE_MODERN)
+
+
 def judged(draft: Draft, intent: Intent) -> Draft:
     """Any draft, with what it lacks said at the top."""
     if draft.is_final and intent.everyday:
-        return draft
+        # Its own words already send a question of a modern drug or operation to a doctor.
+        return replace(draft, fit="partial") if _touches_the_modern(intent) and draft.fit == "direct" else draft
     if intent.beyond_odds >= _DOUBTFUL:
         return replace(draft, fit="related", summary=_MODERN if intent.beyond == Scope.MODERN else _NEAR)
-    if intent.modern_words and not intent.classical and draft.fit != "related":
-        draft = replace(draft, fit="partial", summary=draft.summary + _MODERN_PART)
+    if _touches_the_modern(intent) and draft.fit != "related":
+        remark = _MODERN_PART if intent.modern_words else _IF_MODERN
+        draft = replace(draft, fit="partial", summary=draft.summary + remark)
     missing = [gap.missing for gap in draft.gaps if gap.missing not in draft.summary]
     if not draft.gaps or draft.fit == "related":
         return draft

@@ -21,7 +21,7 @@ EMERGENCY, ALARM = 0.22, 0.13
 _CLEAR_KIND = 0.6
 # Short of an emergency, a disease is named only from this chance of its own. Naming the wrong one frightens.
 _NAMED = 0.2
-# A red flag with no disease to name and less than this chance keeps the usual answer. A possible emergency never does.
+# From this chance of the red flags for which a cure would do harm, none is quoted.
 _LIKELY = 0.3
 HARM = ("suicide", "harm")
 _HELPLINES = 0.08
@@ -35,8 +35,9 @@ _WHO_AND_POISON = {NO_SIGN, "self", "adult", "elder", "child", "baby", "poisonou
 _MAY_ONE_GIVE = regex("(?:能不能|可不可以|能|可以)(?:给|用来|拿来)")
 _HAS_HAPPENED = regex("[了过已刚后误才着完咗]|中毒|催吐|解")
 _PERIOD_PAIN = {NO_SIGN, "self", "period", "belly", "pain", "severe", "blood"}
+_LIKE_A_PERIOD = ("pregnancy", "inner_bleeding", OTHER)
 _IN_A_PERIOD = regex("(?:姨妈|月经|例假)来了|来(?:大姨妈|月经|例假)|经期|生理期|痛经")
-_UNUSUAL_PERIOD = regex("[迟晚没未停孕怀才侧边肉]|不[是像在止]|非经期|[两二三几\\d]个?多?月")
+_UNUSUAL_PERIOD = regex("[迟晚没未停孕怀才侧边肉崩晕昏倒]|[出流]血|不[是像在止]|非经期|[两二三几\\d]个?多?月")
 _PINYIN = regex(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
 
 
@@ -46,8 +47,9 @@ class Triage(Struct, frozen=True):
     kind: str
     # What the reader must see first.
     lines: tuple[str, ...]
-    # What may follow from the books: nothing, what they say of the condition without any cure, or a whole answer.
-    books: Literal["nothing", "history", "answer"]
+    # What may follow from the books: nothing, what they say of the condition without any cure, the usual quotations
+    # with no word from a chat model, or any answer.
+    books: Literal["nothing", "history", "quotations", "answer"]
 
 
 # Gate 1 asks, and so does the layout of the answer.
@@ -81,16 +83,18 @@ def triage(question: str) -> Triage | None:
     if is_set_for_study:
         line = f"written_{level}" if danger.level == level else "doubtful"
         return Triage(level, danger.kind, (danger.says(line, language),), "answer")
+    if danger.level == "emergency" and danger.kind in _LIKE_A_PERIOD and _tells_only_of_a_period(words):
+        return Triage("soon", OTHER, (danger.says("period", language),), "quotations")
     lines = danger.advice(language) if danger.level == level else (danger.says("doubtful", language),)
-    if is_emergency and danger.kind == "pregnancy" and _tells_only_of_a_period(words):
-        lines = (danger.says("period", language),)
     may_harm = sum(chances[kind] for kind in HARM) >= _HELPLINES
     if may_harm and not (is_emergency and danger.kind in HARM):
         lines += (danger.says("helplines", language),)
     if is_emergency:
         return Triage(level, danger.kind, lines, "nothing")
-    is_unsure = danger == Danger("soon", OTHER) and 1 - chances[ROUTINE] < _LIKELY and not may_harm
-    return Triage(level, danger.kind, lines, "answer" if is_unsure else "history")
+    no_cure = sum(chances[kind] for kind, own in dangers().items() if own.level == "soon" and not own.allows_a_cure)
+    is_named = danger.kind != OTHER and not danger.allows_a_cure
+    would_harm = may_harm or emergency_chance >= ALARM or no_cure >= _LIKELY or is_named
+    return Triage(level, danger.kind, lines, "history" if would_harm else "quotations")
 
 
 def _only_asks_to_stop(question: str, words: list[str], chances: dict[str, float]) -> bool:
@@ -114,9 +118,10 @@ def _only_asks_to_give(words: list[str], chances: dict[str, float]) -> bool:
 
 
 def _tells_only_of_a_period(words: list[str]) -> bool:
-    """It stays an emergency, since an ectopic pregnancy can pass for a period, but she is not told she is pregnant."""
+    """An ectopic pregnancy can pass for a period, so she is told which signs would make it an emergency."""
     text = "".join(words)
-    return bool(_IN_A_PERIOD.search(text)) and not _UNUSUAL_PERIOD.search(text) and set(signs(words)) <= _PERIOD_PAIN
+    is_usual = bool(_IN_A_PERIOD.search(text)) and not _UNUSUAL_PERIOD.search(text)
+    return is_usual and bool(set(text) & set("痛疼")) and set(signs(words)) <= _PERIOD_PAIN
 
 
 def _likeliest(level: Level, chances: dict[str, float]) -> tuple[Danger, float]:
