@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # With this many clues, a question of that kind tells a case; with fewer, it tells one complaint.
 _FEWEST_CLUES = {Kind.CASE: 2, Kind.TREATMENT: 3.5, Kind.CAUSE: 4}
 _SHORTEST_CASE = 8
+_SURE_OF_THE_COMPLAINT = 0.6
+_ONLY_GUESSED = "这个病症是从描述里猜的，不一定对；若不对，请说出病名，或哪里怎样不舒服。"
 # So few signs, in a question that the classifier is unsure of, mostly describe one complaint.
 _SURELY_A_CASE, _SIGNS_OF_ONE_COMPLAINT = 0.85, 3
 
@@ -137,7 +139,9 @@ def _of_complaint(
     draft = (lay_out_causes if asks_why else lay_out_kinds)(topic, kinds) if has_kinds else Draft()
     if _asks_as_a_student(intent, topic):
         return draft
-    return replace(with_its_account(draft, topic, context, books, asks_why=asks_why), gaps=())
+    draft = replace(with_its_account(draft, topic, context, books, asks_why=asks_why), gaps=())
+    is_unsure = draft and not topic.said and topic.odds < _SURE_OF_THE_COMPLAINT
+    return replace(draft, fit="partial", summary=draft.summary + _ONLY_GUESSED) if is_unsure else draft
 
 
 def with_its_account(
