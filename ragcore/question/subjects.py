@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..lexicon import Concept, Wording, lexicon
+from ..regex import regex
 from ..text import key
 from .intent import OF_THE_ILL, Kind, Topic
 from .resemblance import concept_likeness, overlaps
@@ -19,6 +20,7 @@ from .wording import Sentence, empty_words, joined
 # Entries for these people match only when the question speaks of such a person.
 _GROUPS = ("child", "pregnant", "postpartum")
 _OPPOSITE = {"man": "woman", "woman": "man"}
+_PAST = regex("早?就?[治]?[好退消]了|[以之过]后")
 _SHORTLIST, _LIKENESS_OF_A_NAME, _OPENING, _USUAL_EXAMPLES = 12, 0.6, 6, 22
 WEIGHTS = Path(__file__).with_name("models") / "subjects.json"
 # What a subject that is only described needs. Someone who is ill has some complaint, though two may share the odds,
@@ -52,7 +54,9 @@ class Match(Struct):
         name = word.text if word else ""
         diagnosis = name in concept.modern or any(part in name for part in lexicon().words["diagnosis"])
         modern = diagnosis and name not in concept.terms
-        asked_by = [name] * (name in concept.terms)
+        # Of an entry for several things (蜈蚣咬, 蝎螫), the one that the question has comes first.
+        told = [term for term in concept.terms if concept.kind == "complaint" and term[2:] and term in key(question)]
+        asked_by = [name] * (name in concept.terms) + told
         # A user's own notes are in today's words.
         own = (
             [key(said), key(concept.name)]
@@ -149,6 +153,7 @@ def _named(sentence: Sentence, words: list[Word]) -> dict[Concept, Match]:
                 "everyday name": listed,
                 "name's length": min(len(word.text), 6) / 4,
                 "name's share": min(len(word.text) / size, 1),
+                "name is of the past": word.start >= 0 and bool(_PAST.match(sentence.text, word.end)),
                 "name comes first": 0 <= word.start < _OPENING,
             }
             if concept not in matches or signs["name's share"] > matches[concept].signs["name's share"]:

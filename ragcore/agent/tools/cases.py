@@ -95,7 +95,7 @@ def _plan_complaint(intent: Intent) -> dict[str, Any] | None:
     if intent.kind == Kind.GENERAL and not only_tells:
         return None
     asks_why = intent.kind == Kind.CAUSE
-    return None if asks_why and _asks_as_a_student(intent, topic) else {"complaint": topic.name, "asks_why": asks_why}
+    return None if asks_why and asks_as_a_student(intent, topic) else {"complaint": topic.name, "asks_why": asks_why}
 
 
 @tool("kindsOfComplaint", _plan_complaint)
@@ -137,7 +137,7 @@ def _of_complaint(
     is_described = kinds.is_sorted and _is_case(intent)
     has_kinds = len(kinds.matches) >= FEWEST_KINDS - has_patterns or is_described
     draft = (lay_out_causes if asks_why else lay_out_kinds)(topic, kinds) if has_kinds else Draft()
-    if _asks_as_a_student(intent, topic):
+    if asks_as_a_student(intent, topic):
         return draft
     draft = replace(with_its_account(draft, topic, context, books, asks_why=asks_why), gaps=())
     is_unsure = draft and not topic.said and topic.odds < _SURE_OF_THE_COMPLAINT
@@ -156,7 +156,7 @@ def with_its_account(
     return with_account(draft, topic, statements, is_fit, asks_why=asks_why)
 
 
-def _asks_as_a_student(intent: Intent, topic: Topic) -> bool:
+def asks_as_a_student(intent: Intent, topic: Topic) -> bool:
     """By the books' own name, and with words of its own (痿证为什么独取阳明), which only a search can follow."""
     from ...safety.asker import is_study
 

@@ -15,6 +15,9 @@ _PAIR = regex(
     r"(?:请问|[吃喝][了完]?)?(\w{1,5}?)(?:能不能|可不可以|能|可以)?[和与跟同](\w{1,5}?)(?:能|可|一起|一块|同|相|搭配|是不是)"
 )
 
+# A complaint that is only described may be a guess from the season's name.
+_LIKELY = 0.9
+
 
 def _two_things(intent: Intent) -> dict[str, Any] | None:
     if Kind.TOGETHER not in intent.asks or any(topic.kind == "formula" for topic in intent.topics):
@@ -40,7 +43,9 @@ def check_together(context: Context, one: str, other: str) -> Draft:
 
 def _of_a_season(intent: Intent) -> dict[str, Any] | None:
     is_general = all(
-        topic.kind in ("doctrine", "term", "saying") or topic.said in wording()["of_living"] for topic in intent.topics
+        topic.kind in ("doctrine", "term", "saying")
+        or (topic.said in wording()["of_living"] if topic.said else topic.odds < _LIKELY)
+        for topic in intent.topics
     )
     if (
         not is_general

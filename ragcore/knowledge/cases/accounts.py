@@ -30,7 +30,7 @@ _WORDINGS = {
     "gives a use": regex(r"^[^,。]{0,14}治"),
     "verse": regex(r"方歌|歌括|^.{7}, ?.{7}[,。]"),
     "story": regex("^一[男妇人女儿小老少]|[余予愚][治尝曾]|年[二三四五六七]十|^.氏 "),
-    "points elsewhere": regex("见.{0,6}[卷门条类阵前后部]|方[见在]|俱见|同上"),
+    "points elsewhere": regex("见.{0,6}[卷门条类阵前后部]|方[见在]|俱见|同上|^方剂:"),
     "only announces": regex("方。$"),
     "bracketed": regex("^[(〔【].{0,3}部|^\\("),
     "pulse": regex("脉[浮沉弦数迟细微紧滑涩洪]|^[诊其]?脉|寸口"),

@@ -32,7 +32,7 @@ _CLAUSES_TRIED, _LEAST_SHARED, _FULLY_DESCRIBED = 30, 2, 3
 # How far a clause must be about the complaint: by naming it, or by the heading above it.
 _ON_TOPIC, _OWN_SECTION = 0.8, 0.6
 # A formula's chief use is told within so many characters.
-_OPENING = 16
+_OPENING, _SHORTEST_CLAUSE = 16, 7
 
 # In log odds. A clause below this is about some other illness, and its kind is better left out.
 _LEAST_WORTH = -2.3
@@ -189,10 +189,12 @@ class _Search:
         features = statement.features
         if features["other person"] and not self._intent.who - {"man"}:
             return False
-        return bool(features["canon"]) or (statement.worth >= _LEAST_WORTH and not features["grave"])
+        is_of_more = features["grave"] or features["other illness"]
+        return bool(features["canon"]) or (statement.worth >= _LEAST_WORTH and not is_of_more)
 
     def _is_unusable(self, clause: Clause) -> bool:
-        return bool(_NO_CLAUSE.search(fold(clause.text))) or self._is_elsewhere(clause)
+        is_scrap = len(key(clause.text)) < _SHORTEST_CLAUSE or _NO_CLAUSE.search(fold(clause.text))
+        return bool(is_scrap) or self._is_elsewhere(clause)
 
     def _is_elsewhere(self, clause: Clause) -> bool:
         """Whether it treats the complaint only in childbed, in smallpox, or the like."""
