@@ -112,6 +112,8 @@ def match_subjects(sentence: Sentence) -> list[Match]:
         own = likeness[match.concept]
         match.signs |= overlap | _of_person(match.concept, sentence.who)
         match.signs |= {"likeness": own, "likeness below the best": best - own}
+        # Among other complaints the tongue is only a sign, by which to tell their kind.
+        match.signs["tongue"] = match.concept.name.startswith("舌") and any(m.word for m in found if m is not match)
         # The commoner a complaint, the more examples were written for it.
         match.signs["commonness"] = log(1 + match.concept.examples.count("\n") / _USUAL_EXAMPLES)
     return sorted(found, key=lambda match: -match.score())

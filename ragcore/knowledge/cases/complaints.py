@@ -185,11 +185,10 @@ class _Search:
         return by_formula
 
     def _is_to_the_point(self, statement: Statement) -> bool:
-        """The canon's clauses tell of grave things as a matter of course, and are what a formula is known by."""
+        """The canon's clauses are what a formula is known by, whomever they speak of (妇人咽中如有炙脔)."""
         features = statement.features
-        if features["other person"] and not self._intent.who - {"man"}:
-            return False
-        is_of_more = features["grave"] or features["other illness"]
+        is_of_others = features["other person"] and not self._intent.who - {"man"}
+        is_of_more = is_of_others or features["grave"] or features["other illness"]
         return bool(features["canon"]) or (statement.worth >= _LEAST_WORTH and not is_of_more)
 
     def _is_unusable(self, clause: Clause) -> bool:
