@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..knowledge.case_records import Case
 from ..knowledge.stretches import size
 from ..question.remedies import herbs_in
+from ..regex import regex
 from ..text import Span, fold, squeeze
 from ..text.formula_names import formula_spans
 from .credit import listed, quoted, titled
@@ -14,6 +15,7 @@ _MOST_CASES, _ROOM = 3, 600
 # A record must have this much of a story that is told in the question, and the next must be nearly as good.
 _SAME_STORY, _NEARLY = 0.22, 0.8
 _CLEAR, _HALF_THE_TOPICS, _LONGEST_PART = 0.3, 0.5, 18
+_ONLY_A_VERB = regex("[不未消发解涣走即自渐][散饮]$")
 
 
 def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
@@ -27,7 +29,7 @@ def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
     stands_out = (
         best.on_topic and best.share > _SAME_STORY / 2 and all(best.score > c.score + _CLEAR for c in others[:1])
     )
-    is_found = bool(fitting) and (not is_told or best.share >= _SAME_STORY or stands_out)
+    is_found = bool(fitting) and (best.share >= _SAME_STORY or stands_out if is_told else best.on_topic)
     for case in others:
         fits = size(stretch for other in (*shown, case) for stretch in other.stretches) <= _ROOM
         near = case.score >= _NEARLY * best.score and (not is_told or case.share >= _NEARLY * best.share)
@@ -45,10 +47,20 @@ def _claim(case: Case) -> Claim:
     record, passage = case.record, case.stretches[0].passage
     given = _short(case, record.prescription)
     # 孺子苦服药 has the words of a treatment, but names none.
-    parts = [f"处治：{given}"] if herbs_in(given) or formula_spans(fold(given)) else []
-    parts.append(f"结果：{_short(case, record.outcome)}" if record.outcome[1] else "原案未记结果")
+    formulas = [fold(given)[start:end] for start, end in formula_spans(fold(given))]
+    # 抱怀不散 only looks like a formula.
+    is_named = herbs_in(given) or any(not _ONLY_A_VERB.search(name) for name in formulas)
+    parts = [f"处治：{given}"] if is_named else []
+    outcome = _short(case, record.outcome)
+    # 此妇愈后 only leads to something else, and a treatment's own sentence may already tell how it ended.
+    if not record.outcome[1]:
+        parts.append("原案未记结果")
+    elif not (outcome.endswith("后") or (is_named and outcome in given)):
+        parts.append(f"结果：{outcome}")
     heading = " · ".join(filter(None, [record.physician, *passage.section[-1:], record.patient]))
-    return Claim(quoted(case.stretches, speaker=record.physician), heading=heading, remarks=("；".join(parts),))
+    return Claim(
+        quoted(case.stretches, speaker=record.physician), heading=heading, remarks=("；".join(parts),) * bool(parts)
+    )
 
 
 def _short(case: Case, span: Span) -> str:

@@ -15,7 +15,7 @@ from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 
 _ROOM, _LEAST_ROOM, _MOST_ROOM = 860, 110, 400
-_MOST_SHOWN, _MOST_WITNESSES, _OPINION_ROOM = 6, 8, 220
+_MOST_SHOWN, _MOST_WITNESSES, _OPINION_ROOM = 6, 8, 300
 # A remark with this share of the question's words is on the point asked.
 _ON_THE_POINT = 0.4
 # What a collator says when he doubts the text.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..knowledge.everyday import points_for
-from ..knowledge.point_advice import Advice, agreement
+from ..knowledge.point_advice import Advice, agreement, is_rhyme
 from ..knowledge.points import NamedPoint
 from ..knowledge.stretches import Stretch, size
 from ..lexicon.channels import Channel
@@ -12,7 +12,7 @@ from ..search.gaps import Gap
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 
-_MOST_POINTS, _MOST_QUOTED, _ROOM, _LONGEST = 6, 10, 480, 70
+_MOST_POINTS, _MOST_QUOTED, _ROOM, _LONGEST = 6, 12, 520, 70
 _MOST_LOCATED = 3
 # Beside the books' agreement on its points, which is at most 1: having the question's words, and being learnt by heart.
 _OWN_WORDS, _IN_A_RHYME = 2.0, 0.4
@@ -75,7 +75,7 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
 
     def worth(advice: Advice) -> float:
         agreed = sum(sorted((votes[point] for point in advice.points), reverse=True)[:2])
-        near = agreed / most + _OWN_WORDS * advice.share + _IN_A_RHYME * _is_rhyme(advice)
+        near = agreed / most + _OWN_WORDS * advice.share + _IN_A_RHYME * is_rhyme(advice.stretch.passage)
         return near / (1 + len(advice.stretch.key) / _LONGEST) * (0.6 if advice.is_entry else 1)
 
     shown: list[Advice] = []
@@ -98,10 +98,6 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
         return Draft(claims, f"书中治{complaint}，所取的穴位有{listed(leading)}。{_where(complaint, points)}")
     summary = f"书中治{complaint}，用得较多的穴位是{listed(points)}。{_where(complaint, points)}"
     return Draft(claims, summary, table=table)
-
-
-def _is_rhyme(advice: Advice) -> bool:
-    return any(title in advice.stretch.passage.heading for title in "歌赋")
 
 
 def _where(complaint: str, of_the_books: Sequence[str]) -> str:

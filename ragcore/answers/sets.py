@@ -12,7 +12,8 @@ from .excerpts import Page
 
 _MOST_VERSES, _SURELY_THE_VERSE = 3, 0.55
 _MOST_NUMBERS = 60
-_EACH_TERM, _TERMS_ROOM = 2, 480
+_EACH_TERM, _TERMS_ROOM = 3, 640
+_SIDE_BY_SIDE = "书中的辨别"
 
 
 def lay_out_set(found: ClosedSet | None) -> Draft:
@@ -72,14 +73,18 @@ def lay_out_terms(defined: Mapping[str, Sequence[Stretch]], together: Sequence[S
     if lacking and not together:
         return Draft()
     page = Page(_TERMS_ROOM)
-    for name, own in defined.items():
-        for stretch in own[:_EACH_TERM]:
-            page.add(name, quoted([stretch])[0], always=stretch is own[0])
-    for stretch in together if gloss else together[:_EACH_TERM]:
-        page.add("书中的辨别", quoted([stretch])[0], always=bool(gloss))
+    for stretch in together if gloss else ():
+        page.add(_SIDE_BY_SIDE, quoted([stretch])[0], always=True)
+    # Each term has its turn before any has another.
+    for turn in range(_EACH_TERM):
+        for name, own in defined.items():
+            for stretch in own[turn : turn + 1]:
+                page.add(name, quoted([stretch])[0], always=not turn)
+        for stretch in () if gloss else together[turn : turn + 1]:
+            page.add(_SIDE_BY_SIDE, quoted([stretch])[0])
     told = listed(name for name in defined if name not in lacking)
-    summary = f"下面是书中对{told}的界说" if told else ""
-    summary += f"{'，以及' if told else '下面是'}并论它们的话。" if together else "。"
+    parts = [f"对{told}的界说" * bool(told), f"并论{listed(defined)}的话" * bool(together)]
+    summary = f"下面是书中{'，以及'.join(filter(None, parts))}。"
     if gloss and together:
         return Draft(tuple(page.claims), f"{gloss.rstrip('。')}。")
     return Draft(tuple(page.claims), summary, gaps=tuple(Gap(f"{name}的界说", name) for name in lacking))

@@ -1,5 +1,6 @@
 """What prefaces and later books say of a book: who made it, why, how, and how it got its name."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -68,4 +69,4 @@ def _is_about_it(passage: Passage, title: str, book: Book | None) -> bool:
     """Whether it stands in the book's own preface, or in a notice of it."""
     if passage.book == book:
         return passage.front_matter or "序" in passage.heading
-    return title in key(passage.heading) or passage.key.startswith(title)
+    return title in key(passage.heading) or bool(re.match(rf"{re.escape(title)}\w{{1,4}}[卷曰]", passage.key))

@@ -23,7 +23,10 @@ _TELLS_THE_STORY, _MEANING, _FILED_UNDER = 0.22, 5.0, 0.4
 _HANDY_CHARS, _COMPLAINT_CHARS = 320, 45
 
 _HAS_A_PATIENT = regex("[予余愚珍].{0,3}[治诊年病]|一[人妇男儿女少老媪叟]|年.{1,3}[岁旬余]|[予余愚]族|[而乃遂即][愈瘥]")
-_ARGUES = ("或问", "问", "按", "盖", "凡", "夫")
+# A record begins neither as an argument does, nor with its treatment.
+_NO_OPENING = ("或问", "问", "按", "盖", "凡", "夫", "遂", "乃", "投以")
+# A surname alone does not say which physician it is, but it does say that he is not the author.
+_ANOTHERS = regex(r"又?(\w氏)[尝曾]?治")
 _PATIENTS = {
     "老[头翁人汉]|大爷": "叟 翁",
     "老[妇太]": "媪 老妇",
@@ -75,6 +78,7 @@ def find_cases(
     records = records[:_MOST_WEIGHED]
     passages = snapshot.passages({piece.row for record in records for piece in record.pieces})
     cases = [_weighed(record, placed(record.pieces, passages), topics, wanted) for record in records]
+    cases = [case for case in cases if physician in ("", case.record.physician)]
     return sorted(cases, key=lambda case: -case.score)
 
 
@@ -96,7 +100,7 @@ def _unmarked(passages: Sequence[Passage], wanted: Wanted, snapshot: Snapshot) -
         shares = [wanted.share(sentence.key) for sentence in sentences]
         if wanted.share(passage.key) >= _TELLS_THE_STORY and _HAS_A_PATIENT.search(passage.key):
             first = next(s for s, share in zip(sentences, shares, strict=True) if share >= max(shares) / 2)
-            if first.key.startswith(_ARGUES):
+            if first.key.startswith(_NO_OPENING):
                 continue
             running = Running([p for p in snapshot.around(passage, 0, 3) if p.section == passage.section])
             yield from filter(None, [record_from(running, first.start)])
@@ -105,6 +109,8 @@ def _unmarked(passages: Sequence[Passage], wanted: Wanted, snapshot: Snapshot) -
 def _weighed(record: CaseRecord, stretches: list[Stretch], topics: Sequence[Topic], wanted: Wanted) -> Case:
     text, heading = "".join(stretch.key for stretch in stretches), key("".join(stretches[0].passage.section[-2:]))
     folded = fold("".join(stretch.text for stretch in stretches))
+    if (told := _ANOTHERS.match(text)) and told[1][0] != record.physician[:1]:
+        record = replace(record, physician=told[1])
     fits = [_fit(topic, record, folded, heading) for topic in topics]
     share = wanted.share(text + heading)
     # A long record has more of any words by chance.
@@ -118,7 +124,7 @@ def _weighed(record: CaseRecord, stretches: list[Stretch], topics: Sequence[Topi
     )
     # A book files a case under its chief disease, which the lexicon may not know.
     is_filed = wanted.share(heading) >= _FILED_UNDER
-    return Case(record, stretches, all(fits) or is_filed, share, score + is_filed)
+    return Case(record, stretches, all(fits), share, score + is_filed)
 
 
 def _fit(topic: Topic, record: CaseRecord, text: str, heading: str) -> float:
@@ -128,7 +134,10 @@ def _fit(topic: Topic, record: CaseRecord, text: str, heading: str) -> float:
         given = any(f"{verb}{term}" in text for term in terms for verb in "以用与服拟")
         return 0.6 * named + 0.4 * given or 0.5 * any(term in record.formulas or term in heading for term in terms)
     chief = any(term in text[:_COMPLAINT_CHARS] for term in terms[:4])
-    return 0.3 * named + 0.4 * chief + 0.6 * any(term in heading for term in (*terms, *topic.terms[:2]))
+    is_filed = any(term in heading for term in (*terms, *topic.terms[:2]))
+    # A section may also tell what else its formulas have cured.
+    is_hinted = any(character in text for term in topic.terms[:2] for character in term)
+    return 0.3 * named + 0.4 * chief + is_filed * (0.6 if is_hinted else 0.2)
 
 
 def as_the_books_say(question: str) -> list[str]:

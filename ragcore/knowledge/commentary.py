@@ -219,6 +219,10 @@ def _comment_span(quotation: Quotation, source: _Source) -> tuple[int, int]:
             if is_next and (begun or (begins_line and source.clause.passage.clause)):
                 return start, at
             # Until the comment begins, the quotation may only be going on.
-            begun = begun or not source.holds(key(COLLATION.sub("", line[begin:end])))
+            own, onwards = (key(COLLATION.sub("", line[begin:stop])) for stop in (end, None))
+            # A few words with a variant in them are known for the clause's only by those that follow.
+            begun = begun or not (
+                source.holds(own) or (len(own) < 8 and source.holds(onwards[: 2 * _SHORTEST_COMMENT]))
+            )
             start = start if begun else first + end
     return start, len(running.text)

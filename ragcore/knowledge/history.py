@@ -69,7 +69,8 @@ def stages_of(topic: Topic, wanted: Wanted, snapshot: Snapshot, books: Sequence[
     spare = sorted((pair for pair in spare if pair[0] > _OPENS_A_SECTION), key=lambda pair: -pair[0])
     stages += [stage for _, stage in spare[: max(_MOST_STAGES - len(stages), 0)]]
     firsts = {term: use for term in topic.terms[:4] if 1 < len(term) < 5 and (use := first_use(term, snapshot, books))}
-    if (use := firsts.get(key(topic.said))) and all(use.book.year < stage.year for stage in stages):
+    use = None if known else firsts.get(key(topic.said))
+    if use and all(use.book.year < stage.year for stage in stages):
         stages.append(Stage([use], f"书库中“{topic.said}”最早见于此"))
     stages.sort(key=lambda stage: stage.year)
     return [_with_change(stage, stages[:number], topic, firsts) for number, stage in enumerate(stages)]

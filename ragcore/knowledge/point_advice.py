@@ -75,11 +75,17 @@ def _advice(terms: Sequence[str], wanted: Wanted, snapshot: Snapshot, books: Seq
             sentence = _its_couplet(item, terms)
             text = fold(sentence.text)
             owners = [name for name, stretches in uses if any(map(sentence.overlaps, stretches))]
-            points = _points_in(text)
+            # In a rhyme each line may give its own complaint its own point.
+            lines = [line for line in text.split(",") if any(term in line for term in terms)] * is_rhyme(passage)
+            points = _points_in(",".join(lines)) or _points_in(text)
             if owners:
                 yield Advice(sentence, (owners[0],), is_entry=True, share=share)
             elif points and (passage.book.genre == "acupuncture" or _NEEDLING.search(text)):
                 yield Advice(sentence, points, share=share)
+
+
+def is_rhyme(passage: Passage) -> bool:
+    return any(title in passage.heading for title in "歌赋")
 
 
 def _its_couplet(item: Stretch, terms: Sequence[str]) -> Stretch:

@@ -1,14 +1,22 @@
 """Whose words a question wants, and which of the men and books that it names are only talked about."""
 
+from msgspec.structs import replace
+
 from ..books import Book
 from ..lexicon.landmarks import history_names
 from ..lexicon.physicians import CANON, Physician, names_in, usual_name
 from ..regex import regex
+from ..store import Snapshot
 from ..text import fold, key
+from .chapters import verses_named
 from .intent import Kind, Topic
 from .references import References
+from .unknown import in_library
+from .wording import Sentence
 
 _JUDGES, _BESIDE = regex("[对看批评驳议赞称]|认为|同意|形容|纠正"), regex("[和与跟及、]")
+# These may name the rhyme in which to look: 百症赋里半身不遂用哪两穴.
+_IN_A_VERSE = (Kind.POINTS, Kind.TREATMENT, Kind.GENERAL, Kind.INDICATION)
 # Years are approximate, so a book may quote a man who is dated a little after it.
 LEEWAY = 20
 
@@ -23,6 +31,24 @@ def judged_in(question: str) -> list[Physician]:
 
 
 def where_to_look(
+    sentence: Sentence, kind: Kind, topics: list[Topic], references: References, snapshot: Snapshot
+) -> tuple[Kind, list[Topic], References]:
+    """The kind, topics and references once each name is known to be a place to look or a thing asked about."""
+    books, topics = _books_and_topics(sentence.question, kind, topics, references)
+    sections = references.sections or (verses_named(sentence.text, snapshot) if kind in _IN_A_VERSE else [])
+    missing = references.missing
+    if kind == Kind.TREATMENT and sections and sections[0].book.genre == "acupuncture":
+        kind = Kind.POINTS
+    is_of_a_title = missing or any(key(book.title) in key(sentence.question) for book in books)
+    if kind == Kind.HISTORY and is_of_a_title and not has_a_history(sentence.text, topics):
+        kind = Kind.BOOK
+    if kind == Kind.BOOK and missing and in_library(title := key(missing[0]), snapshot):
+        # A book that the library lacks may be described in one that it has.
+        books, missing, topics = [], [], [Topic("term", missing[0], (title,), said=missing[0])]
+    return kind, topics, replace(references, books=books, sections=sections, missing=missing)
+
+
+def _books_and_topics(
     question: str, kind: Kind, topics: list[Topic], references: References
 ) -> tuple[list[Book], list[Topic]]:
     """The named books that may hold the answer, and the topics with whoever is only a name in them."""

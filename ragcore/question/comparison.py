@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from msgspec.structs import replace
 from rapidfuzz.distance import Prefix
 
+from ..lexicon.landmarks import history_names
 from ..store import Snapshot
 from ..text import key
 from .intent import Topic
@@ -81,10 +82,10 @@ def _side(
             return replace(topic, terms=tuple(dict.fromkeys([*topic.terms, key(said)])))
         whole = piece.text[far_end] not in empty_words() or len(piece.text) == 2
         if whole and (len(piece.text) > 1 or len(pieces) == 1) and in_library(piece.text, snapshot):
-            # 痞证 is today's way to say 痞.
-            return Topic(
-                "term", said, tuple(dict.fromkeys([key(said), key(said).rstrip("证症") or key(said)])), said=said
-            )
+            # 痞证 is today's way to say 痞, but 经证 is not 经.
+            stem = key(said).rstrip("证症")
+            stems = [stem] * (len(stem) > 1 or stem in history_names())
+            return Topic("term", said, tuple(dict.fromkeys([key(said), *stems])), said=said)
     return None
 
 

@@ -6,15 +6,15 @@ from ..books import Book
 from ..lexicon import lexicon
 from ..lexicon.everyday import things_by_name
 from ..lexicon.landmarks import sets_named
+from ..lexicon.physicians import physicians_in
 from ..regex import regex
 from ..store import Snapshot
 from ..text import key, squeeze
 from . import classify, compound, unknown
 from .authors import has_a_history, where_to_look
-from .chapters import verses_named
 from .everyday import asks_of_a_season, read_everyday
 from .exam import exam_intent
-from .intent import OF_THE_ILL, Intent, Kind, Scope, Topic
+from .intent import Intent, Kind, Scope, Topic
 from .meaning import is_in_glossary
 from .notions import read_notions
 from .options import parse_options
@@ -41,8 +41,6 @@ _NEEDS = {
 _OF_A_CLAUSE = (Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.REFERENCE)
 # Asked of a group (温病三宝), these are answered by setting its members side by side.
 _OF_A_GROUP = (Kind.GENERAL, Kind.MEANING, Kind.RELATIVES, Kind.CLOSED_SET, Kind.INDICATION, Kind.FORMULA_LIST)
-# These may name the rhyme in which to look: 百症赋里半身不遂用哪两穴.
-_IN_A_VERSE = (Kind.POINTS, Kind.TREATMENT, Kind.GENERAL, Kind.INDICATION)
 # The last characters of what is done with a formula: 喝, 评价, 解释, 批评.
 _VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
 # A kind that was not the likeliest stands in for it only with these odds.
@@ -70,22 +68,15 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     also = {other for other in compound.also_asked(sentence) if _is_possible(other, named)}
     scopes, modern_words = classify.scope_odds(sentence, snapshot), classify.modern_words(sentence)
     modern_odds = scopes[Scope.MODERN] + scopes[Scope.PASSING]
-    # What names a book, a formula, a point or a doctrine is not about something else, though it may be about a drug.
-    if references.books or any(t.said and t.kind in ("formula", "point", "doctrine", "saying") for t in topics):
+    # What names a book, commentator, formula, point or doctrine is of no other field, but may be about a drug.
+    is_named = any(t.said and t.kind in ("formula", "point", "doctrine", "saying") for t in topics)
+    if references.books or is_named or (kind == Kind.COMMENTARY and physicians_in(sentence.text)):
         scopes[Scope.OTHER] = 0.0
         scopes[Scope.MODERN] *= bool(modern_words or unknown.unfamiliar_places(sentence, snapshot))
     is_of_the_books = references.clauses or (kind == Kind.MEANING and is_in_glossary(sentence.question, sentence.text))
+    kind, topics, where = where_to_look(sentence, kind, topics, references, snapshot)
     # 人痘接种 has a modern word, and a history in the old books.
-    is_of_the_books = is_of_the_books or (kind == Kind.HISTORY and any(t.said and t.kind == "doctrine" for t in topics))
-    named_books, topics = where_to_look(sentence.question, kind, topics, references)
-    sections = references.sections or (verses_named(sentence.text, snapshot) if kind in _IN_A_VERSE else [])
-    if kind == Kind.TREATMENT and sections and sections[0].book.genre == "acupuncture":
-        kind = Kind.POINTS
-    is_of_a_title = any(key(book.title) in key(sentence.question) for book in named_books)
-    if kind == Kind.HISTORY and (is_of_a_title or references.missing) and not has_a_history(sentence.text, topics):
-        kind = Kind.BOOK
-    # A book that the library lacks may be described in one that it has.
-    is_described = kind == Kind.BOOK and any(unknown.in_library(key(name), snapshot) for name in references.missing)
+    is_of_the_books = is_of_the_books or (kind == Kind.HISTORY and has_a_history(sentence.text, []))
     is_list = kind == Kind.FORMULA_LIST and _WHICH_FORMULAS.search(key(sentence.question))
     everyday = None if books or references.books or references.missing or is_list else read_everyday(sentence)
     is_of_home = (everyday and (everyday.things or any(t.kind == "complaint" for t in topics))) or asks_of_a_season(
@@ -111,11 +102,11 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         topics=tuple(topics),
         phrases=tuple(key(stretch.text) for stretch in sentence.wide_stretches),
         classical_phrases=sentence.classical_phrases,
-        books=tuple(books or named_books or dict.fromkeys(section.book for section in sections[:1])),
-        sections=tuple(sections),
+        books=tuple(books or where.books or dict.fromkeys(section.book for section in where.sections[:1])),
+        sections=tuple(where.sections),
         clauses=references.clauses,
         who=sentence.who,
-        missing_books=() if is_described else tuple(references.missing),
+        missing_books=tuple(where.missing),
         unknown_names=()
         if is_bare or (everyday and everyday.custom)
         else _unknown_names(next(iter(odds)), named, topics, sentence, snapshot),
@@ -170,22 +161,12 @@ def _kind_and_topics(
     if kinds and (kinds[0] in _OF_A_GROUP or odds[kinds[0]] < 0.5) and named.group:
         is_known_set = kinds[0] == Kind.CLOSED_SET and sets_named(sentence.question)
         kinds = kinds if is_known_set else [Kind.COMPARISON]
-    if "什么治法" in sentence.text and is_in_glossary(sentence.question, sentence.text):
-        kinds = [Kind.MEANING]
-    if not any(kind in OF_THE_ILL for kind in kinds[:1]) and _tells_what_failed(sentence):
-        kinds = [Kind.TREATMENT]
     for kind in kinds:
         if kind != Kind.COMPARISON:
             return kind, named.topics(kind)
         if sides := named.sides():
             return kind, sides
     return Kind.GENERAL, named.topics(Kind.GENERAL)
-
-
-def _tells_what_failed(sentence: Sentence) -> bool:
-    """鲫鱼汤天天喝，奶还是不够吃 asks for a cure, though it has no word that asks."""
-    things = (word for word in sentence.words if word.text in lexicon().remedies_by_name)
-    return not is_asking(sentence.text.rpartition("还是")[2]) and any(map(sentence.is_in_passing, things))
 
 
 def _is_possible(kind: Kind, named: Named) -> bool:

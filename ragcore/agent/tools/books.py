@@ -25,7 +25,7 @@ def about_books(context: Context, question: str) -> Draft:
     from ...question.references import find_references
 
     intent, snapshot = intent_of(question, context), context.snapshot
-    wanted = Wanted([*own_words(intent), *cues_for(question)], snapshot)
+    wanted = Wanted([*own_words(intent, intent.topics), *cues_for(question)], snapshot)
     if missing := find_references(question, snapshot).missing:
         mentions = mentions_of(missing[0], None, wanted, snapshot, context.books)
         return with_mentions(Draft(summary=f"书库里没有《{missing[0]}》。", fit="partial", is_final=True), mentions)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ...knowledge.stretches import Stretch
 
 _LONGEST_TERM, _RARE, _MOST_SPEAKERS = 6, 12, 3
-_A_DESCRIPTION, _CLEARLY_MORE, _ITS_WORD = 3, 0.1, 0.25
+_A_DESCRIPTION, _CLEARLY_MORE, _ITS_WORD = 5, 0.1, 0.25
 # How a question asks for a kind of remark, and what such remarks say.
 _FAULTS = "当作 当是 传写 错简 之误 错误 互易 字解"
 _SAID_AS = {
@@ -36,7 +36,9 @@ _SAID_AS = {
     "驳": "误 非 谬",
     "之误": _FAULTS,
     "衍文": "衍文",
+    "不通": _FAULTS,
 }
+_VERDICTS = ("误", "非", "谬", "未", "诚", "确", "精", "不知")
 _ASKING = (
     "各家",
     "注家",
@@ -52,6 +54,7 @@ _ASKING = (
     "意见",
     "认为",
     "评论",
+    "评",
     *_SAID_AS,
 )
 
@@ -95,7 +98,8 @@ def commentators(context: Context, question: str) -> Draft:
     cues = " ".join(said for asking, said in _SAID_AS.items() if asking in key(question)).split()
     wanted, formulas = Wanted([*words, *cues], snapshot), formulas_named(intent, context)
     clause, saying = (None, "") if judged and not intent.clauses else _clause_meant(intent, words, formulas, context)
-    if not (clause or cues or judged or any(fault in key(question) for fault in (*_FAULTS.split(), "衍文"))):
+    is_of_a_theme = bool(judged) or intent.kind in (Kind.GENERAL, Kind.CAUSE)
+    if not (clause or cues or is_of_a_theme or any(fault in key(question) for fault in (*_FAULTS.split(), "衍文"))):
         clause, saying = _clause_with_term(words, formulas, later, context)
         # One word of a long question may stand in any clause.
         clause, saying = (clause, saying) if clause and wanted.share(clause.key) >= _ITS_WORD else (None, "")
@@ -141,7 +145,11 @@ def _clause_meant(
     # A formula with a word or two is asked about as a formula.
     if len("".join(words)) < _A_DESCRIPTION + sum(len(formula.said) for formula in formulas):
         return clause, saying
-    described = clause_described(wanted, context.snapshot, commented_on(intent, context))
+    sources = commented_on(intent, context)
+    described = clause_described(wanted, context.snapshot, sources)
+    if described and clause and intent.books and clause.book not in sources:
+        # Two books of the canon may share a clause, and a commentator has only one of them.
+        return described, ""
     is_quoted = bool(saying) and saying in key(intent.question)
     if not described or (is_quoted and saying not in described.key):
         return clause, saying
@@ -175,13 +183,14 @@ def _opinions(speakers: Sequence[str], judged: Sequence[Physician], words: Seque
     from ...knowledge.stretches import Wanted
 
     about = [name for other in judged for name in (*other.names, f"{other.name[0]}氏")]
-    wanted = Wanted([*words, *(min(other.names, key=len) for other in judged)], context.snapshot)
+    words = [word for word in words if word not in about]
+    wanted = Wanted(words or _VERDICTS * bool(judged), context.snapshot)
     # Where his own book is a standard one, what later compilers copy from it adds nothing.
     is_standard = any(not b.supplementary and usual_name(b.author) == speakers[0] for b in context.intent.books)
     snapshot = context.snapshot.standard if is_standard else context.snapshot
     men = filter(None, map(physician, speakers[:_MOST_SPEAKERS]))
     found = {man.name: words_of(man, wanted, about, snapshot, context.books) for man in men} if wanted else {}
-    draft = lay_out_opinions(found, wanted)
+    draft = lay_out_opinions(found, Wanted([*wanted.words, *about], context.snapshot))
     if (
         is_standard
         and not judged

@@ -97,6 +97,10 @@ def describe_remedy(context: Context, name: str, about: str = "", book: str | No
         words += [said for asking, said in _SAID_AS.items() if asking in key(intent.question)]
     wanted = Wanted(" ".join(words).split(), context.snapshot)
     draft = entries.describe_remedy(topic, found, intent.asks, wanted, plainly=not (book or intent.books))
+    if draft and topic.kind == "point":
+        from ...answers.needling import with_needling
+
+        draft = with_needling(draft, topic.name, found, about or intent.question)
     asked = aspects_asked(about or intent.question) if draft and topic.kind == "herb" else []
     if aspects := [aspect_of(aspect, found) for aspect in asked]:
         question = key(about or intent.question)
