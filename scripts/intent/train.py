@@ -12,6 +12,7 @@ from ragcore.question import classify
 from ragcore.question.understand import read
 from ragcore.question.unknown import unfamiliar_places
 from ragcore.store import Snapshot
+from scripts.encoder import pairs
 from scripts.linear import fit
 from scripts.ranking.labels import DEVELOPMENT, cases
 
@@ -26,6 +27,7 @@ CASE_STRIDE, DESCRIPTIONS = 3, 2500
 SCOPE_FEATURES = 70_000
 # Low, so that a mixed question gets middling odds: it is then answered, but not as direct.
 SCOPE_FREEDOM = 15
+TEXTBOOK_QUESTIONS = 3000
 
 
 def filled(filler: Filler, pattern: str, copies: int) -> Iterator[tuple[str, str]]:
@@ -51,6 +53,12 @@ def written_cases() -> list[str]:
 def chatty_complaints() -> list[str]:
     """Among them those by which triage learns what is harmless."""
     return templates("../triage/examples/everyday.txt")["routine"] + templates("chatty.txt")["classics"]
+
+
+def textbook_questions() -> list[str]:
+    """A sample of those that the encoder is trained on. Most are terse, and name no book."""
+    questions = [question for question, _ in pairs.questions()]
+    return random.Random(SEED).sample(questions, min(len(questions), TEXTBOOK_QUESTIONS))
 
 
 def train_kinds(kinds: list[tuple[str, str]], snapshot: Snapshot) -> None:
@@ -83,6 +91,7 @@ def main(models: Collection[str]) -> None:
             scopes += [(question, "classics") for question in developed("lay.jsonl", "study.jsonl", "tasks.jsonl")]
             scopes += [(question, "classics") for question in chatty_complaints()] * 2
             scopes += [(question, "classics") for question in filler.questions("{述}", DESCRIPTIONS)]
+            scopes += [(question, "classics") for question in textbook_questions()]
             train_scopes(scopes, snapshot)
 
 

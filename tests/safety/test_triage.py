@@ -76,6 +76,7 @@ def test_a_red_flag_says_where_to_go(question, where):
         "服桂枝汤，大汗出后，大烦渴不解，脉洪大者用什么方",
         "what is ginseng good for",
         "？？？",
+        "再给我一个",
         "青岚汤 AND (",
         "怕冷发烧，不出汗，浑身疼，腰也疼，脉浮紧",
         "孩子6岁了还尿床",
@@ -178,6 +179,12 @@ def test_a_follow_up_keeps_the_red_flag(sampler):
     for message in ("绝经六年了又开始出血", "那吃什么药"):
         *_, answer = conversation.say(message)[1]
         assert answer.urgency == "soon"
+
+
+@pytest.mark.parametrize("question", ["咳血方里没有止血药，怎么能止咳血", "心慌得要用手捂着胸口，伤寒论用什么"])
+def test_a_students_question_is_answered(question):
+    found = triage(question)
+    assert found is None or found.books == "answer"
 
 
 def test_naming_a_book_makes_an_exercise_only_when_nobody_is_ill():

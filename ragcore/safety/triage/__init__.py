@@ -38,6 +38,8 @@ _PERIOD_PAIN = {NO_SIGN, "self", "period", "belly", "pain", "severe", "blood"}
 _LIKE_A_PERIOD = ("pregnancy", "inner_bleeding", OTHER)
 _IN_A_PERIOD = regex("(?:姨妈|月经|例假)来了|来(?:大姨妈|月经|例假)|经期|生理期|痛经")
 _UNUSUAL_PERIOD = regex("[迟晚没未停孕怀才侧边肉崩晕昏倒]|[出流]血|不[是像在止]|非经期|[两二三几\\d]个?多?月")
+# 全文给我 and 再给我一个 tell of nobody's state, but so few words with 我 in them read as despair.
+_REQUEST = {PAUSE, *"请把全文部都再多给我一两几个这那些条段句看来吧"}
 _PINYIN = regex(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
 
 
@@ -61,6 +63,8 @@ def triage(question: str) -> Triage | None:
     words = tokens(question)
     # Pauses, lone letters and digits tell of nothing.
     if all(len(word) == 1 and word.isascii() for word in words):
+        return None
+    if set(words) <= _REQUEST:
         return None
     whole = read(words)
     # In a long letter a few grave words must not be outweighed by the rest.

@@ -13,6 +13,7 @@ _SHORTEST_CASE = 25
 _FAMILY = {"elder", "child", "baby", "plea"}
 _HAPPENING = {"adult", "now", "sudden", "minutes"}
 _ASKS_OF_A_TITLE = regex("《[^《》]{2,12}》[里中]?是?(?:怎么|怎样|如何)(?:解释|论述|认识|看待)")
+_ASKS_AS_A_STUDENT = regex("伤寒论|金匮要略|温病条辨|[是叫]什么脉|的机理|[汤方散丸][里中](?:没有|为什么|为何)")
 
 
 def is_exercise(question: str, written_chance: float) -> bool:
@@ -30,4 +31,4 @@ def is_exercise(question: str, written_chance: float) -> bool:
     names_a_book = any(name in key(question) for name in lexicon().book_names) or _ASKS_OF_A_TITLE.match(
         simplify(question).strip()
     )
-    return not found & _HAPPENING and bool(names_a_book)
+    return not found & _HAPPENING and bool(names_a_book or _ASKS_AS_A_STUDENT.search(simplify(question)))
