@@ -97,6 +97,8 @@ def judged(draft: Draft, intent: Intent) -> Draft:
     if _touches_the_modern(intent) and draft.fit != "related":
         remark = _MODERN_PART if intent.modern_words else _IF_MODERN
         draft = replace(draft, fit="partial", summary=draft.summary + remark)
+    elif intent.modern_words and not intent.classical:
+        draft = replace(draft, summary=draft.summary + _MODERN_PART)
     missing = [gap.missing for gap in draft.gaps if gap.missing not in draft.summary]
     if not draft.gaps or draft.fit == "related":
         return draft
