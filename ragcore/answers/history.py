@@ -63,17 +63,22 @@ def lay_out_history(
 
 
 def lay_out_first_use(
-    word: str, named: Mapping[Book, Stretch | None], earliest: Stretch, remarks: Sequence[Stretch]
+    word: str,
+    named: Mapping[Book, Stretch | None],
+    prefaces: Sequence[Stretch],
+    earliest: Stretch,
+    remarks: Sequence[Stretch],
 ) -> Draft:
-    """`named` has the word's first use in each of the books that were asked about."""
+    """`named` has the word's first use in each of the books that were asked about, or else `prefaces` may."""
     uses = [use for use in named.values() if use]
     lacking = [book for book, use in named.items() if not use]
     summary = f"{listed(titled(use.book) for use in uses)}中有“{word}”。" * bool(uses)
     summary += f"书库所收的{listed(map(titled, lacking))}正文中没有“{word}”的字样，同样的事可能另有说法。" * bool(
         lacking
     )
-    summary += f"书库中最早见于{earliest.passage.address}。"
-    claims = [Claim(quoted([use]), heading="用例") for use in dict.fromkeys([*uses, earliest])]
+    summary += "".join(f"{preface.passage.address}里有。" for preface in prefaces)
+    summary += f"各书正文中最早见于{earliest.passage.address}。"
+    claims = [Claim(quoted([use]), heading="用例") for use in dict.fromkeys([*uses, *prefaces, earliest])]
     claims += [Claim(quoted([r]), heading=_LOOKING_BACK) for r in remarks if not r.overlaps(earliest)]
     return Draft(tuple(claims), summary, is_final=True)
 

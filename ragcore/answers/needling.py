@@ -26,7 +26,7 @@ _MOST_BOOKS, _MOST_SENTENCES = 3, 3
 def with_needling(draft: Draft, name: str, found: Sequence[Account], question: str) -> Draft:
     """If the question asks for either, the entries' words on it come first."""
     asked = {way: given for way, (asking, given) in _WAYS.items() if asking.search(fold(question))}
-    claims, lines = [], []
+    claims, lines = list[Claim](), []
     for account in found if asked else ():
         entry = [*account.part(account.entry.nature), *account.teaching] or list(map(whole, account.passages[:1]))
         sentences = sorted(set(sentences_of(entry)), key=lambda s: (s.passage.row, s.start))

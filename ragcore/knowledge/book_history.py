@@ -8,8 +8,8 @@ from ..books import Book, Passage
 from ..lexicon import lexicon
 from ..store import Snapshot
 from ..store.words import TEXT
-from ..text import bigrams, key
-from .stretches import Stretch, Wanted, nearest, whole
+from ..text import bigrams, fold, key
+from .stretches import Stretch, Wanted, nearest, opening, whole
 
 # What may be asked of a book's making, and the words in which a preface would tell it.
 _TOLD_AS = {
@@ -21,11 +21,12 @@ _TOLD_AS = {
     "怎么成书 如何成书 成书经过 成书过程": "编 撰 纂 诏 增添",
     "伪 写的吗": "伪 托 撰",
 }
+_MAKING = "[撰编纂校卷伪托序刊]"
 _BY_WHOM = ("撰", "著", "编")
 _MOST_READ, _ROOM, _MOST_SHOWN, _LEAST_SHARE = 40, 130, 3, 0.12
-# What it is worth, as a share of the words, to name the book or to stand in its own preface.
-_NAMES_IT = 0.15
-_MOST_LISTED, _NEARLY = 6, 0.8
+# What it is worth, as a share of the words, to stand in the book's own preface or in a notice of it.
+_ITS_OWN = 0.2
+_MOST_LISTED, _NEARLY = 7, 0.8
 
 
 def asks_of_its_making(question: str) -> bool:
@@ -47,26 +48,31 @@ def mentions_of(
     weights = {(TEXT, gram): 1.0 for word in wanted.words for gram in bigrams(word) or [word]}
     weights |= {(TEXT, name): 3.0 for name in names}
     passages = snapshot.passages(snapshot.words.ranked(weights, snapshot.numbers(books), _MOST_READ))
-    passages += islice(snapshot.containing(title, books), _MOST_READ * (not book))
+    passages += islice(snapshot.containing(title, books), 2 * _MOST_READ * (not book))
     if book and (not books or book in books):
         passages += (
-            p for p in islice(snapshot.span(snapshot.stored(book).rows), _MOST_READ) if _is_about_it(p, title, book)
+            p for p in islice(snapshot.span(snapshot.stored(book).rows), _MOST_READ) if _is_its_preface(p, book)
         )
     near = Wanted([*wanted.words, min(names, key=len)], snapshot)
+    name = "|".join(map(re.escape, names))
+    tells_of_it = re.compile(f"(?:{name}).{{0,8}}{_MAKING}|{_MAKING}.{{0,6}}(?:{name})|[著着](?:{name})")
     weighed = []
     for passage in {passage.row: passage for passage in passages}.values():
-        for stretch in nearest([whole(passage)], near, _ROOM):
-            ties = any(name in stretch.key for name in names) + 2 * _is_about_it(passage, title, book)
-            # A list of titles or of contents says nothing of any.
+        is_about_it = _is_its_preface(passage, book)
+        # A herbal or a manual may give each earlier book a notice: 《千金方》三十卷, 《证类本草》 时珍曰.
+        if notice := re.search(rf"《{re.escape(title)}》\s?\w{{1,4}}[卷曰]", fold(passage.text)):
+            told = opening([Stretch(passage, notice.start(), len(passage.text))], _ROOM)
+            weighed += ((wanted.share(stretch.key) + _ITS_OWN, stretch) for stretch in told)
+        for stretch in () if notice else nearest([whole(passage)], near, _ROOM):
+            share = wanted.share(stretch.key)
+            # A list of titles says nothing of any, nor does a recipe that only credits its source.
             is_prose = stretch.text.count("《") + stretch.text.count(" ") <= _MOST_LISTED
-            if ties and is_prose and (share := wanted.share(stretch.key)) > _LEAST_SHARE * bool(book):
-                weighed.append((share + _NAMES_IT * ties, stretch))
+            tells = bool(tells_of_it.search(stretch.key)) or (is_about_it and share > _LEAST_SHARE)
+            if is_prose and tells:
+                weighed.append((share + _ITS_OWN * is_about_it, stretch))
     weighed.sort(key=lambda pair: -pair[0])
     return [stretch for worth, stretch in weighed[:_MOST_SHOWN] if worth >= _NEARLY * weighed[0][0]]
 
 
-def _is_about_it(passage: Passage, title: str, book: Book | None) -> bool:
-    """Whether it stands in the book's own preface, or in a notice of it."""
-    if passage.book == book:
-        return passage.front_matter or "序" in passage.heading
-    return title in key(passage.heading) or bool(re.match(rf"{re.escape(title)}\w{{1,4}}[卷曰]", passage.key))
+def _is_its_preface(passage: Passage, book: Book | None) -> bool:
+    return passage.book == book and (passage.front_matter or passage.heading.endswith(("序", "疏")))

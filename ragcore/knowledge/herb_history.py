@@ -20,7 +20,7 @@ _ANSWERS = 0.3
 def herb_stages(accounts: Sequence[Account], wanted: Wanted) -> list[Stage]:
     """Each book's entry; and for a period that has none, what a later herbal quotes from it."""
     found = _landmarks(accounts)
-    stages, taste = [], ""
+    stages, taste, poison = [], "", ""
     for account in found:
         entry = account.entry
         same = set(entry.taste) - set("，、性气") == set(taste) - set("，、性气")
@@ -28,6 +28,9 @@ def herb_stages(accounts: Sequence[Account], wanted: Wanted) -> list[Stage]:
         is_own = bool(entry.taste) and "《" not in account.part(entry.nature)[0].text
         change = "" if not is_own else "性味同前" if same else f"性味{'改' * bool(taste)}记为{entry.taste}"
         taste = entry.taste if is_own else taste
+        # An old book's 无毒 is no assurance, so it is quoted and never repeated.
+        if is_own and entry.toxicity not in ("", "无毒", poison):
+            change, poison = f"{change}，记为{entry.toxicity}", entry.toxicity
         nature, uses = account.part(entry.nature), account.part(entry.uses)
         overlap = any(part.overlaps(other) for part in nature for other in uses)
         is_of_taste = wanted and any(word in "".join(wanted.words) for word in "性味寒温")

@@ -62,7 +62,13 @@ def _run(sentences: Sequence[Stretch]) -> Stretch:
     return joined(sentences[:kept])[0]
 
 
-def first_use(word: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> Stretch | None:
+def _is_preface(passage: Passage) -> bool:
+    return passage.front_matter or passage.heading.endswith(("序", "论集"))
+
+
+def first_use(
+    word: str, snapshot: Snapshot, books: Sequence[Book] = (), *, of_a_preface: bool = False
+) -> Stretch | None:
     """The first sentence that has the word, and not only its characters on both sides of a comma."""
-    passages = (p for p in islice(snapshot.containing(word, books), 2 * _MOST_READ) if not p.front_matter)
+    passages = (p for p in islice(snapshot.containing(word, books), 2 * _MOST_READ) if _is_preface(p) == of_a_preface)
     return next((s for s in sentences_of(map(whole, passages)) if word in fold(s.text)), None)

@@ -24,9 +24,9 @@ LEEWAY = 20
 def judged_in(question: str) -> list[Physician]:
     """The earlier physicians of whom the question asks what the first one thinks."""
     text = fold(question)
-    first, *others = names_in(text) or [None]
-    if not (first and others and _judges(text[first.end : others[0].start])):
+    if len(names := names_in(text)) < 2 or not _judges(text[names[0].end : names[1].start]):
         return []
+    first, *others = names
     return list(dict.fromkeys(name.meaning for name in others if CANON < name.meaning.year < first.meaning.year))
 
 
@@ -74,6 +74,12 @@ def _books_and_topics(
     named = [Topic("term", other.name, tuple(sorted(other.names, key=len)), said=other.name) for other in judged[:2]]
     named += [Topic("term", book.title, (key(book.title),), said=book.title) for book in discussed]
     return books, [*(topic for topic in topics if topic.said), *named]
+
+
+def names_a_later_man(text: str) -> bool:
+    """By his usual name or a long one, since a short one may be a common word (元素, 大明)."""
+    named = ((name.meaning, text[name.start : name.end]) for name in names_in(text))
+    return any(man.year > CANON and (len(name) > 2 or name == man.names[0]) for man, name in named)
 
 
 def has_a_history(rest: str, topics: list[Topic]) -> bool:

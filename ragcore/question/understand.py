@@ -6,12 +6,11 @@ from ..books import Book
 from ..lexicon import lexicon
 from ..lexicon.everyday import things_by_name
 from ..lexicon.landmarks import sets_named
-from ..lexicon.physicians import physicians_in
 from ..regex import regex
 from ..store import Snapshot
 from ..text import key, squeeze
 from . import classify, compound, unknown
-from .authors import has_a_history, where_to_look
+from .authors import has_a_history, names_a_later_man, where_to_look
 from .everyday import asks_of_a_season, read_everyday
 from .exam import exam_intent
 from .intent import Intent, Kind, Scope, Topic
@@ -41,6 +40,7 @@ _NEEDS = {
 _OF_A_CLAUSE = (Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.REFERENCE)
 # Asked of a group (温病三宝), these are answered by setting its members side by side.
 _OF_A_GROUP = (Kind.GENERAL, Kind.MEANING, Kind.RELATIVES, Kind.CLOSED_SET, Kind.INDICATION, Kind.FORMULA_LIST)
+_OF_A_MAN = (Kind.COMMENTARY, Kind.GENERAL, Kind.CAUSE, Kind.CASE_RECORD)
 # The last characters of what is done with a formula: 喝, 评价, 解释, 批评.
 _VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
 # A kind that was not the likeliest stands in for it only with these odds.
@@ -70,13 +70,14 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     modern_odds = scopes[Scope.MODERN] + scopes[Scope.PASSING]
     # What names a book, commentator, formula, point or doctrine is of no other field, but may be about a drug.
     is_named = any(t.said and t.kind in ("formula", "point", "doctrine", "saying") for t in topics)
-    if references.books or is_named or (kind == Kind.COMMENTARY and physicians_in(sentence.text)):
+    if references.books or is_named or (kind in _OF_A_MAN and topics and names_a_later_man(sentence.text)):
         scopes[Scope.OTHER] = 0.0
         scopes[Scope.MODERN] *= bool(modern_words or unknown.unfamiliar_places(sentence, snapshot))
     is_of_the_books = references.clauses or (kind == Kind.MEANING and is_in_glossary(sentence.question, sentence.text))
     kind, topics, where = where_to_look(sentence, kind, topics, references, snapshot)
     # 人痘接种 has a modern word, and a history in the old books.
     is_of_the_books = is_of_the_books or (kind == Kind.HISTORY and has_a_history(sentence.text, []))
+    described = tuple(key(title) for title in references.missing if title not in where.missing)
     is_list = kind == Kind.FORMULA_LIST and _WHICH_FORMULAS.search(key(sentence.question))
     everyday = None if books or references.books or references.missing or is_list else read_everyday(sentence)
     is_of_home = (everyday and (everyday.things or any(t.kind == "complaint" for t in topics))) or asks_of_a_season(
@@ -100,8 +101,8 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         asks=frozenset({kind, *also}),
         sureness=odds.get(kind, 1.0),
         topics=tuple(topics),
-        phrases=tuple(key(stretch.text) for stretch in sentence.wide_stretches),
-        classical_phrases=sentence.classical_phrases,
+        phrases=(*described, *(key(stretch.text) for stretch in sentence.wide_stretches)),
+        classical_phrases=(*described, *sentence.classical_phrases),
         books=tuple(books or where.books or dict.fromkeys(section.book for section in where.sections[:1])),
         sections=tuple(where.sections),
         clauses=references.clauses,

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ...answers.draft import Draft
 from ...books import Book
 from ...lexicon.physicians import CANON, Physician, physician, physicians_in, usual_name
-from ...question.authors import judged_in
+from ...question.authors import judged_in, names_a_later_man
 from ...question.intent import Intent, Kind, Topic
 from ...question.own_words import own_words
 from ...regex import regex
@@ -71,7 +71,7 @@ def _commented(intent: Intent) -> dict[str, Any] | None:
     by_name = by_name or (
         intent.kind in (Kind.GENERAL, Kind.CAUSE)
         and all(book.comments_on and book.genre == "commentary" for book in intent.books)
-        and any(known.year > CANON for known in physicians_in(intent.question))
+        and names_a_later_man(key(intent.question))
     )
     # How 内经 explains insomnia is asked of the canon itself.
     of_the_canon = intent.books and all(book.is_canon for book in intent.books) and not physicians_in(intent.question)
@@ -127,7 +127,7 @@ def commentators(context: Context, question: str) -> Draft:
         return bool(draft), draft.fit == "direct", len(saying) > 3 or f"{saying}者" in comments, point.share(comments)
 
     best = max(drafts, key=worth, default=Draft())
-    may_be_partial = intent.kind not in (Kind.GENERAL, Kind.CAUSE) and (of_commentaries or judged)
+    may_be_partial = not (later and intent.kind in (Kind.GENERAL, Kind.CAUSE)) and (of_commentaries or judged)
     return best if best.fit == "direct" or may_be_partial else Draft()
 
 

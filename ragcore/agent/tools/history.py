@@ -100,7 +100,9 @@ def _first_use(word: str, context: Context) -> Draft:
         return Draft()
     titles = Wanted(("内经" if book.genre == "theory" and book.is_canon else book.title for book in named), snapshot)
     remarks = origin_remarks(Topic("term", word, (word,)), titles, (), snapshot, context.books)
-    return lay_out_first_use(word, {book: first_use(word, snapshot, [book]) for book in named}, earliest, remarks)
+    uses = {book: first_use(word, snapshot, [book]) for book in named}
+    prefaces = (first_use(word, snapshot, [book], of_a_preface=True) for book in named if not uses[book])
+    return lay_out_first_use(word, uses, list(filter(None, prefaces)), earliest, remarks)
 
 
 def _under_its_own_name(topic: Topic, subject: str) -> Topic:
