@@ -62,7 +62,7 @@ def mentions_of(
         # A herbal or a manual may give each earlier book a notice: 《千金方》三十卷, 《证类本草》 时珍曰.
         if notice := re.search(rf"《{re.escape(title)}》\s?\w{{1,4}}[卷曰]", fold(passage.text)):
             told = opening([Stretch(passage, notice.start(), len(passage.text))], _ROOM)
-            weighed += ((wanted.share(stretch.key) + _ITS_OWN, stretch) for stretch in told)
+            weighed += ((wanted.share(stretch.key) + 2 * _ITS_OWN, stretch) for stretch in told)
         for stretch in () if notice else nearest([whole(passage)], near, _ROOM):
             share = wanted.share(stretch.key)
             # A list of titles says nothing of any, nor does a recipe that only credits its source.
