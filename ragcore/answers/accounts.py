@@ -21,7 +21,7 @@ _ROOM, _RECIPE_ROOM, _SHORTEST, _LONGEST = 60, 110, 9, 150
 _ANSWERS, _TO_THE_POINT, _WORTH_SHOWING = 0.7, -0.3, -4.0
 # What a statement loses for each quotation already taken from its book, and gains by being of the sort wanted.
 _SAME_BOOK, _WANTED = 0.6, 1.3
-# A complaint's later names are looser, and the reader was told only the first.
+# A complaint's later names are looser, and a section on it explains more than a herbal's one line.
 _NAMING = 2.5
 _SAYS, _MENTION = "古书的说法", "古书顺带提到"
 Screen = Callable[[Quote], bool]
@@ -53,7 +53,7 @@ def _chosen(
     def worth(statement: Statement) -> float:
         is_wanted = _explains(statement) if why or len(taken) == len(shown) else _treats(statement)
         same = sum(quote.passage.book == statement.passage.book for quote in taken)
-        naming = statement.features.get("names", 0)
+        naming = statement.features.get("names", 0) + statement.features["heading"] / 2
         return statement.worth + _WANTED * is_wanted + _NAMING * naming - _SAME_BOOK * same
 
     while left:

@@ -29,7 +29,7 @@ def lay_out_kinds(topic: Topic, kinds: Kinds) -> Draft:
     if len(rows) < 2:
         summary += f"书中按不同的表现，用{listed(match.formula for match in matches)}。"
         return Draft(claims, summary, matches=fitting, gaps=gaps)
-    likeliest = "；所述较像第一种" * kinds.is_sorted
+    likeliest = f"；所述较像第一种（{matches[0].formula}）" * kinds.is_sorted
     summary += f"{topic.name}常见的有下面几种，各有各的方{likeliest}。说出还有哪些表现，可以再细分。"
     table = Table({"kind": "类型", "signs": "怎样辨认", "formula": "方"}, rows)
     return Draft(claims, summary, notes=(_USAGE,), table=table, matches=fitting, gaps=gaps)

@@ -76,7 +76,9 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
     found = matching.match_case(case, snapshot, books, screen, without=taken or ())
     # A student who asks what comes next means one clause, which a search finds better than a loose match.
     if intent.kind == Kind.NEXT_STEP and not found.is_one_clause and (is_study(intent) or not found.is_sure):
-        return Draft()
+        # Someone who describes a complaint and what failed (褪黑素也不管用) still asks about the complaint.
+        told = [topic for topic in case.complaints[:1] if not (topic.said or taken or is_study(intent))]
+        return _of_complaint(context, told[0], book) if told else Draft()
     if found.misses_the_complaint and not taken:
         kinds = _of_complaint(context, case.complaints[0], book, likeliest=found.matches[: found.is_sure])
         if kinds or found.confidence < matching.SURE:

@@ -14,7 +14,7 @@ from ...lexicon.usage import Picture, pictures_of
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Intent, Topic
 from ...regex import regex
-from ...search.headings import heading_fit, is_for_others, is_in_other_setting
+from ...search.headings import heading_fit, heading_key, is_for_others, is_in_other_setting
 from ...store import Snapshot
 from ...text import fold, key
 from ...text.formula_names import name_key, name_stem
@@ -32,7 +32,7 @@ _CLAUSES_TRIED, _LEAST_SHARED, _FULLY_DESCRIBED = 30, 2, 3
 # How far a clause must be about the complaint: by naming it, or by the heading above it.
 _ON_TOPIC, _OWN_SECTION = 0.8, 0.6
 # A formula's chief use is told within so many characters.
-_OPENING, _SHORTEST_CLAUSE = 16, 7
+_OPENING, _SHORTEST_CLAUSE, _TELLING_CLAUSE = 16, 7, 20
 
 # In log odds. A clause below this is about some other illness, and its kind is better left out.
 _LEAST_WORTH = -2.3
@@ -193,7 +193,8 @@ class _Search:
 
     def _is_unusable(self, clause: Clause) -> bool:
         is_scrap = len(key(clause.text)) < _SHORTEST_CLAUSE or _NO_CLAUSE.search(fold(clause.text))
-        return bool(is_scrap) or self._is_elsewhere(clause)
+        is_index = "百病主治" in heading_key(clause.passage.section)
+        return bool(is_scrap) or is_index or self._is_elsewhere(clause)
 
     def _is_elsewhere(self, clause: Clause) -> bool:
         """Whether it treats the complaint only in childbed, in smallpox, or the like."""
@@ -211,7 +212,8 @@ class _Search:
             fame = 2 * bool(known_formula(clause.formula)) + log(len(self._clauses[clause.formula]))
             about = 4 * aboutness(clause, self._topic) + 3 * judged[clause].worth
             fitting = 0.3 * profiles().weight(has & expected) - 0.4 * len(has - expected)
-            return about + fitting + fame + 0.4 * quality(clause)
+            is_curt = len(key(clause.text)) < _TELLING_CLAUSE
+            return about + fitting + fame + 0.4 * quality(clause) - 2 * is_curt
 
         fit = (clause for clause in clauses if self._is_to_the_point(judged[clause]))
         best = sorted(fit, key=worth, reverse=True)[:_CLAUSES_TRIED]

@@ -20,7 +20,7 @@ from .recall import from_books
 SHOWN = 3
 # With this confidence the matches are a direct answer.
 SURE = 0.8
-_NEARLY_ALL = 0.8
+_NEARLY_ALL, _UNLIKELY = 0.8, 0.45
 _FORMULAS_TRIED = 40
 # Past this, the findings are plainly of heat or of cold, and a formula for the other is no runner-up.
 _PLAIN_HEAT = 3.0
@@ -65,7 +65,8 @@ class Matching(Struct, frozen=True):
     def misses_the_complaint(self) -> bool:
         """Whether few findings only describe one complaint, for which the books hardly give these formulas."""
         case = self.case
-        if not case.complaints or (len(case.findings.signs) >= _PLAINLY_A_CASE and not case.tells_one_complaint):
+        is_a_case = len(case.findings.signs) >= _PLAINLY_A_CASE * (1 + (self.confidence < _UNLIKELY))
+        if not case.complaints or (is_a_case and not case.tells_one_complaint):
             return False
         on_it = sum(aboutness(match.clause, case.complaints[0]) > 0 for match in self.matches)
         return on_it < (1 if self.confidence >= SURE and not case.tells_one_complaint else SHOWN)
