@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # With this many clues, a question of that kind tells a case; with fewer, it tells one complaint.
 _FEWEST_CLUES = {Kind.CASE: 2, Kind.TREATMENT: 3.5, Kind.CAUSE: 4}
-_SHORTEST_CASE = 8
+_SHORTEST_CASE, _ONLY_A_NAME = 8, 10
 _SURE_OF_THE_COMPLAINT = 0.6
 _ONLY_GUESSED = "这个病症是从描述里猜的，不一定对；若不对，请说出病名，或哪里怎样不舒服。"
 # So few signs, in a question that the classifier is unsure of, mostly describe one complaint.
@@ -133,6 +133,9 @@ def _of_complaint(
         return is_too_harsh(f"{clause.formula}。{clause.text}", intent, snapshot, clause.passage.book)
 
     books = context.books_named(book)
+    if _is_by_a_classical_name(topic) and len(key(intent.question)) <= _ONLY_A_NAME:
+        # Whoever asks about 悬饮 means that, and not 支饮, which the lexicon keeps under the same complaint.
+        topic = replace(topic, terms=tuple(term for term in topic.terms if key(topic.said)[0] in term))
     kinds = kinds_of(topic, intent, snapshot, books, is_unfit, is_harsh, likeliest)
     # Two bare formulas, with no pattern to tell them apart, say less than the passages on the complaint.
     has_patterns = any(match.picture for match in kinds.matches)
@@ -162,8 +165,11 @@ def asks_as_a_student(intent: Intent, topic: Topic) -> bool:
     """By the books' own name, and with words of its own (痿证为什么独取阳明), which only a search can follow."""
     from ...safety.asker import is_study
 
-    is_classical = key(topic.said) in map(key, topic.spellings) and topic.said != topic.name
-    return is_study(intent) and (is_classical or topic.kind != "complaint")
+    return is_study(intent) and (_is_by_a_classical_name(topic) or topic.kind != "complaint")
+
+
+def _is_by_a_classical_name(topic: Topic) -> bool:
+    return key(topic.said) in map(key, topic.spellings) and key(topic.said) != key(topic.name)
 
 
 def _screen(context: Context) -> Screen:
