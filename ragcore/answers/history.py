@@ -35,7 +35,8 @@ def lay_out_history(
     claims = [Claim(quoted([remark], about), heading=_LOOKING_BACK) for remark in remarks]
     room = _ROOM - size(remarks)
     for number, stage in enumerate(stages):
-        cut = opening(stage.stretches, min(room // (len(stages) - number), _MOST_ROOM))
+        spare = (room - sum(later.least for later in stages[number:])) // (len(stages) - number)
+        cut = opening(stage.stretches, max(min(stage.least + spare, _MOST_ROOM), stage.least, 1))
         room -= size(cut)
         heading = f"{period_of(stage.year)} · {dated(stage.year)} · {stage.speaker or titled(stage.book)}"
         claims.append(Claim(quoted(cut, about, stage.speaker), stage.change, heading))

@@ -56,7 +56,7 @@ def mentions_of(
     near = Wanted([*wanted.words, min(names, key=len)], snapshot)
     name = "|".join(map(re.escape, names))
     tells_of_it = re.compile(f"(?:{name}).{{0,8}}{_MAKING}|{_MAKING}.{{0,6}}(?:{name})|[著着](?:{name})")
-    weighed = []
+    weighed: list[tuple[float, Stretch]] = []
     for passage in {passage.row: passage for passage in passages}.values():
         is_about_it = _is_its_preface(passage, book)
         # A herbal or a manual may give each earlier book a notice: 《千金方》三十卷, 《证类本草》 时珍曰.

@@ -16,7 +16,7 @@ from ..store.words import HEADING, TEXT
 from ..text import fold, key
 from .origins import first_use
 from .periods import books_by_period, period_of
-from .stretches import Stretch, Wanted, sentences_of, whole
+from .stretches import Stretch, Wanted, sentences_of, size, whole
 
 _WEIGHED, _MOST_STAGES = 24, 8
 _NAME, _SHORT, _GIST, _LONGEST = 7, 28, 90, 160
@@ -41,6 +41,8 @@ class Stage(Struct, frozen=True):
     # Whose words they are, and when, if the book quotes an earlier man.
     speaker: str = ""
     spoken: int | None = None
+    # How many characters must be shown to reach the words that make it a turning point.
+    least: int = 0
 
     @property
     def book(self) -> Book:
@@ -101,8 +103,11 @@ def _milestone(milestone: Milestone, snapshot: Snapshot, books: Sequence[Book]) 
         # A short sentence just before it, as a rule, names the subject.
         is_signed = "曰" in sentences[0].key[:_NAME]
         sentences[:0] = [s for s in lead if len(s.key) < _SHORT and s.end == sentences[0].start and not is_signed]
-        quoted = physician(milestone.speaker)
-        yield Stage(_paragraph(sentences), milestone.change, milestone.speaker, quoted.year if quoted else None)
+        quoted, paragraph = physician(milestone.speaker), _paragraph(sentences)
+        reach = next((n for n in range(1, 4) if key(milestone.words) in "".join(s.key for s in sentences[:n])), 1)
+        yield Stage(
+            paragraph, milestone.change, milestone.speaker, quoted.year if quoted else None, size(sentences[:reach])
+        )
 
 
 def _paragraph(sentences: Sequence[Stretch]) -> list[Stretch]:

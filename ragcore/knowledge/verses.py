@@ -13,7 +13,7 @@ _TITLES = "歌诗诀赋括"
 # Four lines or more of seven or of five characters, perhaps under a label; or a couplet of three.
 _LINE = r"(?:[\w□]、?){%d}(?:\([^()]*\))?[,。;?!\s]+"
 _RHYME = regex(rf"(?:[〔【]\w+[〕】]\s*)?(?<![\w、])(?:(?:{_LINE % 7}){{3,}}|(?:{_LINE % 5}){{4,}})|^\w{{3}} \w{{3}} ")
-_SEARCHED, _ROOM, _LEAST_SHARE = 30, 260, 0.3
+_SECTION_OPENING, _SEARCHED, _ROOM, _LEAST_SHARE = 3, 30, 260, 0.3
 # What it is worth, as a share of the words, to stand under the subject's own title.
 _ITS_OWN = 0.3
 
@@ -29,13 +29,17 @@ def find_verses(
     shelf = books or [stored.book for stored in snapshot.books if stored.book.genre in ("verse", "diagnosis")]
     rows = snapshot.words.ranked(titled, snapshot.numbers(books), _SEARCHED)
     rows += snapshot.words.ranked(weights, snapshot.numbers(shelf), _SEARCHED)
-    rows += (section.rows.start for section in snapshot.sections_about([subject]) if section.book in shelf)
+    sections = [section for section in snapshot.sections_about([subject]) if section.book in shelf]
+    rows += (row for section in sections for row in section.rows[:_SECTION_OPENING])
+    own = {section.path for section in sections}
     found = []
     for verse in (verse for passage in snapshot.passages(dict.fromkeys(rows)) for verse in _rhymes(passage)):
         title = key("".join(verse.passage.section[-2:]))
         share = wanted.share(title + verse.key)
         is_its_own = bool(subject) and subject in title
         worth = share + wanted.share(title + verse.key[:8]) + 0.5 * wanted.share(title) + is_its_own
+        # 滑脉 is better given by its own section than by 肿疡溃疡滑脉歌.
+        worth += verse.passage.section in own
         found.append((worth, share + _ITS_OWN * is_its_own, verse))
     return [(share, verse) for _, share, verse in sorted(found, key=lambda entry: -entry[0]) if share >= _LEAST_SHARE]
 

@@ -39,6 +39,9 @@ def where_to_look(
     missing = references.missing
     if kind == Kind.TREATMENT and sections and sections[0].book.genre == "acupuncture":
         kind = Kind.POINTS
+    if kind == Kind.CASE_RECORD and books and all(book.is_canon for book in books):
+        # The canon tells no cases.
+        kind = Kind.TREATMENT
     is_of_a_title = missing or any(key(book.title) in key(sentence.question) for book in books)
     if kind == Kind.HISTORY and is_of_a_title and not has_a_history(sentence.text, topics):
         kind = Kind.BOOK

@@ -162,6 +162,8 @@ def _kind_and_topics(
     if kinds and (kinds[0] in _OF_A_GROUP or odds[kinds[0]] < 0.5) and named.group:
         is_known_set = kinds[0] == Kind.CLOSED_SET and sets_named(sentence.question)
         kinds = kinds if is_known_set else [Kind.COMPARISON]
+    if kinds[:1] == [Kind.CAUSE] and sentence.text.startswith(("什么是", "什么叫")):
+        kinds = [Kind.GENERAL]
     for kind in kinds:
         if kind != Kind.COMPARISON:
             return kind, named.topics(kind)

@@ -111,7 +111,9 @@ def commentators(context: Context, question: str) -> Draft:
         speakers = {remark.speaker for remark in remarks}
         if not speakers.issuperset(asked) or (not asked and len(speakers) < 3):
             remarks += remarks_in_passing(clause, saying, snapshot, context.books or later)
-        subject = f"“{saying}”出自" * bool(saying and not clause.passage.clause) + clause.passage.address
+        # A later book may only be quoting the words.
+        verb = "出自" if clause.book.is_canon else "见于"
+        subject = f"“{saying}”{verb}" * bool(saying and not clause.passage.clause) + clause.passage.address
         drafts.append(lay_out_remarks(subject, clause, remarks, wanted, asked))
     for formula in () if intent.clauses else formulas[:1]:
         remarks = remarks_on_formula(formula.terms, snapshot, context.books)

@@ -39,8 +39,8 @@ _HAS = "(?:提到|提及|说到|讲到|写到|含有|包含|出现|带有)[了�
 _MENTIONING = regex(rf"{_HAS}(\w{{1,10}}?)(?:一词|[二两]?字)?的(?:条文|原文|句子)|哪[些几]条文?.?{_HAS}(\w{{1,10}})$")
 _MAY_ASK_A_VERSE = (Kind.GENERAL, Kind.CLOSED_SET, Kind.CHANNEL_POINTS, Kind.POINTS, Kind.SOURCE, Kind.COMPARISON)
 _ASKS_FOR_ALL = regex("哪[几三四五六七八九十]|各|分别|那一?段")
-_A_VERSE = regex("歌|[首病状类]诗|口诀|[下上后]一句|后面几句")
-_NAMES_FOR_A_VERSE = regex("[方汤头]*歌[诀括]?|口诀|顺口溜|[下上后]?[一几两]句|那首|背|唱|开头|篇")
+_A_VERSE = regex("歌|[首病状类]诗|[口脉]诀|[下上后]一句|后面几句")
+_NAMES_FOR_A_VERSE = regex("[方汤头]*歌[诀括]?|[口脉]诀|顺口溜|[下上后]?[一几两]句|那首|背|唱|开头|篇")
 _MOSTLY, _MOST_TERMS = 0.6, 4
 
 
