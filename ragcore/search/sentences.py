@@ -106,18 +106,25 @@ class Sentences:
 
     def echoes(self) -> tuple[Floats, Floats]:
         """How many other passages repeat a run of each sentence's words, and whether an older book's does."""
-        count = max(len(self._codes) - _SHARED_RUN + 1, 0)
-        runs = np.zeros(count, np.int64)
-        for offset in range(_SHARED_RUN):
-            runs = runs * 1_000_003 + self._codes[offset : offset + count]
-        sentence = self.sentence_at[:count]
+        sentence = self.sentence_at[: len(self._runs[1])]
         years = np.array([passage.book.year for passage in self.passages])[self.owner[sentence]]
-        _, same, repeats = np.unique(runs, return_inverse=True, return_counts=True)
+        _, same, repeats = self._runs
         earliest = np.full(len(repeats), years.max(initial=0))
         np.minimum.at(earliest, same, years)
         echoed = np.bincount(sentence, np.log(repeats[same]), len(self)) / self.lengths
         borrowed = np.bincount(sentence, earliest[same] < years, len(self)) / self.lengths
         return echoed.astype(np.float32), borrowed.astype(np.float32)
+
+    def count_runs(self, wanted: NDArray[np.uint32]) -> Floats:
+        """How many of these sorted `runs` each sentence has."""
+        distinct, same, _ = self._runs
+        is_wanted = wanted[np.searchsorted(wanted, distinct).clip(max=len(wanted) - 1)] == distinct
+        return np.bincount(self.sentence_at[: len(same)], is_wanted[same], len(self)).astype(np.float32)
+
+    @cached_property
+    def _runs(self) -> tuple[NDArray[np.uint32], Indices, Indices]:
+        """The distinct runs, which of them begins at each character, and how often each occurs."""
+        return np.unique(runs(self.text), return_inverse=True, return_counts=True)
 
     @cached_property
     def _characters(self) -> tuple[Vectors, Indices]:
@@ -134,6 +141,15 @@ class Sentences:
         for column, count in enumerate(counts.tolist()):
             sums[:count] += vectors.take(places[starts[:count] + column], axis=0)
         return sums[np.argsort(order)]
+
+
+def runs(text: str) -> NDArray[np.uint32]:
+    """A checksum of the few characters that begin at each place."""
+    codes, count = _codes(text).astype(np.uint32), max(len(text) - _SHARED_RUN + 1, 0)
+    checksums = np.zeros(count, np.uint32)
+    for offset in range(_SHARED_RUN):
+        checksums = checksums * np.uint32(1_000_003) + codes[offset : offset + count]
+    return checksums
 
 
 def _codes(text: str) -> NDArray[np.int64]:

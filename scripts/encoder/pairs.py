@@ -10,6 +10,7 @@ from pathlib import Path
 from ragcore.books import Passage
 from ragcore.books.headings import subject
 from ragcore.lexicon import lexicon
+from ragcore.lexicon.famous import famous_lines
 from ragcore.lexicon.glossary import glossed_words, senses_of
 from ragcore.lexicon.renderings import renderings_in
 from ragcore.text import key, sentences
@@ -35,12 +36,7 @@ def translations(archive: Path) -> tuple[list[Pair], list[Pair]]:
 
 
 def questions() -> Iterator[Pair]:
-    """Model-written questions, each with the sentence that answers it, as the model remembered it."""
-    for path in sorted(Path(__file__).with_name("questions").glob("*.txt")):
-        for line in path.read_text("utf-8").splitlines():
-            if not line.startswith("#"):
-                sentence, *asked = (part.strip() for part in line.split("|"))
-                yield from ((question, sentence) for question in asked if question)
+    return ((question, line) for line, asked in famous_lines() for question in asked)
 
 
 def renderings(passages: list[Passage]) -> Iterator[Pair]:

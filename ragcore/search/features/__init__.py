@@ -25,7 +25,7 @@ def measure(intent: Intent, sentences: Sentences, snapshot: Snapshot, known: Kno
         "resemblance": meaning | resemblance.like_words(intent, sentences),
         "words": resemblance.words(intent, sentences, snapshot),
         "topic": subject(intent.topics, sentences),
-        "form": form.form(sentences) | form.as_asked(intent, sentences),
+        "form": form.form(sentences) | form.as_asked(intent, sentences) | form.well_known(sentences),
         "source": setting.source(intent, sentences, known.named),
         "facts": setting.facts(known, sentences),
         "question": setting.question(intent),

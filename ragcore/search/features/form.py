@@ -4,10 +4,13 @@ import re
 
 import numpy as np
 
+from ...compiled import compiled
+from ...lexicon.famous import famous_lines
 from ...question.intent import Intent, Kind
 from ...regex import regex
 from ...store import Snapshot
-from ..sentences import Features, Floats, Sentences
+from ...text import key
+from ..sentences import Features, Floats, Sentences, runs
 
 _MOST_LOOKED_UP, _FAMOUS_CHARS, _MOST_FAMOUS = 20, 9, 12
 _FORMS = {
@@ -58,6 +61,21 @@ def as_asked(intent: Intent, sentences: Sentences) -> Features:
         "as asked before": sentences.shifted(count, -1).clip(max=2) / 2,
         "as asked in passage": np.log1p(np.add.reduceat(count, sentences.firsts))[sentences.owner] / 2,
     }
+
+
+def well_known(sentences: Sentences) -> Features:
+    """A broad question has a hundred answers, and wants the one that is taught."""
+    count = sentences.count_runs(np.frombuffer(_famous_runs(), np.uint32))
+    return {
+        "well known": count / sentences.lengths,
+        "well-known words": np.log1p(count) / 2,
+        "well known in passage": sentences.best_of_passage(np.log1p(count) / 2),
+    }
+
+
+@compiled
+def _famous_runs() -> bytes:
+    return np.unique(runs("".join(key(line) for line, _ in famous_lines()))).tobytes()
 
 
 def fame(sentences: Sentences, promise: Floats, snapshot: Snapshot) -> Floats:
