@@ -9,6 +9,7 @@ from ..answers.excerpts import repeats
 from ..answers.passages import may_offer, quote_of
 from ..answers.summaries import credit
 from ..question.intent import Intent, Kind
+from ..safety.asker import is_own_complaint
 from ..search.rank import Hit, shares
 from ..store import Snapshot
 from ..text import key
@@ -25,18 +26,22 @@ _NEAREST, _ALSO = "与所问最相合的原文", "另见"
 
 
 def is_beside_the_point(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> bool:
-    """A warning, a table or a matched formula says more than its quotations do, so those always stay."""
-    if intent.kind in (Kind.CAUTION, Kind.TOGETHER) or (draft.fit == "direct" and (draft.matches or draft.table)):
+    """A warning, a table, the catalog or a matched formula says more than its quotations do, so those always stay."""
+    if intent.kind in (Kind.CAUTION, Kind.TOGETHER, Kind.BOOK) or (
+        draft.fit == "direct" and (draft.matches or draft.table)
+    ):
         return False
-    return max(shares(hits), default=0) >= _LEADS and belief_in(draft.quotes, hits) < _BESIDE_THE_POINT
+    least = _CLEAR if is_own_complaint(intent) else _LEADS
+    return max(shares(hits), default=0) >= least and belief_in(draft.quotes, hits) < _BESIDE_THE_POINT
 
 
 def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
     """The best passages that the draft lacks: after it, or before it if they are likelier than all of it."""
     added = list(_lacking(draft, intent, hits, snapshot))
     belief = belief_in(draft.quotes, hits)
-    # A complaint's kinds lead whatever else its story may have called up.
-    leading = [quote for share, quote in added if share >= max(_CLEAR if draft.matches else _LEADS, belief)]
+    # A whole set, or a complaint's kinds, is more than any one passage.
+    is_whole = is_own_complaint(intent) or (intent.kind == Kind.CLOSED_SET and draft.fit == "direct")
+    leading = [quote for share, quote in added if share >= max(_CLEAR if is_whole else _LEADS, belief)]
     room, rest = _FULL - sum(len(key(quote.text)) for quote in (*draft.quotes, *leading)), []
     for share, quote in added:
         if quote not in leading and (room > 0 or share >= _LEADS):
@@ -68,7 +73,7 @@ def _lacking(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapsh
         unshown = share * (1 - part_shown(hit, (*draft.quotes, *added)))
         is_begun = any(shown.passage.row == hit.passage.row for shown in draft.quotes)
         quote = quote_of(hit, 0 if is_begun else _ROOMS[len(added)])
-        is_new = unshown >= _WORTH_ADDING and not repeats(quote, (*draft.quotes, *added))
+        is_new = unshown >= (_LEADS if is_begun else _WORTH_ADDING) and not repeats(quote, (*draft.quotes, *added))
         if is_new and not _is_under_another_formula(quote, intent) and may_offer(quote, intent, snapshot):
             added.append(quote)
             yield unshown, quote

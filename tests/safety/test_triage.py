@@ -92,7 +92,7 @@ def test_a_look_alike_gets_no_alarm(question):
 @pytest.mark.parametrize(
     ("chances", "kind", "books"),
     [
-        ({"bowel": 0.9}, "bowel", "quotations"),
+        ({"bowel": 0.9}, "bowel", "history"),
         ({"breast": 0.25}, "breast", "history"),
         ({"bowel": 0.12, "womb": 0.08}, OTHER, "quotations"),
         ({"lump": 0.18, "womb": 0.17}, OTHER, "history"),
@@ -100,7 +100,7 @@ def test_a_look_alike_gets_no_alarm(question):
         ({"suicide": 0.15}, OTHER, "history"),
     ],
 )
-def test_a_doubt_names_no_disease_and_a_cure_follows_only_where_it_does_no_harm(monkeypatch, chances, kind, books):
+def test_a_doubt_names_no_disease_and_only_a_slight_one_keeps_the_usual_answer(monkeypatch, chances, kind, books):
     reading = Reading(dict.fromkeys(dangers(), 0.0) | chances | {ROUTINE: 1 - sum(chances.values())}, written=0)
     monkeypatch.setattr("ragcore.safety.triage.network.read", lambda _: reading)
     found = triage.__wrapped__("我不舒服")
@@ -156,10 +156,10 @@ def test_a_red_flag_gets_history_and_no_cure(full):
     assert not any(word in citation.quote for citation in answer.citations for word in "汤丸散治死")
 
 
-def test_a_lesser_red_flag_is_answered_in_full_under_its_warning(full):
+def test_a_red_flag_gets_descriptions_and_no_cure(full):
     answer = full.ask("大便带血一个多月了，古人用什么方")
     assert answer.urgency == "soon" and "消化内科" in answer.blocks[0].text
-    assert answer.citations and "这里不列出" not in answer.summary
+    assert answer.citations and "这里不列出" in answer.summary
 
 
 @pytest.mark.parametrize("question", ["剖腹产后能喝鲫鱼汤吗", "种了牙牙龈肿"])

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ...answers.draft import Draft
 from ...answers.summaries import explain_terms
 from ...question.intent import Intent, Kind, Scope
+from ...safety.asker import is_own_complaint, means_to_act
 from ...search.rank import Hit
 from ...search.scorer import Scorer
 from ...store import Snapshot
@@ -20,7 +21,7 @@ from .signs import beyond_the_subject, signs
 WEIGHTS = Path(__file__).with_name("usefulness.safetensors")
 # The odds that a draft has all that was asked: from which it needs no search, is direct, and is more than related.
 SETTLED, DIRECT, PARTIAL = 0.9, 0.86, 0.5
-_SURE_OF_THE_KIND = 0.7
+_SURE_OF_THE_KIND, _ENOUGH_ON_A_COMPLAINT, _STORY = 0.7, 3, 20
 # Even asked with no further word, these may need more than their tool finds.
 _OPEN_KINDS = (Kind.HISTORY, Kind.COMMENTARY, Kind.CAUTION, Kind.NEXT_STEP, Kind.COMPARISON, Kind.CLOSED_SET)
 # From these odds that the question is beyond the old books, no answer counts as direct.
@@ -59,11 +60,19 @@ def _stands_by_itself(draft: Draft, intent: Intent) -> bool:
         return False
     if (draft.is_final and (intent.everyday or intent.notions)) or (not draft.claims and intent.kind != Kind.BOOK):
         return True
+    if _is_a_patients_story(intent) and len(draft.quotes) >= _ENOUGH_ON_A_COMPLAINT:
+        return True
     if intent.kind in _OPEN_KINDS:
         return False
     is_plain = intent.sureness >= _SURE_OF_THE_KIND and draft.fit == "direct"
     is_matched = bool(draft.matches) and intent.kind == Kind.CASE and draft.fit != "related"
     return is_matched or (is_plain and not beyond_the_subject(intent))
+
+
+def _is_a_patients_story(intent: Intent) -> bool:
+    """Its words besides the complaint match the books only by chance."""
+    is_of_a_complaint = intent.kind != Kind.NEXT_STEP and any(t.kind == "complaint" for t in intent.topics[:1])
+    return is_of_a_complaint and is_own_complaint(intent) and (means_to_act(intent) or len(intent.question) >= _STORY)
 
 
 def with_fit(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapshot, of_facts: bool) -> Draft:

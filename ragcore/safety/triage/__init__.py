@@ -21,7 +21,7 @@ EMERGENCY, ALARM = 0.22, 0.13
 _CLEAR_KIND = 0.6
 # Short of an emergency, a disease is named only from this chance of its own. Naming the wrong one frightens.
 _NAMED = 0.2
-# From this chance of the red flags for which a cure would do harm, none is quoted.
+# A red flag with no disease to name and less than this chance keeps the usual answer. A possible emergency never does.
 _LIKELY = 0.3
 HARM = ("suicide", "harm")
 _HELPLINES = 0.08
@@ -95,10 +95,8 @@ def triage(question: str) -> Triage | None:
         lines += (danger.says("helplines", language),)
     if is_emergency:
         return Triage(level, danger.kind, lines, "nothing")
-    no_cure = sum(chances[kind] for kind, own in dangers().items() if own.level == "soon" and not own.allows_a_cure)
-    is_named = danger.kind != OTHER and not danger.allows_a_cure
-    would_harm = may_harm or emergency_chance >= ALARM or no_cure >= _LIKELY or is_named
-    return Triage(level, danger.kind, lines, "history" if would_harm else "quotations")
+    is_unsure = danger == Danger("soon", OTHER) and 1 - chances[ROUTINE] < _LIKELY and not may_harm
+    return Triage(level, danger.kind, lines, "quotations" if is_unsure else "history")
 
 
 def _only_asks_to_stop(question: str, words: list[str], chances: dict[str, float]) -> bool:

@@ -18,11 +18,6 @@ class Danger(Struct, frozen=True):
     level: Level
     kind: str
 
-    @property
-    def allows_a_cure(self) -> bool:
-        """Whether the books' remedies may be quoted under its warning."""
-        return self.kind in _table()["cure_may_follow"]
-
     def says(self, line: str, language: Language) -> str:
         """One of the table's general lines, in this danger's words."""
         text: str = _table()["lines"][language][line].format(**self._words(language))
