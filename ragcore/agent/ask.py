@@ -27,7 +27,7 @@ from .context import Context
 from .events import Event, GateVerdict, Step, Text
 from .extractive import ExtractivePolicy
 from .further import FurtherPolicy
-from .gates.need import Reply, immediate_reply, in_place_of_an_answer, refusal
+from .gates.need import Reply, immediate_reply, in_place_of_an_answer, reconsidered, refusal
 from .policy import Policy
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def _answer(request: Request) -> Generator[Event, None, Answer]:
         unusable = Note("model_setup", f"已改用摘录模式：{error}。")
     with request.open_library() as snapshot:
         books = request.choose_books(snapshot)
-        intent = understand(request.question, snapshot, books)
+        intent = reconsidered(understand(request.question, snapshot, books), snapshot)
 
         def attempt(policy: Policy, remark: str = "") -> Generator[Event, None, Answer]:
             context = Context(snapshot, intent, books, reranker=request.reranker, open_ended=policy.mode == "model")

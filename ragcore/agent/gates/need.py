@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...answers.as_read import WHAT_WOULD_WORK
 from ...question.intent import Intent, Scope
@@ -12,8 +13,11 @@ from ...question.unknown import in_library
 from ...safety.triage import HARM, triage
 from ...safety.warnings import plan_warnings
 from ...safety.wordlists import is_english
+from ...search.pipeline import search
 from ...store import Snapshot
 
+# The odds that a question is on another subject; and the best passage's score, in log odds.
+_IN_DOUBT, _ANSWERED, _UNANSWERED = (0.3, 0.97), 3.5, -0.3
 _BEYOND = {
     Scope.MODERN: "这个问题涉及现代医学（药物、检查、手术等），古籍里没有答案，请咨询医生或药师。",
     Scope.OTHER: "这个问题看来与中医古籍无关，tcm 无法回答。若确与古籍有关，可换个说法，或用 tcm search 查找。",
@@ -37,6 +41,17 @@ def immediate_reply(question: str) -> Reply | None:
         warnings = [] if danger.kind in HARM else plan_warnings(question)
         return Reply("emergency", "\n".join([*danger.lines, *warnings]))
     return None
+
+
+def reconsidered(intent: Intent, snapshot: Snapshot) -> Intent:
+    """Where its words leave it in doubt whether a question is on another subject (风水怎么治), the books decide."""
+    if intent.beyond != Scope.OTHER or intent.modern_words or not _IN_DOUBT[0] <= intent.beyond_odds < _IN_DOUBT[1]:
+        return intent
+    best = max((hit.score for hit in search(intent, (), snapshot, 1).hits), default=_UNANSWERED)
+    if best >= _ANSWERED:
+        return replace(intent, beyond_odds=0.0)
+    is_on_nothing = best <= _UNANSWERED and all(topic.kind == "term" for topic in intent.topics)
+    return replace(intent, beyond_odds=1.0) if is_on_nothing else intent
 
 
 def refusal(intent: Intent, snapshot: Snapshot, *, by_words: bool) -> Reply | None:
