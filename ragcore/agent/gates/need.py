@@ -49,7 +49,7 @@ def reconsidered(intent: Intent, snapshot: Snapshot) -> Intent:
         return intent
     best = max((hit.score for hit in search(intent, (), snapshot, 1).hits), default=_UNANSWERED)
     if best >= _ANSWERED:
-        return replace(intent, beyond_odds=0.0)
+        return replace(intent, beyond_odds=0.0, modern_odds=0.0)
     is_on_nothing = best <= _UNANSWERED and all(topic.kind == "term" for topic in intent.topics)
     return replace(intent, beyond_odds=1.0) if is_on_nothing else intent
 
