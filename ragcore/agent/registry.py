@@ -110,6 +110,9 @@ def tool(name: str, plan: Plan | None = None, *, alone: bool = False) -> Callabl
 
 def planned_calls(intent: Intent) -> list[tuple[str, Mapping[str, Any]]]:
     """The fact tools that are meant for this question, each with its arguments."""
+    if intent.options:
+        # Its options are weighed, whatever its stem is about.
+        return []
     planned = ((name, tool.plan(intent)) for name, tool in TOOLS.items() if tool.plan)
     calls = [(name, arguments) for name, arguments in planned if arguments is not None]
     return [call for call in calls if TOOLS[call[0]].alone] or calls

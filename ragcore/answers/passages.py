@@ -163,7 +163,12 @@ def _is_of_its_formula(quote: Quote) -> bool:
     """In the canon a formula's name heads only its recipe; the clauses that follow are about something else."""
     passage, first = quote.passage, quote.text.partition("\n")[0]
     is_recipe = any(is_ingredients(line) or is_directions(line) for line in passage.text.split("\n") if first in line)
-    return bool(formula_name(passage.entry)) and (is_recipe or not passage.book.is_canon)
+    if not formula_name(passage.entry) or not (is_recipe or not passage.book.is_canon):
+        return False
+    from ..knowledge.formulas.endings import end_of_entry
+
+    # A passage may run on into the next formula's clause.
+    return passage.text.find(first) < end_of_entry(passage, 0, len(passage.text), [passage.entry])
 
 
 def _add_best(

@@ -3,6 +3,7 @@
 import re
 
 from ..text import fold
+from .intent import Intent, Kind
 
 # How a question or a book says that each was done, and the finding under which its clauses are filed.
 GIVEN = {
@@ -12,6 +13,14 @@ GIVEN = {
     "火疗": ("[烧温]针|火[劫逆]|被火|误灸", ""),
     "病愈": ("大病[初差瘥愈]|病[好愈]了?[以之]?后|病初愈|[差瘥愈]后|劳复", "病后"),
 }
+
+
+def asks_what_next(intent: Intent) -> bool:
+    """A formula that is said to have failed counts, whatever the question's kind."""
+    if intent.kind == Kind.NEXT_STEP:
+        return True
+    formulas = (re.escape(fold(topic.said)) for topic in intent.topics if topic.kind == "formula")
+    return any(re.search(f"{name}.{{0,3}}(?:不[愈效解止差瘥]|无效)", fold(intent.question)) for name in formulas)
 
 
 def methods_given(question: str) -> list[str]:

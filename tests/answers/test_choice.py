@@ -183,3 +183,8 @@ def test_figures_and_channels_are_put_in_the_books_words():
 )
 def test_a_malformed_question_still_gets_an_answer(sampler, question):
     assert sampler.ask(question).status in ("answered", "abstained")
+
+
+def test_options_are_weighed_though_a_fact_tool_knows_the_stem(sampler):
+    answer = sampler.ask("依《素问》，冬季养生应当如何？ A.夜卧早起 B.早卧晚起 C.早卧早起 D.无厌于日")
+    assert "seasonAdvice" not in [step.get("tool") for step in answer.to_json()["trace"]]

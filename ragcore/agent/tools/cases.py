@@ -108,9 +108,9 @@ def kinds_of_complaint(context: Context, complaint: str, book: str | None = None
 
 
 def _after_treatment(context: Context, book: str | None) -> Draft:
-    from ...question.treatments import methods_given
+    from ...question.treatments import asks_what_next, methods_given
 
-    if context.intent.kind != Kind.NEXT_STEP and not methods_given(context.intent.question):
+    if not (asks_what_next(context.intent) or methods_given(context.intent.question)):
         return Draft()
     from .sequels import after_treatment
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _BOOKS_SAY, _BOOKS_WARN = "古书原文", "古书的提醒"
 _MOST_QUOTED_FOODS, _MOST_FOODS_READ, _SHORTEST_SAYING = 2, 5, 7
+_ASKS_FOR_A_CHANGE = ("加什么", "加哪", "加减", "是什么方")
 
 
 def _notes_will_do(intent: Intent) -> bool:
@@ -33,6 +34,8 @@ def _plan(intent: Intent) -> dict[str, Any] | None:
     if _notes_will_do(intent):
         return {"question": intent.question}
     if not (asked := intent.everyday):
+        return None
+    if intent.kind == Kind.MODIFICATION and any(words in intent.question for words in _ASKS_FOR_A_CHANGE):
         return None
     if asked.want in ("to_eat", "to_avoid"):
         from ...knowledge.everyday import foods_for

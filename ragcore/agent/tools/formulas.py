@@ -94,6 +94,11 @@ def formula_info(context: Context, name: str, asks: list[Aspect], about: str = "
 
     books = context.books_named(book)
     asked = asked_formula(context, name, books)
+    if asked and not book and asks == ["rationale"] and books and all(named.is_canon for named in books):
+        # In 金匮温经汤 the book only says which formula is meant: the canon explains none.
+        everywhere = asked_formula(context, name, context.books)
+        if everywhere and everywhere.lineage.source.book.is_canon:
+            asked, books = everywhere, context.books
     found = [asked.lineage, *asked.namesakes] if asked else []
     earlier = earlier_record(name, found, context.snapshot, books) if "source" in asks else None
     if asked is None:

@@ -9,8 +9,7 @@ from ...knowledge.cases.case import Case
 from ...knowledge.formulas.aftermath import after_formula, after_method
 from ...knowledge.formulas.lineages import lineages
 from ...knowledge.stretches import Wanted
-from ...question.intent import Kind
-from ...question.treatments import methods_given
+from ...question.treatments import asks_what_next, methods_given
 from ...safety.situations import situation
 from ...text import key
 from ..context import Context
@@ -25,7 +24,7 @@ _LONGEST_QUESTION, _MOST_SHOWN, _ROOM = 50, 4, 420
 def after_treatment(context: Context, book: str | None) -> Draft:
     """Nothing for the asker's own illness, which is matched by its findings."""
     intent, books = context.intent, context.books_named(book)
-    is_asked = intent.kind == Kind.NEXT_STEP
+    is_asked = asks_what_next(intent)
     if "own" in situation(intent.question) or not (is_asked or len(intent.question) <= _LONGEST_QUESTION):
         return Draft()
     snapshot = context.snapshot if books else context.snapshot.standard

@@ -18,7 +18,7 @@ from ..draft import Claim, Draft
 from ..excerpts import repeats
 from .parts import CAUTIONS, USES, Asked, claims, listed, quote, recipe_claim, titles
 
-_COUPLET, _ENOUGH_CAUTIONS, _LITTLE, _LONGEST_RUN = 16, 6, 150, 190
+_COUPLET, _ENOUGH_CAUTIONS, _LITTLE, _LONGEST_RUN = 16, 6, 300, 190
 
 
 def rationale(asked: Asked, focus: Focus) -> Draft:
@@ -28,6 +28,7 @@ def rationale(asked: Asked, focus: Focus) -> Draft:
         for herb in focus.herbs
         if any(core([herb]) == core([own]) for w in lineage.witnesses for own in w.recipe.herbs)
     ]
+    herbs += sorted(remarks.drugs_named(" ".join(focus.words), lineage.herbs).difference(herbs))
     entries = [*asked.entries, *asked.within(remarks.leading_up(lineage, asked.snapshot))]
     # A copy that has lost its drugs passes for a namesake, but its account of them stands.
     copies = (
@@ -43,12 +44,13 @@ def rationale(asked: Asked, focus: Focus) -> Draft:
     # A question may be about something else than a drug: its name, its cooking, the gruel after it.
     told = (piece for entry in entries for piece in entry.statements() if not herbs and remarks.explains(piece))
     on_the_point = [piece for piece in focus.first(list(told))[:2] if focus.answers(piece)]
+    on_the_point = [_with_neighbours(piece, whole) for piece in on_the_point]
     if not (shown := claims("方解", of_herbs or [*on_the_point, *whole], 5, 760, asked.name)):
         return Draft()
     if of_herbs and sum(len(claim.quotes[0].text) for claim in shown) < _LITTLE:
-        rest = [piece for piece in whole if piece not in of_herbs]
+        rest = [piece for piece in whole if all(claim.quotes[0].passage != piece.passage for claim in shown)]
         shown += claims(
-            "全方的配伍", sorted(rest, key=lambda p: not remarks.drugs_named(p.text, herbs)), 1, 0, asked.name
+            "全方的配伍", sorted(rest, key=lambda p: not remarks.drugs_named(p.text, herbs)), 2, 330, asked.name
         )
     books = titles(claim.quotes[0].passage.book for claim in shown)
     summary = f"{books}对{asked.name}" + (f"为什么用{listed(herbs)}" if of_herbs else "的配伍") + "有如下解释。"

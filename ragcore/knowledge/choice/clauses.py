@@ -75,11 +75,11 @@ class Clauses:
 
     def distances(self, grams: Sequence[str]) -> tuple[Floats, Floats]:
         """From every clause to the nearest one that holds each gram: looking back, and looking ahead."""
-        rows = {gram: row for row, gram in enumerate(grams)}
         holds = np.zeros((len(grams), len(self.keys)), bool)
-        for column, bare in enumerate(self.keys):
-            for gram in rows.keys() & grams_of([bare]):
-                holds[rows[gram], column] = True
+        spaced, clause_at = " ".join(self.keys), np.repeat(np.arange(len(self.keys)), self.lengths + 1)
+        for row, gram in enumerate(grams):
+            ends = np.cumsum([len(part) + len(gram) for part in spaced.split(gram)[:-1]], dtype=int)
+            holds[row, clause_at[ends - 1]] = True
         before = np.maximum.accumulate(np.where(holds, self._positions, -np.inf), axis=1)
         after = np.minimum.accumulate(np.where(holds, self._positions, np.inf)[:, ::-1], axis=1)[:, ::-1]
         return self._positions - before, after - self._positions
@@ -89,14 +89,14 @@ class Clauses:
         scores = np.zeros(len(self._codes))
         gaps, elisions = _GAP * self._steps, _ELISION * self._steps
         for number, phrase in enumerate(phrases, 1):
-            follows = np.ones(len(scores), bool)
+            before = None
             for index, character in enumerate(phrase, 1):
-                matches = self._codes == ord(character)
-                gains = matches * np.where(follows, 1, _LONE) * worth[character]
-                scores = np.maximum(scores, np.append(0, scores[:-1]) + gains)
+                at = np.flatnonzero(self._codes == ord(character))
+                gains = 1.0 if before is None else np.where(self._codes[at - 1] == before, 1, _LONE)
+                scores[at] = np.maximum(scores[at], scores[at - 1] * (at > 0) + gains * worth[character])
                 costs = elisions if index == len(phrase) and number < len(phrases) else gaps
                 scores = np.maximum.accumulate(scores + costs) - costs
-                follows = np.append(False, matches[:-1])
+                before = ord(character)
         return np.maximum.reduceat(scores, self._starts)
 
     def around(self, last: int, length: int) -> str:

@@ -23,7 +23,7 @@ _GIVES = regex("主之|[宜与用属服加合].{1,12}[汤丸散饮丹煎]|[当�
 _TELLS_WHAT_FOLLOWS = regex("不[差瘥解止愈除利下通]|益甚|[反仍]|复[发与]|[已后][,。]|更服|善其后|[,。]若")
 _WHOLE_LINE, _ROOM, _MOST_RECALLED, _MOST_WEIGHED, _FEWEST_AFTER = 130, 90, 14, 14, 6
 # Beside the share of the question's words that a clause has: of its findings, of the clause's own, and its standing.
-_EXPLAINED, _MET, _OF_THE_SOURCE, _FOLLOWS = 0.5, 0.2, 0.15, 0.1
+_EXPLAINED, _MET, _OF_THE_SOURCE, _OF_THE_CANON, _FOLLOWS = 0.5, 0.2, 0.15, 0.05, 0.1
 
 
 class Sequel(NamedTuple):
@@ -46,7 +46,7 @@ def after_method(
     given = re.compile("|".join(GIVEN[method][0] for method in methods))
     cases = (piece for passage in snapshot.passages(dict.fromkeys(rows)) for piece in _cases(passage, wanted))
     found = (piece for piece in cases if given.search(text := fold(piece.text)) and _GIVES.search(text))
-    standings = {piece: _OF_THE_SOURCE * _is_an_original(piece.passage, treatises) for piece in found}
+    standings = {piece: _standing(piece.passage, treatises) for piece in found}
     return _ranked(standings, case, wanted)
 
 
@@ -67,10 +67,7 @@ def after_formula(
             name = named.search(text := fold(piece.text))
             if name and len(key(text[name.end() :])) >= _FEWEST_AFTER:
                 found += [piece] * bool(_TELLS_WHAT_FOLLOWS.search(text, name.end()) or "服" in text[: name.start()])
-    standings = {
-        piece: _FOLLOWS + _OF_THE_SOURCE * (piece.passage.book == source.book or _is_an_original(piece.passage, ()))
-        for piece in found
-    }
+    standings = {piece: _FOLLOWS + _standing(piece.passage, [source.book]) for piece in found}
     return _ranked(standings, case, wanted)
 
 
@@ -79,8 +76,11 @@ def _is_a_treatise(book: Book, snapshot: Snapshot) -> bool:
     return book.genre == "clinical" and not book.comments_on and bool(book.is_canon or snapshot.clauses(book, 1, 1))
 
 
-def _is_an_original(passage: Passage, treatises: Sequence[Book]) -> bool:
-    return passage.book.is_canon or bool(passage.clause and not passage.book.comments_on) or passage.book in treatises
+def _standing(passage: Passage, sources: Sequence[Book]) -> float:
+    """A clause's own book goes before those that copy it or comment on it."""
+    book = passage.book
+    is_original = book.is_canon or book in sources or bool(passage.clause and not book.comments_on)
+    return _OF_THE_SOURCE * is_original + _OF_THE_CANON * (book.is_canon and book.genre == "clinical")
 
 
 def _cases(passage: Passage, wanted: Wanted, start: int = 0, end: int | None = None) -> Iterator[Piece]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from ...lexicon.drugs import vocabulary
 from ...regex import regex
 from ...store import Snapshot
-from ...text import fold, key
+from ...text import bigrams, fold, key
 from ...text.doses import DOSE_SIGN
 from .endings import end_of_entry
 from .lineages import Lineage, core
@@ -14,11 +14,26 @@ from .texts import PASSES_ON, Piece
 
 _EXPLAINS = regex(
     "[为之][君臣佐使]|[君臣佐使]以|故[以用]|[者之]也|之[辛甘苦酸咸]|[,之。]以|[辛甘苦酸咸][温寒凉热平]|[补泻散清敛润养][气血肺肝脾肾心火寒热]"
+    "|为\\w{1,5}之药|能[引载]"
 )
 _NO_EXPLANATION = regex(r"[上右]\w{1,3}味|本方[加去除合]|【方歌】|加减法")
 _OF_THE_WHOLE = regex(
     r"\W*(?:方论|方解|(?:集[注解]】)?\w{2,3}曰:|按\W?(?:此|本)方|[此本是]方(?![专主]?治)|方中|[^,。]{0,6}(?:立|制)此[方汤])"
 )
+# Pairs that commentators run together.
+_PAIRED = {
+    "姜枣": ("生姜", "大枣"),
+    "硝黄": ("芒硝", "大黄"),
+    "麻桂": ("麻黄", "桂枝"),
+    "芩连": ("黄芩", "黄连"),
+    "知柏": ("知母", "黄柏"),
+    "姜附": ("干姜", "附子"),
+    "参芪": ("人参", "黄芪"),
+    "参术": ("人参", "白术"),
+    "归芍": ("当归", "白芍"),
+    "芎归": ("川芎", "当归"),
+    "升柴": ("升麻", "柴胡"),
+}
 _CHANGES = regex("(?<![不勿])[加去减倍除易]入?")
 _LONGEST_EXPLANATION, _SHORTEST_ACCOUNT, _MOST_EXPLANATIONS = 220, 30, 4
 # What the account of the man who made a formula is worth, in drugs explained.
@@ -33,6 +48,7 @@ def drugs_named(text: str, herbs: Iterable[str]) -> set[str]:
     named = {at for term in terms for at in range(term.start, term.end)}
     rest = "".join(character for at, character in enumerate(folded) if at not in named)
     found |= {known.names[c] for c in re.findall(r"\w(?=、)|(?<=、)\w", rest) if c in known.names}
+    found |= {herb for pair in bigrams(rest) for herb in _PAIRED.get(pair, ())}
     cores = {core([herb]) for herb in found}
     return {herb for herb in herbs if core([herb]) in cores}
 
@@ -75,7 +91,7 @@ def _explaining_runs(entry: Piece, lineage: Lineage, herbs: Sequence[str]) -> li
             is_running = False
         elif is_running and not herbs and piece.end - runs[-1].start <= _LONGEST_EXPLANATION:
             runs[-1] = Piece(piece.passage, runs[-1].start, piece.end)
-        elif drugs_named(text, herbs or lineage.herbs) or (not herbs and _OF_THE_WHOLE.match(text)):
+        elif drugs_named(text, herbs or lineage.herbs) or (not herbs and _is_of_the_whole(text, lineage)):
             runs.append(piece)
             is_running = True
     if herbs:
@@ -83,12 +99,16 @@ def _explaining_runs(entry: Piece, lineage: Lineage, herbs: Sequence[str]) -> li
     return [run for run in runs if _is_an_account(run, lineage)]
 
 
+def _is_of_the_whole(text: str, lineage: Lineage) -> bool:
+    return bool(_OF_THE_WHOLE.match(text) or re.search(f"[以用]{re.escape(lineage.name)}.*(?:盖|者.*也)", text))
+
+
 def _is_an_account(run: Piece, lineage: Lineage) -> bool:
     """It gives reasons for two drugs, or goes through more of them at some length, or speaks of the whole."""
     text, drugs = fold(run.text), len(drugs_named(run.text, lineage.herbs))
     if _EXPLAINS.search(text) and (drugs > 1 or "为君" in text):
         return True
-    return len(key(text)) > max(_SHORTEST_ACCOUNT, 4 * drugs) and (drugs > 2 or bool(_OF_THE_WHOLE.match(text)))
+    return len(key(text)) > max(_SHORTEST_ACCOUNT, 4 * drugs) and (drugs > 2 or _is_of_the_whole(text, lineage))
 
 
 def _is_of_its_drugs(run: Piece, lineage: Lineage) -> bool:

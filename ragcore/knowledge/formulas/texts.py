@@ -115,7 +115,7 @@ def entries(lineage: Lineage, namesakes: Sequence[Lineage], snapshot: Snapshot, 
 def _entry(first: Passage, start: int, name: str, snapshot: Snapshot, is_derived: bool = False) -> Iterator[Piece]:
     passages = snapshot.around(first, 0, _LONGEST_ENTRY)
     others = [r for r in snapshot.facts_in(Recipe, [p.row for p in passages]) if r.name and (is_derived or not r.base)]
-    others = [other for other in others if named(other.name) != named(name)]
+    others = [other for other in others if named(other.name) not in (named(name), first.entry)]
     openings = [(r.heading[0].row, r.heading[0].start) if r.heading else (r.row, r.start) for r in others]
     stop = min((place for place in openings if place >= (first.row, start)), default=(passages[-1].row + 1, 0))
     names = [name, *names_of(name), *filter(None, [first.entry])]

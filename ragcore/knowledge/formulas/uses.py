@@ -27,7 +27,7 @@ def prescription(names: Sequence[str]) -> re.Pattern[str]:
     any_name = "|".join(map(re.escape, names))
     not_denied = "(?<![不勿未误])(?<![不勿未]可)(?<!不[中得宜])(?<!不可更)"
     return re.compile(
-        rf"(?:^|[\W者剂])(?:{any_name})[方亦]?主之|{not_denied}[宜与用属](?:{any_name})(?![加去合不证之])"
+        rf"(?:^|[\W者剂]|常服)(?:{any_name})[方亦]?主之|{not_denied}[宜与用属](?:{any_name})(?![加去合不证之])"
     )
 
 
