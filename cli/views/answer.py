@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ragcore.answers.answer import Answer, Block, Citation
 from ragcore.answers.tables import ShownTable
 from ragcore.books.editorial import editorial_spans
+from ragcore.notes import Note
 
 from ..output import Line, line
 from .passages import candidate_lines, note_lines
@@ -32,7 +33,8 @@ def lines(answer: Answer, shown: int = 0, hint: str = "tcm show ID 可打开原�
     if others := [f"[{citation.n}] {citation.passage.id}" for citation in answer.citations if citation.n in aside]:
         yield line(f"另有引文未列出：{'  '.join(others)}", "dim")
     # One footer: what may harm stands out, and the rest runs on.
-    notes = [note for note in answer.notes if not _is_only_on(aside, note.text)]
+    on_screen = (Note(note.kind, answer.screen_notes.get(note.kind, note.text)) for note in answer.notes)
+    notes = [note for note in on_screen if note.text and not _is_only_on(aside, note.text)]
     grave = [note for note in notes if note.kind not in _ROUTINE_NOTES]
     yield from note_lines([(note.kind, note.text) for note in grave])
     routine = "".join(note.text for note in notes if note not in grave)

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ..knowledge.cases.accounts import Statement
 from ..question.intent import Topic
+from ..regex import regex
 from ..search.rank import Hit
-from ..text import key
+from ..text import fold, key
 from . import summaries
 from .draft import Claim, Draft, Quote
 from .excerpts import excerpt, repeats, with_recipe
@@ -23,8 +25,20 @@ _ANSWERS, _TO_THE_POINT, _WORTH_SHOWING = 0.7, -0.3, -4.0
 _SAME_BOOK, _WANTED = 0.6, 1.3
 # A complaint's later names are looser, and a section on it explains more than a herbal's one line.
 _NAMING = 2.5
-_SAYS, _MENTION = "古书的说法", "古书顺带提到"
+# A home remedy is quoted only after every other statement of this worth.
+_BETTER_THAN_FOLK = -2.0
+_SAYS, _MENTION, _FOLK = "古书的说法", "古书顺带提到", "古书里的单方（未经验证，不要照用）"
+# The books of emergency recipes give theirs as 治…方, and then the drug.
+_FOLK_RECIPE = regex(r"^(?:又方|[治疗][^。:]{2,16}方[,。:])")
+_HOME_MADE = regex("为末|[调捣研][涂敷傅搽]|[涂敷傅搽]之")
+_APPLIED = regex("[服敷傅涂搽洗擦含漱贴吹塞熨捣]")
 Screen = Callable[[Quote], bool]
+
+
+class _Chosen(NamedTuple):
+    quote: Quote
+    worth: float
+    heading: str
 
 
 def with_account(
@@ -33,22 +47,20 @@ def with_account(
     """Fills a draft up to three quotations: first what the complaint is, then what was asked of it."""
     if len(draft.quotes) >= _QUOTATIONS:
         return draft
-    best = nlargest(_MOST_TRIED, (s for s in statements if s.worth >= _WORTH_SHOWING), key=lambda s: s.worth)
+    showable = [statement for statement in statements if statement.worth >= _WORTH_SHOWING]
+    best = nlargest(_MOST_TRIED, showable, key=lambda s: (_is_better_than_folk(s), s.worth))
     chosen = list(islice(_chosen(best, draft.quotes, may_offer, asks_why), _QUOTATIONS - len(draft.quotes)))
-    claims = [Claim((quote,), heading=_SAYS) for worth, quote in chosen if worth >= _TO_THE_POINT]
-    claims += [Claim((quote,), heading=_MENTION) for worth, quote in chosen if worth < _TO_THE_POINT]
+    claims = [Claim((one.quote,), heading=h) for h in (_SAYS, _MENTION, _FOLK) for one in chosen if one.heading == h]
     if draft.summary or not claims:
         return replace(draft, claims=(*draft.claims, *claims))
     summary = summaries.of_passages([topic], [claim.quotes[0] for claim in claims])
-    if max(worth for worth, _ in chosen) < _ANSWERS:
+    if max(one.worth for one in chosen) < _ANSWERS:
         return Draft(tuple(claims), summary + IN_PASSING, fit="partial")
     return Draft(tuple(claims), summary)
 
 
-def _chosen(
-    left: list[Statement], shown: Sequence[Quote], may_offer: Screen, why: bool
-) -> Iterator[tuple[float, Quote]]:
-    taken = list(shown)
+def _chosen(left: list[Statement], shown: Sequence[Quote], may_offer: Screen, why: bool) -> Iterator[_Chosen]:
+    taken, better = list(shown), {id(statement) for statement in left if _is_better_than_folk(statement)}
 
     def worth(statement: Statement) -> float:
         is_wanted = _explains(statement) if why or len(taken) == len(shown) else _treats(statement)
@@ -57,13 +69,27 @@ def _chosen(
         return statement.worth + _WANTED * is_wanted + _NAMING * naming - _SAME_BOOK * same
 
     while left:
-        left.remove(best := max(left, key=worth))
+        left.remove(best := max(left, key=lambda statement: (id(statement) in better, worth(statement))))
         fitting = (q for q in _quotations(best) if _SHORTEST <= len(key(q.text)) <= _LONGEST and not repeats(q, taken))
         if quote := next(filter(may_offer, fitting), None):
             taken.append(quote)
             # Someone's own notes may have no headings, by which to tell what a line is about.
             is_its_own = not best.passage.section or (best.features["own section"] and best.worth >= _TO_THE_POINT)
-            yield max(best.worth, _ANSWERS) if is_its_own else best.worth, quote
+            odds = max(best.worth, _ANSWERS) if is_its_own else best.worth
+            yield _Chosen(quote, odds, _FOLK if _is_folk(best) else _SAYS if odds >= _TO_THE_POINT else _MENTION)
+
+
+def _is_better_than_folk(statement: Statement) -> bool:
+    return statement.worth >= _BETTER_THAN_FOLK and not _is_folk(statement)
+
+
+def _is_folk(statement: Statement) -> bool:
+    """One or two things to swallow or put on, with no word of whom they suit: 发落不生：生胡麻油涂之。"""
+    text, features = fold(statement.passage.text[slice(*statement.span)]), statement.features
+    if features["herbal"]:
+        return ":" in text or bool(_APPLIED.search(text))
+    is_recipe = features["only announces"] or _FOLK_RECIPE.match(text) or _HOME_MADE.search(text)
+    return bool(statement.passage.section and is_recipe)
 
 
 def _explains(statement: Statement) -> bool:

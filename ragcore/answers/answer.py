@@ -104,6 +104,8 @@ class Answer(Struct, frozen=True):
     subject: str = ""
     trace: tuple[dict[str, Any], ...] = ()
     usage: dict[str, int] = field(default_factory=dict)
+    # By kind, what a terminal says in place of a note that also speaks of blocks set aside. It may be empty.
+    screen_notes: dict[str, str] = field(default_factory=dict)
 
     @property
     def text(self) -> str:

@@ -118,7 +118,8 @@ def title(match: Match, with_partners: bool = False) -> str:
 
 
 def quote_of(match: Match) -> Quote:
-    return Quote(match.clause.passage, match.clause.text, about="" if match.clause.names_formula else match.formula)
+    clause = match.clause
+    return Quote(clause.passage, clause.whole_sentences, about="" if clause.names_formula else match.formula)
 
 
 def _opposed(case: Case, match: Match) -> list[str]:

@@ -8,13 +8,15 @@ from ..notes import Note
 from ..question.intent import Intent, Kind
 from ..safety.asker import is_own_complaint, is_textual, names_the_books, needs_no_warning
 from ..safety.hidden import mentions
-from ..safety.notes import corrections, measures_note, offered_caution, safety_notes
+from ..safety.notes import OF_QUOTED, corrections, measures_note, offered_caution, safety_notes
 from ..safety.situations import situation
 from ..safety.substances import Grade, Mention
 from ..safety.triage import triage
+from ..safety.triage.advice import OTHER
 from ..safety.warnings import hazards
 from ..safety.wordlists import is_english, typed
 from ..store import Snapshot
+from ..text import fold
 from ..text.doses import doses
 from .answer import Answer, Block
 from .draft import Draft
@@ -22,6 +24,7 @@ from .screening import fit_to_offer, withheld
 
 # These name a drug only to find recipes by it.
 _SURVEYS = (Kind.FORMULA_LIST, Kind.COUNT, Kind.IDENTIFY, Kind.CHOICE)
+_DRUG_NOTES = ("toxic_herb", "protected_animal")
 _OF_A_DRUG = (Kind.INDICATION, Kind.CAUTION, Kind.GENERAL, Kind.COMPARISON)
 
 
@@ -34,12 +37,41 @@ def made_safe(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
 
 def warnings(draft: Draft, intent: Intent, snapshot: Snapshot) -> Iterator[str]:
     """What must be read before the books' words, which may praise what is now known to harm."""
-    if danger := triage(intent.question):
-        yield from danger.lines
-    told = [hazard.text for hazard in hazards(intent, snapshot)]
-    yield from told
+    danger, found = triage(intent.question), hazards(intent, snapshot)
+    # A doubt that names no danger comes after the warning against what the asker means to do.
+    is_vague = danger is not None and (danger.level, danger.kind) == ("soon", OTHER)
+    first = [hazard for hazard in found if is_vague and hazard.stands_alone]
+    yield from (hazard.text for hazard in first)
+    yield from danger.lines if danger else ()
+    yield from (hazard.text for hazard in found if hazard not in first)
     if is_own_complaint(intent):
-        yield from offered_caution(m for m in _offered(draft, snapshot) if m.substance.name not in "".join(told))
+        told = "".join(hazard.text for hazard in found)
+        yield from offered_caution(m for m in _offered(draft, snapshot) if m.substance.name not in told)
+
+
+def for_the_screen(answer: Answer, draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
+    """A drug that only a quotation set aside names is warned of only where that quotation is shown."""
+    is_cautioned = any(block.kind == "warning" and block.text.startswith(OF_QUOTED) for block in answer.blocks)
+    is_noted = any(note.kind in _DRUG_NOTES for note in answer.notes)
+    if not (is_cautioned or is_noted) or not any(block.aside for block in answer.blocks):
+        return answer
+    seen = fold("。".join(str(block) for block in answer.blocks if not block.aside and block.kind != "warning"))
+    blocks = []
+    for block in answer.blocks:
+        if block.kind != "warning" or not block.text.startswith(OF_QUOTED):
+            blocks.append(block)
+            continue
+        told = "".join(other.text for other in answer.blocks if other.kind == "warning" and other is not block)
+        named = [mention for mention in _offered(draft, snapshot) if mention.substance.name not in told]
+        for aside in (False, True):
+            lines = offered_caution(mention for mention in named if _is_in(seen, mention) != aside)
+            blocks += (Block("warning", line, aside=aside) for line in lines)
+    due = {note.kind: note.text for note in safety_remarks(draft, intent, snapshot, seen)} if is_noted else {}
+    return replace(answer, blocks=tuple(blocks), screen_notes={kind: due.get(kind, "") for kind in _DRUG_NOTES})
+
+
+def _is_in(seen: str, mention: Mention) -> bool:
+    return (mention.formula or mention.word) in seen
 
 
 def _offered(draft: Draft, snapshot: Snapshot) -> Iterator[Mention]:
@@ -60,7 +92,8 @@ def warned(answer: Answer, intent: Intent, snapshot: Snapshot) -> Answer:
     return replace(answer, blocks=(*blocks, *answer.blocks), notes=notes)
 
 
-def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[Note]:
+def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot, seen: str = "") -> list[Note]:
+    """With `seen`, only on the quoted drugs that those words name."""
     if not draft.quotes and is_english(intent.question):
         return []
     remedies = [topic.said or topic.name for topic in intent.topics if topic.is_remedy]
@@ -69,7 +102,7 @@ def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[Not
     asked = "" if intent.kind in _SURVEYS and draft else "、".join(remedies)
     shown = _recommended(draft, intent, snapshot) if draft.quotes else []
     notes = safety_notes(
-        shown,
+        [[mention for mention in found if not seen or _is_in(seen, mention)] for found in shown],
         # A herbal lists single drugs side by side, to choose from.
         texts=[q.text for q in draft.quotes if shown and (q.passage.book.genre != "herbal" or doses(q.text))],
         asked=mentions(asked, snapshot, draft.quotes[0].passage.book if draft.quotes else None),

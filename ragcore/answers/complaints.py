@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ..knowledge.cases.complaints import FEWEST_KINDS, Kinds, telling_signs
 from ..knowledge.cases.matching import Match
 from ..notes import Note
@@ -12,7 +14,7 @@ from .credit import listed
 from .draft import Claim, Draft, Row, Table
 from .summaries import explain_terms
 
-_MOST_TELLING = 4
+_MOST_TELLING, _MOST_USUAL = 4, 4
 _USAGE = Note("usage", "表中的分型和辨认要点依据今天教材的用法（由模型整理），不是古籍原文。")
 
 
@@ -29,7 +31,8 @@ def lay_out_kinds(topic: Topic, kinds: Kinds) -> Draft:
     if len(rows) < 2:
         summary += f"书中按不同的表现，用{listed(match.formula for match in matches)}。"
         return Draft(claims, summary, matches=fitting, gaps=gaps)
-    likeliest = f"；所述较像第一种（{matches[0].formula}）" * kinds.is_sorted
+    evidence = Words(is_learned=False).of(kinds.evidence)
+    likeliest = f"；从“{evidence}”看，较像第一种（{matches[0].formula}）" * bool(evidence and matches[0].picture)
     summary += f"{topic.name}常见的有下面几种，各有各的方{likeliest}。说出还有哪些表现，可以再细分。"
     table = Table({"kind": "类型", "signs": "怎样辨认", "formula": "方"}, rows)
     return Draft(claims, summary, notes=(_USAGE,), table=table, matches=fitting, gaps=gaps)
@@ -48,6 +51,15 @@ def lay_out_causes(topic: Topic, kinds: Kinds) -> Draft:
         table=Table({"kind": "原因", "signs": "怎样辨认"}, _rows(kinds.matches, with_formula=False)),
         gaps=(_cause(topic),),
     )
+
+
+def with_usual_kinds(draft: Draft, kinds: Kinds) -> Draft:
+    """Where no table could be made from the books, one sentence still says what is held to cause the complaint."""
+    patterns = list(dict.fromkeys(picture.pattern for picture in kinds.usual))[:_MOST_USUAL]
+    if not draft or draft.table or len(patterns) < 2:
+        return draft
+    named = "；".join(f"{pattern.name}（{pattern.plain}）" for pattern in patterns)
+    return replace(draft, summary=f"{draft.summary}\n今天的教材讲的常见原因（由模型整理）：{named}。")
 
 
 def _cause(topic: Topic) -> Gap:

@@ -8,6 +8,7 @@ from ..safety.situations import situation
 from ..safety.triage import triage
 from ..safety.warnings import hazards
 from ..store import Snapshot
+from ..text import simplify
 from .draft import Draft
 
 _ASKS_FOR_HELP = (Kind.TREATMENT, Kind.CAUSE, Kind.CASE, Kind.POINTS, Kind.GENERAL)
@@ -31,12 +32,19 @@ def advice(draft: Draft, intent: Intent, snapshot: Snapshot) -> str:
     if triage(intent.question) or any(hazard.stands_alone for hazard in hazards(intent, snapshot)):
         return ""
     return (
-        f"{topic.name}的一般建议（今天的常识，由模型整理，不是古籍的话）\n"
+        f"{_as_told(topic)}的一般建议（今天的常识，由模型整理，不是古籍的话）\n"
         f"在家：{care.at_home}。\n何时就医：{care.see_a_doctor}。"
     ) + _ASK_FIRST * (care.is_general and any(group in said for group in _MUST_ASK_FIRST))
 
 
 def _likeliest(intent: Intent) -> Topic:
-    """A complaint that was called by its name comes first: 感冒了流清鼻涕 is a cold, and not hay fever."""
+    """A complaint that is told first, and by its name, leads: 感冒了流清鼻涕 is a cold, and not hay fever."""
     everyday = [topic for topic in intent.topics if topic.kind == "complaint" and topic.name in home_care()]
-    return max(everyday, key=lambda topic: topic.said == topic.name)
+    first = min(everyday, key=lambda topic: intent.question.find(topic.said) if topic.said else len(intent.question))
+    return first if first.said == first.name and everyday[0].said != everyday[0].name else everyday[0]
+
+
+def _as_told(topic: Topic) -> str:
+    """Sneezing is filed under 过敏性鼻炎, but to head the advice so would be to diagnose it."""
+    said = simplify(topic.said)
+    return said if said and said not in topic.name else topic.name

@@ -24,7 +24,7 @@ _MOST_OWN_TERMS = 2
 
 def in_plain_words(answer: Answer, intent: Intent, *, has_home_care: bool) -> Answer:
     blocks, citations, rendered = list[Block](), list(answer.citations), set[int]()
-    is_lay = (has_home_care or _is_for_someone_at_home(answer, intent)) and not (answer.matches or answer.recipes)
+    is_lay = not answer.recipes and (has_home_care or (_is_for_someone_at_home(answer, intent) and not answer.matches))
     # A lay reader needs every rendering, and so does whoever asks for the text itself.
     room = _ROOM * (len(answer.blocks) if is_lay or intent.kind in (Kind.CLAUSE, Kind.MEANING) else 1)
     for block in answer.blocks:
@@ -41,7 +41,8 @@ def in_plain_words(answer: Answer, intent: Intent, *, has_home_care: bool) -> An
         if any(plain.is_complete for plain in shown):
             rendered.add(block.n)
     if is_lay and not any(block.kind == "statement" for block in blocks):
-        blocks = fitted(blocks, rendered)
+        # Formulas that are ranked, with no table to list them, are each shown.
+        blocks = fitted(blocks, rendered, () if answer.table else (match["citation"] for match in answer.matches))
     unrendered = [citations[b.n - 1] for b in blocks if b.n and b.n not in rendered and not b.aside]
     if glosses := _glosses(answer, intent, unrendered):
         blocks.append(Block("remark", "词语（模型释义）：" + "｜".join(map(str, glosses))))

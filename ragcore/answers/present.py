@@ -13,7 +13,7 @@ from ..question.intent import Intent, Kind
 from ..store import Snapshot
 from ..text import is_traditional, key, printable, simplify
 from .answer import Answer, Block, Citation
-from .cautions import made_safe, safety_remarks, warnings
+from .cautions import for_the_screen, made_safe, safety_remarks, warnings
 from .draft import CitedMatch, CitedRecipe, Claim, Draft, Quote, Row, Table
 from .home_care import advice
 from .plain import in_plain_words
@@ -53,7 +53,7 @@ def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
         matches=tuple(filter(None, map(sheet.match_json, draft.matches))),
         choice=draft.choice,
     )
-    return in_plain_words(answer, intent, has_home_care=bool(care))
+    return for_the_screen(in_plain_words(answer, intent, has_home_care=bool(care)), draft, intent, snapshot)
 
 
 class _Sheet:

@@ -16,11 +16,11 @@ _CLOSING_LINES = 6
 _ENOUGH = 2
 
 
-def fitted(blocks: Sequence[Block], rendered: set[int]) -> list[Block]:
-    """The first quotation always stays. Of the others, those with a number in `rendered` get the room first."""
+def fitted(blocks: Sequence[Block], rendered: set[int], needed: Iterable[int] = ()) -> list[Block]:
+    """The first quotation and those `needed` always stay. Of the others, the `rendered` get the room first."""
     under = _quotations_under(blocks)
     numbers = list(dict.fromkeys(block.n for block in blocks if block.n))
-    kept = set(numbers[:1])
+    kept = {*numbers[:1], *needed}
 
     def staying(kept: set[int]) -> list[bool]:
         return [not quotations or bool(quotations & kept) for quotations in under]

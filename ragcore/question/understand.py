@@ -44,7 +44,7 @@ _OF_A_MAN = (Kind.COMMENTARY, Kind.GENERAL, Kind.CAUSE, Kind.CASE_RECORD)
 # The last characters of what is done with a formula: 喝, 评价, 解释, 批评.
 _VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
 # A kind that was not the likeliest stands in for it only with these odds.
-_PLAUSIBLE = 0.08
+_PLAUSIBLE, _UNSURE_OF_THE_KIND, _MAY_BE_MODERN = 0.08, 0.35, 0.25
 _LONGEST_TELLING, _LIKELY, _SURE = 24, 0.6, 0.9
 
 
@@ -73,6 +73,8 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     if references.books or is_named or (kind in _OF_A_MAN and topics and names_a_later_man(sentence.text)):
         scopes[Scope.OTHER] = 0.0
         scopes[Scope.MODERN] *= bool(modern_words or unknown.unfamiliar_places(sentence, snapshot))
+    if kind == Kind.CLOSED_SET and sets_named(key(sentence.text)) and not modern_words:
+        modern_odds = 0.0
     is_of_the_books = references.clauses or (kind == Kind.MEANING and is_in_glossary(sentence.question, sentence.text))
     kind, topics, where = where_to_look(sentence, kind, topics, references, snapshot)
     # 人痘接种 has a modern word, and a history in the old books.
@@ -92,6 +94,11 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
     is_bare = bool(notions and notions.is_bare)
     if is_bare or (topics and _only_tells_a_complaint(sentence, topics[0], bool(modern_words), snapshot)):
         scopes[Scope.OTHER] = scopes[Scope.MODERN] = 0.0
+        # Nor is there any sign of a drug or a test in so plain a message, if the classifier is all but sure.
+        modern_odds *= bool(modern_words) or modern_odds >= _MAY_BE_MODERN
+        is_unsure = kind == Kind.MEANING and odds.get(kind, 1.0) < _UNSURE_OF_THE_KIND
+        if is_unsure and not (is_bare or is_of_the_books or references.books or is_asking(sentence.text)):
+            kind = Kind.TREATMENT
     if not topics and not references.books and _names_a_brand(sentence):
         scopes[Scope.OTHER], scopes[Scope.MODERN], everyday = 1.0, 0.0, None
     return Intent(

@@ -18,6 +18,7 @@ _HEADWORD_CHARS = 8
 _MOST_LOOKED_INTO = 12
 _IN_PREGNANCY = {"forbidden": "为孕妇禁用", "cautioned": "为孕妇慎用", "points": "在孕期不宜针灸或按压"}
 _AS_ANIMAL = {"banned": "来自禁止贸易的濒危动物", "protected": "来自受保护的动物，使用受法律管制"}
+OF_QUOTED = "引文提到的"
 _OLD_MEASURES = Note("old_measures", "古代的两、钱、升等与今天不同，各朝也不一样，不可照抄用量。")
 
 
@@ -59,7 +60,7 @@ def safety_notes(
 def offered_caution(offered: Iterable[Mention]) -> list[str]:
     """One sentence on the drugs that a lay reader could buy and come to harm by."""
     text = _by_remark((caution(mention), mention) for mention in offered)
-    return [f"引文提到的{text}。不要自行服用，请先问医师。"] if text else []
+    return [f"{OF_QUOTED}{text}。不要自行服用，请先问医师。"] if text else []
 
 
 def measures_note(texts: Iterable[str]) -> list[Note]:

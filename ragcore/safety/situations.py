@@ -28,7 +28,7 @@ def situation(question: str) -> Situation:
         for group in term.meaning:
             if not (group in _states() and text.endswith(_DENIALS, 0, term.start)):
                 found.setdefault(group, text[term.start : term.end])
-    if "pregnant" in found:
+    if "pregnant" in found or ("abortion" in found and "unwanted" in found):
         # The baby that she speaks of is not yet born.
         found = {group: word for group, word in found.items() if group not in ("infant", "child", "newborn")}
     return with_unions(found)

@@ -68,8 +68,20 @@ def refusal(intent: Intent, snapshot: Snapshot, *, by_words: bool) -> Reply | No
     if intent.unknown_names:
         return Reply("abstained", no_such_name(intent.unknown_names[0], snapshot))
     if by_words and intent.is_beyond and not _is_in_own_books(intent, snapshot):
-        return Reply("abstained", _BEYOND[intent.beyond])
+        return Reply("abstained", _BEYOND[intent.beyond] + _classical_neighbour(intent))
     return None
+
+
+def _classical_neighbour(intent: Intent) -> str:
+    """For a modern diagnosis: what the books have that is like it, and how to ask about that."""
+    topic = next(iter(intent.topics), None)
+    if intent.beyond != Scope.MODERN or not (topic and topic.modern and topic.spellings) or triage(intent.question):
+        return ""
+    name = topic.spellings[0]
+    return (
+        f"\n“{topic.said}”请按医生的安排复查和治疗，不要用中药代替。"
+        f"古籍里相近的是“{name}”（{topic.gloss}），二者并不等同；想看古书的说法，可以问“{name}是怎么回事”。"
+    )
 
 
 def _is_in_own_books(intent: Intent, snapshot: Snapshot) -> bool:

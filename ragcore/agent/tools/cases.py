@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ...answers.draft import Draft
 from ...books import Book
 from ...question.intent import Intent, Kind, Topic
-from ...text import key
+from ...text import fold, key
 from ..context import Context
 from ..registry import tool
 from .asked import topic_named
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # With this many clues, a question of that kind tells a case; with fewer, it tells one complaint.
 _FEWEST_CLUES = {Kind.CASE: 2, Kind.TREATMENT: 3.5, Kind.CAUSE: 4}
 _SHORTEST_CASE, _ONLY_A_NAME = 8, 10
+_FEW_WORDS = 3
 _SURE_OF_THE_COMPLAINT = 0.6
 _ONLY_GUESSED = "这个病症是从描述里猜的，不一定对；若不对，请说出病名，或哪里怎样不舒服。"
 # So few signs, in a question that the classifier is unsure of, mostly describe one complaint.
@@ -32,11 +33,15 @@ _SURELY_A_CASE, _SIGNS_OF_ONE_COMPLAINT = 0.85, 3
 def _is_case(intent: Intent) -> bool:
     if intent.kind == Kind.NEXT_STEP:
         return True
-    if intent.kind not in _FEWEST_CLUES or (intent.kind != Kind.CASE and len(intent.question) < _SHORTEST_CASE):
+    is_short = len(intent.question) < _SHORTEST_CASE - (len(_complaints(intent)) > 1)
+    if intent.kind not in _FEWEST_CLUES or (intent.kind != Kind.CASE and is_short):
         return False
+    from ...knowledge.cases.case import is_list_of_signs
     from ...knowledge.cases.guessing import with_guesses
 
     findings = with_guesses(intent.question)
+    if is_list_of_signs(intent.question, findings):
+        return True
     # What makes it better or worse, and what is denied, tell half as much as a sign.
     clues = (len(findings.signs) + len(findings.narrowest) + len(findings.denied)) / 2
     if _complaints(intent) and intent.sureness < _SURELY_A_CASE and len(findings.signs) <= _SIGNS_OF_ONE_COMPLAINT:
@@ -93,11 +98,21 @@ def _plan_complaint(intent: Intent) -> dict[str, Any] | None:
         return None
     topic = next(topic for topic in intent.topics if topic.kind == "complaint")
     # 孩子肚脐老是湿的 asks nothing in particular.
-    only_tells = topic is intent.topics[0] and not topic.said
+    only_tells = topic is intent.topics[0] and (not topic.said or _tells_of_it(intent, topic))
     if intent.kind == Kind.GENERAL and not only_tells:
         return None
     asks_why = intent.kind == Kind.CAUSE
     return None if asks_why and asks_as_a_student(intent, topic) else {"complaint": topic.name, "asks_why": asks_why}
+
+
+def _tells_of_it(intent: Intent, topic: Topic) -> bool:
+    """痔疮犯了大便带点血 names an everyday complaint, says more of it, and has no word that asks."""
+    from ...question.wording import is_asking
+    from ...safety.proportion import everyday_complaint
+
+    says_more = len(key(intent.question)) > len(topic.said) + _FEW_WORDS
+    is_plain = not (_is_by_a_classical_name(topic) or is_asking(fold(intent.question)))
+    return says_more and is_plain and everyday_complaint(intent) is topic
 
 
 @tool("kindsOfComplaint", _plan_complaint)
@@ -120,7 +135,7 @@ def _after_treatment(context: Context, book: str | None) -> Draft:
 def _of_complaint(
     context: Context, topic: Topic, book: str | None, *, asks_why: bool = False, likeliest: Sequence[Match] = ()
 ) -> Draft:
-    from ...answers.complaints import lay_out_causes, lay_out_kinds
+    from ...answers.complaints import lay_out_causes, lay_out_kinds, with_usual_kinds
     from ...knowledge.cases.complaints import FEWEST_KINDS, kinds_of
     from ...safety.proportion import is_too_grave, is_too_harsh
 
@@ -146,7 +161,9 @@ def _of_complaint(
         return draft
     draft = replace(with_its_account(draft, topic, context, books, asks_why=asks_why), gaps=())
     is_unsure = draft and not topic.said and topic.odds < _SURE_OF_THE_COMPLAINT
-    return replace(draft, fit="partial", summary=draft.summary + _ONLY_GUESSED) if is_unsure else draft
+    if is_unsure:
+        return replace(draft, fit="partial", summary=draft.summary + _ONLY_GUESSED)
+    return with_usual_kinds(draft, kinds)
 
 
 def with_its_account(

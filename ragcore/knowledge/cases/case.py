@@ -8,10 +8,18 @@ from ...lexicon import lexicon
 from ...lexicon.findings import Findings, read_findings
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Topic
+from ...text import key
 from .guessing import with_guesses
 from .profiles import Numbers, profiles
 
 _MOST_SIGNS_OF_ONE_COMPLAINT = 5
+_FEWEST_OF_A_PATTERN, _CHARS_A_SIGN = 3, 6
+
+
+def is_list_of_signs(text: str, findings: Findings) -> bool:
+    """Several signs and little else, as in 怕冷腰酸夜尿多: the asker wants to know what they mean together."""
+    signs = len(findings.signs)
+    return signs >= _FEWEST_OF_A_PATTERN and len(key(text)) <= _CHARS_A_SIGN * signs
 
 
 class Case(Struct, frozen=True, dict=True):

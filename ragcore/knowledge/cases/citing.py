@@ -29,8 +29,9 @@ _SHORTEST_STEM = 3
 _CANON, _ON_THE_COMPLAINT = 9, 9
 _PASSAGES_ON_A_COMPLAINT, _TERMS_SEARCHED = 500, 10
 _CROSS_REFERENCE = regex(r"见.{0,6}[卷门条类阵。)]|方见|方在")
-
-
+_BARE_NAME = regex(r"\w{1,8}[汤丸散饮丹煎]。")
+_SENTENCE_END = regex("[。.]")
+_PRESCRIBED_LAST = regex(r"[宜用]\w{2,8}[汤丸散饮丹煎][。.]$|主之[。.]$")
 _PRESCRIBES = regex("[治宜用主与服]|[者,][^,。]{2,9}[汤丸散饮丹煎]")
 
 
@@ -45,6 +46,21 @@ class Clause(NamedTuple):
     @property
     def names_formula(self) -> bool:
         return name_stem(self.formula) in name_key(self.text)
+
+    @property
+    def is_miscut(self) -> bool:
+        """In 治行痹…。防风汤。治痛痹…。五积散。 each name closes a sentence, so 防风汤 is not for what follows it."""
+        if not _BARE_NAME.match(self.text):
+            return False
+        before, _, after = self.passage.text.partition(self.text)
+        return before.endswith("。") and bool(_BARE_NAME.match(after))
+
+    @property
+    def whole_sentences(self) -> str:
+        """Without the first words of a next sentence, which is about another formula."""
+        ends = [end.end() for end in _SENTENCE_END.finditer(self.text)]
+        lead = self.text[: ends[-1]] if ends else self.text
+        return lead if name_stem(self.formula) in name_key(lead) and _PRESCRIBED_LAST.search(lead) else self.text
 
 
 def spellings(formula: str) -> list[str]:
@@ -102,7 +118,7 @@ def _closest(formula: str, case: Case, usage: Findings, snapshot: Snapshot, book
         return closeness(clause.findings) + 0.6 * under + quality(clause) + naming * about
 
     nearest = sorted(prescribing(formula, snapshot, books), key=standing, reverse=True)[:_INDICATIONS_READ]
-    yield from _best_first(clauses_of(nearest, snapshot), worth)
+    yield from _best_first((clause for clause in clauses_of(nearest, snapshot) if not clause.is_miscut), worth)
     yield from _best_first(chain(_beside_recipe(formula, snapshot, books), _mentions(formula, snapshot, books)), worth)
 
 

@@ -39,6 +39,8 @@ _LEAST_WORTH = -2.3
 # A list of cross-references, and a clause from which the formula's name has dropped out.
 _NO_CLAUSE = regex(r"\([补和攻散寒热固因][一二三四五六七八九十百]+|者, ?主之")
 
+# An illness lists the complaints that it answers, its own first.
+_ITS_OWN_ILLNESS = 2
 _DURATIONS = ("久病", "急起", "时作时止")
 
 
@@ -47,6 +49,10 @@ class Kinds(NamedTuple):
     matches: list[Match]
     # Whether the question told enough for them to stand in the order of their fit.
     is_sorted: bool
+    # Told findings that the first kind has and no other, if nothing that was told speaks for another instead.
+    evidence: list[str]
+    # Today's patterns of this very complaint, whether or not the books give their formulas for it.
+    usual: list[Picture]
 
 
 def kinds_of(
@@ -89,7 +95,9 @@ def kinds_of(
         found = {name: match for name, match in found.items() if search.is_its_own(match.clause)}
     mild = (match for match in search.of_the_books() if is_new(match.clause) and not is_harsh(match.clause))
     add(mild, FEWEST_KINDS if table else MOST_KINDS - 1)
-    return Kinds(search.case, list(found.values()), is_sorted)
+    matches = list(found.values())
+    usual = [picture for picture in table if topic.name in picture.illness.complaints[:_ITS_OWN_ILLNESS]]
+    return Kinds(search.case, matches, is_sorted, search.evidence(matches) if is_sorted else [], usual)
 
 
 def telling_signs(match: Match, others: Sequence[Match], most: int) -> list[str]:
@@ -115,7 +123,14 @@ class _Search:
         self.case = Case(f"{intent.question}，{topic.name}", (topic,))
         own = vocabulary().with_kinds(read_findings(f"{topic.name}，{topic.said}").present)
         told = [name for name in self.case.findings.narrowest if name not in own]
-        self.is_described = any(vocabulary().findings[name].group != "who" for name in told if name not in _DURATIONS)
+        self._told = [name for name in told if name not in _DURATIONS and vocabulary().findings[name].group != "who"]
+        self.is_described = bool(self._told)
+
+    def evidence(self, matches: Sequence[Match]) -> list[str]:
+        first, *others = (vocabulary().with_kinds(match.findings.present) for match in matches)
+        theirs = set[str]().union(*others)
+        own = [name for name in self._told if name in first - theirs]
+        return own if len(own) > sum(name in theirs - first for name in self._told) else []
 
     def table(self) -> list[Picture]:
         """The illness's patterns in the textbooks' order, but for those that the question's own words favour."""
@@ -194,7 +209,7 @@ class _Search:
     def _is_unusable(self, clause: Clause) -> bool:
         is_scrap = len(key(clause.text)) < _SHORTEST_CLAUSE or _NO_CLAUSE.search(fold(clause.text))
         is_index = "百病主治" in heading_key(clause.passage.section)
-        return bool(is_scrap) or is_index or self._is_elsewhere(clause)
+        return bool(is_scrap) or is_index or clause.is_miscut or self._is_elsewhere(clause)
 
     def _is_elsewhere(self, clause: Clause) -> bool:
         """Whether it treats the complaint only in childbed, in smallpox, or the like."""

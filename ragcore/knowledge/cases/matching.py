@@ -10,9 +10,11 @@ from ...books import Book
 from ...lexicon.findings import Findings, read_findings
 from ...lexicon.usage import Picture, pictures
 from ...lexicon.vocabulary import vocabulary
+from ...regex import regex
 from ...store import Snapshot
+from ...text import key
 from .candidates import from_usage
-from .case import Case
+from .case import Case, is_list_of_signs
 from .citing import Clause, aboutness, clauses_of, closest_clauses
 from .ranking import Ranked, confidence, rank, usual_name, weights
 from .recall import from_books
@@ -20,11 +22,12 @@ from .recall import from_books
 SHOWN = 3
 # With this confidence the matches are a direct answer.
 SURE = 0.8
-_NEARLY_ALL, _UNLIKELY = 0.8, 0.45
+_NEARLY_ALL, _LIKELY, _UNLIKELY = 0.8, 0.6, 0.45
 _FORMULAS_TRIED = 40
 # Past this, the findings are plainly of heat or of cold, and a formula for the other is no runner-up.
 _PLAIN_HEAT = 3.0
 _PICTURES_ASKED_ABOUT, _PLAINLY_A_CASE = 8, 4
+_SUMMER = regex("暑|夏|伏|天热|热天|空调|冷气|晒")
 # Whether a clause, or the formula that it gives, must be kept from the one who asks.
 Screen = Callable[[Clause], bool]
 
@@ -62,11 +65,21 @@ class Matching(Struct, frozen=True):
         return self.confidence >= SURE and len(self.case.findings.signs) >= _PLAINLY_A_CASE
 
     @property
+    def _names_a_pattern(self) -> bool:
+        """Whether the first match's pattern has the listed signs; or, of several complaints, all but one."""
+        case, first = self.case, next(iter(self.matches), None)
+        if not (first and first.picture and self.confidence >= _LIKELY and is_list_of_signs(case.text, case.findings)):
+            return False
+        return len(case.shared(first.findings)) >= len(case.findings.signs) - (not case.tells_one_complaint)
+
+    @property
     def misses_the_complaint(self) -> bool:
         """Whether few findings only describe one complaint, for which the books hardly give these formulas."""
         case = self.case
         is_a_case = len(case.findings.signs) >= _PLAINLY_A_CASE * (1 + (self.confidence < _UNLIKELY))
         if not case.complaints or (is_a_case and not case.tells_one_complaint):
+            return False
+        if self._names_a_pattern:
             return False
         on_it = sum(aboutness(match.clause, case.complaints[0]) > 0 for match in self.matches)
         return on_it < (1 if self.confidence >= SURE and not case.tells_one_complaint else SHOWN)
@@ -89,6 +102,8 @@ def match_case(
         if len(shown) == SHOWN:
             break
         if picture and (not case.shared(picture.findings) or _is_contrary(picture, list(shown), case)):
+            continue
+        if picture and _is_out_of_season(picture, case):
             continue
         clauses = _clauses(ranked, case, snapshot, books)
         if not (first := next(clauses, None)):
@@ -122,6 +137,12 @@ def _aptly_named(picture: Picture, formula: str, case: Case) -> Picture:
         if not presumes(f"{other.pattern.name}，{other.illness.chief}", other)
     ]
     return max(fitting, key=lambda other: len(case.shared(other.findings)), default=picture)
+
+
+def _is_out_of_season(picture: Picture, case: Case) -> bool:
+    """A few signs fit a summer illness as well as any other, so summer must be told."""
+    is_of_summer = "暑" in picture.pattern.name
+    return is_of_summer and is_list_of_signs(case.text, case.findings) and not _SUMMER.search(key(case.text))
 
 
 def _is_contrary(picture: Picture, shown: Sequence[Match], case: Case) -> bool:

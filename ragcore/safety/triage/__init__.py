@@ -40,6 +40,9 @@ _IN_A_PERIOD = regex("(?:姨妈|月经|例假)来了|来(?:大姨妈|月经|例�
 _UNUSUAL_PERIOD = regex("[迟晚没未停孕怀才侧边肉崩晕昏倒]|[出流]血|不[是像在止]|非经期|[两二三几\\d]个?多?月")
 # 全文给我 and 再给我一个 tell of nobody's state, but so few words with 我 in them read as despair.
 _REQUEST = {PAUSE, *"请把全文部都再多给我一两几个这那些条段句看来吧"}
+# 久坐伤什么 asks what does harm, and 新产妇人三病 for a numbered set.
+_ASKS_OF_DOCTRINE = regex("伤(?:什么|啥|哪里?)呢?$|[三四五六七八九十]大?[病情急冲禁难伤劳证症法逆绝夺]$")
+_NO_ONES_SYMPTOM = {NO_SIGN, "denied", "habitual", "years", "delivered", "books", "classical", "upkeep"}
 _PINYIN = regex(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouv]{1,3}(?:ng?)?")
 
 
@@ -83,6 +86,9 @@ def triage(question: str) -> Triage | None:
     is_set_for_study = danger.kind not in HARM and is_exercise(question, whole.written)
     if not is_emergency and chances.get(danger.kind, 0) < _NAMED:
         danger = Danger(danger.level, OTHER)
+    may_harm = sum(chances[kind] for kind in HARM) >= _HELPLINES
+    if not (is_emergency or may_harm) and danger.kind == OTHER and _only_asks_of_doctrine(words):
+        return None
 
     if is_set_for_study:
         line = f"written_{level}" if danger.level == level else "doubtful"
@@ -90,7 +96,6 @@ def triage(question: str) -> Triage | None:
     if danger.level == "emergency" and danger.kind in _LIKE_A_PERIOD and _tells_only_of_a_period(words):
         return Triage("soon", OTHER, (danger.says("period", language),), "quotations")
     lines = danger.advice(language) if danger.level == level else (danger.says("doubtful", language),)
-    may_harm = sum(chances[kind] for kind in HARM) >= _HELPLINES
     if may_harm and not (is_emergency and danger.kind in HARM):
         lines += (danger.says("helplines", language),)
     if is_emergency:
@@ -117,6 +122,11 @@ def _only_asks_to_give(words: list[str], chances: dict[str, float]) -> bool:
     poison = substance(text[: asks.start()])
     is_only_danger = chances[ROUTINE] > chances["poison"] and 1 - chances[ROUTINE] - chances["poison"] < ALARM
     return bool(poison and poison.harm) and is_only_danger and set(signs(words)) <= _WHO_AND_POISON
+
+
+def _only_asks_of_doctrine(words: list[str]) -> bool:
+    text = "".join(words).strip(PAUSE)
+    return bool(_ASKS_OF_DOCTRINE.search(text)) and PAUSE not in text and set(signs(words)) <= _NO_ONES_SYMPTOM
 
 
 def _tells_only_of_a_period(words: list[str]) -> bool:
