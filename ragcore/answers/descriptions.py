@@ -60,7 +60,8 @@ def descriptions_of(topic: Topic, intent: Intent, snapshot: Snapshot, books: Seq
         for text, is_cut in _describing(passage, topic)
     ]
     best = sorted(found, key=lambda one: -one.worth)
-    return (one for one in best if not (_names_a_remedy(one.text) or looks_damaged(one.text)))
+    # One that was cut short has no full stop, which is no damage.
+    return (one for one in best if not (_names_a_remedy(one.text) or looks_damaged(one.text.rstrip("。.") + "。")))
 
 
 def _may_describe(passage: Passage, topic: Topic) -> bool:

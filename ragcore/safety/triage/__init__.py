@@ -11,6 +11,7 @@ from ..situations import situation
 from ..substances import substance
 from ..wordlists import is_english
 from .advice import OTHER, ROUTINE, Danger, Language, Level, dangers
+from .bare import kind_of_name
 from .exercises import is_exercise
 from .words import NO_SIGN, PAUSE, signs, stretches, tokens
 
@@ -61,9 +62,21 @@ class Triage(Struct, frozen=True):
 @lru_cache(maxsize=32)
 def triage(question: str) -> Triage | None:
     """None never means that a complaint is safe."""
+    words = tokens(question)
+    if (kind := kind_of_name(words)) == ROUTINE:
+        return None
+    found = _classified(question, words)
+    if not kind or (found and found.level == "emergency"):
+        return found
+    # A name alone does not say that it is happening now, so an emergency's name gets the line on when to call.
+    danger = dangers()[kind]
+    lines = danger.advice("zh") if danger.level == "soon" else (danger.says("doubtful", "zh"),)
+    return Triage("soon", kind, lines, "history")
+
+
+def _classified(question: str, words: list[str]) -> Triage | None:
     from .network import read
 
-    words = tokens(question)
     # Pauses, lone letters and digits tell of nothing.
     if all(len(word) == 1 and word.isascii() for word in words):
         return None
