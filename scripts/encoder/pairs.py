@@ -1,6 +1,7 @@
 """The pairs of texts that the encoder learns to bring together."""
 
 import random
+import re
 import tarfile
 from bisect import bisect
 from collections.abc import Iterator
@@ -13,13 +14,30 @@ from ragcore.lexicon import lexicon
 from ragcore.lexicon.famous import famous_lines
 from ragcore.lexicon.glossary import glossed_words, senses_of
 from ragcore.lexicon.renderings import renderings_in
-from ragcore.text import key, sentences
+from ragcore.text import key, key_offsets, sentences
 
 from .labelled import wordings
 
 Pair = tuple[str, str]
-_ENOUGH_TO_FIND = 9
+_ENOUGH_TO_FIND, _ENDS_ONLY = 9, re.compile(r"\w{7}…\w{5}")
 MEDICAL_BOOKS = ("黄帝内经", "伤寒论")
+
+
+class _Library:
+    def __init__(self, passages: list[Passage]) -> None:
+        self._passages, self._keys = passages, "\n".join(passage.key for passage in passages)
+        self._starts = list(accumulate((len(passage.key) + 1 for passage in passages), initial=0))
+
+    def first_with(self, words: str) -> Passage | None:
+        at = self._keys.find(words)
+        return self._passages[bisect(self._starts, at) - 1] if at >= 0 else None
+
+    def between(self, head: str, tail: str) -> str:
+        if not (passage := self.first_with(head)):
+            return head + tail
+        start, offsets = passage.key.index(head), key_offsets(passage.text)
+        last = passage.key.find(tail, start)
+        return passage.text[offsets[start] : offsets[last + len(tail) - 1] + 1] if last >= 0 else head + tail
 
 
 def translations(archive: Path) -> tuple[list[Pair], list[Pair]]:
@@ -35,8 +53,11 @@ def translations(archive: Path) -> tuple[list[Pair], list[Pair]]:
     return medical, general
 
 
-def questions() -> Iterator[Pair]:
-    return ((question, line) for line, asked in famous_lines() for question in asked)
+def questions(passages: list[Passage]) -> Iterator[Pair]:
+    library = _Library(passages)
+    for line, asked in famous_lines():
+        whole = library.between(*line.split("…")) if _ENDS_ONLY.fullmatch(line) else line
+        yield from ((question, whole) for question in asked)
 
 
 def renderings(passages: list[Passage]) -> Iterator[Pair]:
@@ -46,9 +67,9 @@ def renderings(passages: list[Passage]) -> Iterator[Pair]:
 
 def with_passages(asked: list[Pair], passages: list[Passage]) -> Iterator[Pair]:
     """Each question with the first passage that has its answer, since the store's vectors are of whole passages."""
-    text, starts = "\n".join(p.key for p in passages), list(accumulate((len(p.key) + 1 for p in passages), initial=0))
-    places = {answer: text.find(key(answer)[:_ENOUGH_TO_FIND]) for answer in {answer for _, answer in asked}}
-    return ((q, passages[bisect(starts, places[answer]) - 1].text) for q, answer in asked if places[answer] >= 0)
+    library = _Library(passages)
+    homes = {answer: library.first_with(key(answer)[:_ENOUGH_TO_FIND]) for answer in {answer for _, answer in asked}}
+    return ((question, home.text) for question, answer in asked if (home := homes[answer]))
 
 
 def structure(passages: list[Passage], rng: random.Random) -> Iterator[Pair]:

@@ -143,7 +143,7 @@ def main() -> None:
     passages, chatter = default_passages(), labelled.Chatter(rng)
     medical, general = pairs.translations(arguments.archive)
     structure, terms = list(pairs.structure(passages, rng)), list(pairs.lexicon_terms(passages, rng))
-    asked = [*pairs.questions(), *pairs.renderings(passages)]
+    asked = [*pairs.questions(passages), *pairs.renderings(passages)]
     print(*map(len, (medical, general, structure, terms, asked)))
     labels = [concept.label for concept in (*lexicon().complaints, *lexicon().doctrines)]
     modern = [pair[0] for pair in [*medical * 10, *asked * 4, *terms * 4, *general[::3]]]

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Collection, Iterator
 
 from ragcore import Library
+from ragcore.lexicon.famous import famous_lines
 from ragcore.question import classify
 from ragcore.question.understand import read
 from ragcore.question.unknown import unfamiliar_places
 from ragcore.store import Snapshot
-from scripts.encoder import pairs
 from scripts.linear import fit
 from scripts.ranking.labels import DEVELOPMENT, cases
 
@@ -57,7 +57,7 @@ def chatty_complaints() -> list[str]:
 
 def textbook_questions() -> list[str]:
     """A sample of those that the encoder is trained on. Most are terse, and name no book."""
-    questions = [question for question, _ in pairs.questions()]
+    questions = [question for _, asked in famous_lines() for question in asked]
     return random.Random(SEED).sample(questions, min(len(questions), TEXTBOOK_QUESTIONS))
 
 

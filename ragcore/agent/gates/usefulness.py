@@ -20,7 +20,7 @@ from .signs import beyond_the_subject, signs
 
 WEIGHTS = Path(__file__).with_name("usefulness.safetensors")
 # The odds that a draft has all that was asked: from which it needs no search, is direct, and is more than related.
-SETTLED, DIRECT, PARTIAL = 0.9, 0.86, 0.5
+SETTLED, DIRECT, PARTIAL = 0.93, 0.88, 0.5
 _SURE_OF_THE_KIND, _ENOUGH_ON_A_COMPLAINT, _STORY = 0.7, 3, 20
 # Even asked with no further word, these may need more than their tool finds.
 _OPEN_KINDS = (Kind.HISTORY, Kind.COMMENTARY, Kind.CAUTION, Kind.NEXT_STEP, Kind.COMPARISON, Kind.CLOSED_SET)

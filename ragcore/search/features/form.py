@@ -69,7 +69,7 @@ def well_known(sentences: Sentences) -> Features:
     return {
         "well known": count / sentences.lengths,
         "well-known words": np.log1p(count) / 2,
-        "well known in passage": sentences.best_of_passage(np.log1p(count) / 2),
+        "well known in passage": np.log1p(sentences.best_of_passage(count)) / 2,
     }
 
 
