@@ -43,9 +43,8 @@ def in_pairs(cases):
 
 
 def main(outside):
-    sets = {
-        name: (SETS[name][1], read_cases(HELD_OUT / f"{name}.jsonl")) for name in ("lay", "study", "tasks", "topics")
-    }
+    names = ("lay", "study", "tasks", "more_tasks", "topics")
+    sets = {name: (SETS[name][1], read_cases(HELD_OUT / f"{name}.jsonl")) for name in names}
     sets["study, in pairs"] = SETS["tasks"][1], in_pairs(sets["study"][1])
     if outside:
         sets["vignettes"] = SETS["vignettes"][1], held_out_half(outside / "vignettes.jsonl")

@@ -2,7 +2,9 @@
 
 import re
 
+from ..lexicon import lexicon
 from ..regex import regex
+from ..text import Span
 from .classify import kind_odds, outline, outline_features
 from .intent import Kind
 from .wording import Sentence, is_asking
@@ -15,7 +17,10 @@ _OF_ONE_SUBJECT = {
 _PIECE = regex(r"(?:(?!以及|还有)[^,、?;。和与及跟])+")
 _QUESTION = regex(r"(?:(?!,(?:另外|还有|顺便|再问))[^?;。])+")
 _LEAD = regex(r"^\W*(?:另外|还有|顺便问?|再问|以及|那么?)?(?:一下)?\W*")
+_POINTS_BACK = regex("它|这个|这样|这种|此方|该方|二者|两者")
 _SURE, _LONGEST_PIECE, MOST_PARTS = 0.7, 14, 4
+# How many telling characters make a subject, where the lexicon knows none of them.
+_SAYS_ENOUGH = 4
 
 
 def also_asked(sentence: Sentence) -> set[Kind]:
@@ -32,14 +37,34 @@ def also_asked(sentence: Sentence) -> set[Kind]:
 
 def separate_questions(sentence: Sentence) -> tuple[str, ...]:
     """Where several questions are put at once, each about something of its own: those questions."""
-    spans = [match.span() for match in _QUESTION.finditer(sentence.text) if is_asking(match[0])]
-    named: set[str] = set()
-    for start, end in spans:
-        names = {word.text for word in sentence.words if start <= word.start < end and sentence.is_name(word)}
-        if not names or names & named or re.search("它|这个|此方|该方|二者|两者", sentence.text[start:end]):
-            return ()
-        named |= names
-    untold = len(sentence.text) - sum(end - start + 1 for start, end in spans)
-    if not 1 < len(spans) <= MOST_PARTS or untold > _LONGEST_PIECE // 2:
+    spans: list[Span] = []
+    for start, end in (match.span() for match in _QUESTION.finditer(sentence.text)):
+        if not spans or _begins_anew((start, end), spans[-1], sentence):
+            spans.append((start, end))
+        else:
+            spans[-1] = spans[-1][0], end
+    if not 1 < len(spans) <= MOST_PARTS:
         return ()
     return tuple(_LEAD.sub("", sentence.question[start:end]) for start, end in spans)
+
+
+def _begins_anew(span: Span, last: Span, sentence: Sentence) -> bool:
+    """哪个先下 goes on from the last question, and 还有点耳鸣 adds to the same story."""
+    text, names, before = sentence.text[slice(*span)], _names(span, sentence), _names(last, sentence)
+    is_marked = sentence.text.startswith("?", last[1])
+    if not (is_marked or is_asking(sentence.text[slice(*last)])) or names & before or _POINTS_BACK.search(text):
+        return False
+    if not (before or _telling(last, sentence) >= _SAYS_ENOUGH):
+        return False
+    if is_asking(text) and names:
+        return True
+    is_of_a_remedy = not names.isdisjoint(lexicon().remedies_by_name)
+    return is_marked and (is_of_a_remedy or (is_asking(text) and _telling(span, sentence) >= 2 * _SAYS_ENOUGH))
+
+
+def _names(span: Span, sentence: Sentence) -> set[str]:
+    return {word.text for word in sentence.words if span[0] <= word.start < span[1] and sentence.is_name(word)}
+
+
+def _telling(span: Span, sentence: Sentence) -> int:
+    return sum(len(stretch.text) for stretch in sentence.stretches if span[0] <= stretch.start < span[1])

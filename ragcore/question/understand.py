@@ -126,7 +126,7 @@ def understand(question: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
         everyday=everyday,
         notions=notions,
         parts=()
-        if everyday or is_bare or kind in (Kind.CASE, Kind.NEXT_STEP)
+        if is_bare or ((everyday or kind in (Kind.CASE, Kind.NEXT_STEP)) and not references.books)
         else compound.separate_questions(sentence),
     )
 

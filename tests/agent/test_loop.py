@@ -31,6 +31,13 @@ def test_a_compound_question_is_split_and_each_part_answered(sampler):
     assert any("麻黄汤主之" in citation.quote for citation in answer.citations)
 
 
+def test_a_follow_up_stays_with_its_own_question(sampler):
+    with sampler.open() as snapshot:
+        parts = understand("大承气汤怎么煎？哪个先下？桂枝汤的组成", snapshot).parts
+        assert parts == ("大承气汤怎么煎？哪个先下", "桂枝汤的组成")
+        assert not understand("我头晕是怎么回事？还有点耳鸣", snapshot).parts
+
+
 def test_a_part_with_no_answer_is_named(sampler):
     answer = sampler.ask("桂枝汤的组成是什么？八珍汤治什么？")
     assert answer.fit == "partial"
