@@ -19,6 +19,7 @@ SOUND = {
     "explain": ({"text": "哕"}, "呃逆"),
     "findFormulas": ({"drugs": ["附子", "干姜"], "book": "伤寒论"}, "四逆汤"),
     "formulaInfo": ({"name": "真武汤", "asks": ["composition"]}, "茯苓"),
+    "formulasFor": ({"illness": "黄疸"}, "茵陈蒿汤"),
     "herbsOfChannel": ({"channel": "肺经"}, "桔梗"),
     "identifyFormula": ({"drugs": ["麻黄", "桂枝", "杏仁", "甘草"]}, "麻黄汤"),
     "kindsOfComplaint": ({"complaint": "失眠"}, "汤"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from ..answers import passages, texts
+from ..answers.broken_lines import with_sentences_finished
 from ..answers.draft import Claim, Draft
 from ..answers.excerpts import repeats
 from ..answers.merging import merged
@@ -41,7 +42,7 @@ class ExtractivePolicy:
         return relevant(context.intent, hits)
 
     def compose(self, context: Context, hits: Sequence[Hit]) -> Draft:
-        draft = self._draft(context, hits)
+        draft = with_sentences_finished(self._draft(context, hits), context.snapshot)
         if not context.intent.notions:
             return draft
         from ..answers.notions import led_by_notes

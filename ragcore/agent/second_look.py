@@ -8,6 +8,7 @@ from ..answers.draft import Claim, Draft, Quote
 from ..answers.excerpts import repeats
 from ..answers.passages import may_offer, quote_of
 from ..answers.summaries import credit
+from ..question.authors import names_a_later_man
 from ..question.intent import Intent, Kind
 from ..safety.asker import is_own_complaint
 from ..search.rank import Hit, shares
@@ -31,6 +32,11 @@ def is_beside_the_point(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> bo
         draft.fit == "direct" and (draft.matches or draft.table)
     ):
         return False
+    if intent.kind == Kind.COMMENTARY and draft.is_final:
+        return False
+    # A man who is only quoted has no book to search, so the passages found are mostly other men's words.
+    if not intent.books and any(quote.speaker for quote in draft.quotes) and names_a_later_man(key(intent.question)):
+        return False
     least = _CLEAR if is_own_complaint(intent) else _LEADS
     return max(shares(hits), default=0) >= least and belief_in(draft.quotes, hits) < _BESIDE_THE_POINT
 
@@ -39,8 +45,8 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
     """The best passages that the draft lacks: after it, or before it if they are likelier than all of it."""
     added = list(_lacking(draft, intent, hits, snapshot))
     belief = belief_in(draft.quotes, hits)
-    # A whole set, or a complaint's kinds, is more than any one passage.
-    is_whole = is_own_complaint(intent) or (intent.kind == Kind.CLOSED_SET and draft.fit == "direct")
+    # A whole set, a source, or a complaint's kinds, is more than any one passage.
+    is_whole = is_own_complaint(intent) or (intent.kind in (Kind.CLOSED_SET, Kind.SOURCE) and draft.fit == "direct")
     leading = [quote for share, quote in added if share >= max(_CLEAR if is_whole else _LEADS, belief)]
     room, rest = _FULL - sum(len(key(quote.text)) for quote in (*draft.quotes, *leading)), []
     for share, quote in added:

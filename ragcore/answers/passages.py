@@ -1,5 +1,6 @@
 """An answer made of the best passages themselves: on a subject, for a saying, or for each side of a comparison."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
@@ -7,8 +8,11 @@ from itertools import chain, islice
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
+from ..books import Passage
 from ..books.formulas import is_directions, is_ingredients
+from ..lexicon.physicians import physicians_in
 from ..question.intent import Intent, Topic
+from ..regex import regex
 from ..safety.offering import must_not_offer
 from ..safety.proportion import everyday_complaint, is_too_grave, is_too_harsh
 from ..search.headings import heading_fit
@@ -36,6 +40,8 @@ _SHORTEST_QUOTATION, _ITS_OWN_SECTION = 5, 0.7
 _NEARLY_THE_SAME = 83
 IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
 _ONLY_GRAVE = "古籍中找到的记载讲的是重病，或含有毒药物、有害做法，不能照用，这里不列出。"
+_NEAR_A_SAYING = 12
+_CITES = regex("(?:所谓|[经人贤古语谚][曰云谓]) | 之说")
 
 
 def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
@@ -110,6 +116,11 @@ def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
             page.add("", quote_of(hit, _ROOMS[0]))
         summary = f"“{topic.said}”的写法见于{exact[0].passage.address}；更早的{source.passage.address}文字略有不同。"
         return Draft(tuple(page.claims), summary)
+    if near := _nearly_word_for_word(topic, exact, hits):
+        page = Page()
+        for hit in (near, *exact[:1]):
+            page.add("", quote_of(hit, _ROOMS[0]))
+        return Draft(tuple(page.claims), f"“{topic.said}”{_first_in(intent, near.passage)}原文的字句略有不同。")
     if not exact:
         page = Page()
         _add_best(page, "", _near_the_best(hits), _ROOMS[:2])
@@ -121,8 +132,38 @@ def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
     later = (*first.also_in, *(hit.passage for hit in exact if hit is not first))
     page = Page()
     page.add("", replace(quote_of(first, _ROOMS[0]), also_in=later))
-    where = "见于" if intent.books or first.passage.book.doubtful else "在书库中最早见于"
-    return Draft(tuple(page.claims), f"“{topic.said}”{where}{first.passage.address}。")
+    return Draft(tuple(page.claims), f"“{topic.said}”{_first_in(intent, first.passage)}")
+
+
+def _first_in(intent: Intent, passage: Passage) -> str:
+    book = passage.book
+    if intent.books or book.doubtful:
+        return f"见于{passage.address}。"
+    first = f"在书库中最早见于{passage.address}"
+    if book.is_canon:
+        author = "作者不详" if book.author in ("", "佚名") else f"署名{book.author}"
+        return f"{first}，该书{author}。" if "谁" in key(intent.question) else f"{first}。"
+    first += f"，该书署名{'·'.join(filter(None, [book.dynasty, book.author]))}" * bool(book.author)
+    near = _around_the_saying(intent.topics[0], passage)
+    if earlier := [man.name for man in physicians_in(near) if man.year < book.year and man.name not in book.author]:
+        return f"{first}；但那里说到{earlier[0]}，可能是转述他的话。"
+    return f"{first}。" + (
+        "那里像是引用成说，提出者应当更早。" if _CITES.search(near) else "提出者也可能更早，不在书库里。"
+    )
+
+
+def _around_the_saying(topic: Topic, passage: Passage) -> str:
+    before, found, after = passage.key.partition(topic.terms[0])
+    return f"{before[-_NEAR_A_SAYING:]} {after[:_NEAR_A_SAYING]}" if found else ""
+
+
+def _nearly_word_for_word(topic: Topic, exact: Sequence[Hit], hits: Sequence[Hit]) -> Hit | None:
+    """A saying loses a particle as it is handed down (无痰则不作眩), so its source may be older than its wording."""
+    words = re.compile("[则者之而也乃能其即]?".join(map(re.escape, topic.terms[0])))
+    year = min((hit.passage.book.sure_year for hit in exact), default=None)
+    older = (hit for hit in hits if year is None or hit.passage.book.sure_year < year)
+    near = (hit for hit in older if not hit.passage.front_matter and words.search(hit.passage.key))
+    return min(near, key=lambda hit: hit.passage.book.sure_year, default=None)
 
 
 def _misquoted_source(topic: Topic, exact: Sequence[Hit], hits: Sequence[Hit]) -> Hit | None:

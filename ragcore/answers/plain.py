@@ -14,7 +14,7 @@ from ..text import key, simplify
 from .answer import Answer, Block, Citation
 from .as_read import how_it_was_read
 from .everyday import BY_MODEL
-from .screen import fitted
+from .screen import fitted, true_to_the_summary
 
 MOST_GLOSSES = 5
 # Renderings stop being shown once they have taken so many characters, about five lines. The JSON has them all.
@@ -43,6 +43,7 @@ def in_plain_words(answer: Answer, intent: Intent, *, has_home_care: bool) -> An
     if is_lay and not any(block.kind == "statement" for block in blocks):
         # Formulas that are ranked, with no table to list them, are each shown.
         blocks = fitted(blocks, rendered, () if answer.table else (match["citation"] for match in answer.matches))
+        blocks = true_to_the_summary(blocks, citations, answer.summary)
     unrendered = [citations[b.n - 1] for b in blocks if b.n and b.n not in rendered and not b.aside]
     if glosses := _glosses(answer, intent, unrendered):
         blocks.append(Block("remark", "词语（模型释义）：" + "｜".join(map(str, glosses))))

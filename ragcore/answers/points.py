@@ -9,6 +9,7 @@ from ..knowledge.stretches import Stretch, size
 from ..lexicon.channels import Channel
 from ..lexicon.everyday import thing_named
 from ..search.gaps import Gap
+from ..text import key
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 
@@ -93,10 +94,13 @@ def lay_out_advice(complaint: str, found: Sequence[Advice]) -> Draft:
     table = Table({"point": "穴", "count": "处数", "books": "见于"}, tuple(rows), total=len(votes), bars="count")
     claims = tuple(Claim(quoted([a.stretch], a.points[0] if a.is_entry else ""), heading="原文") for a in shown)
     points = [str(row.cells["point"]) for row in rows[:4]]
+    # The books may have no such word, and the points were then found by those for its signs.
+    is_their_word = any(key(complaint) in advice.stretch.key for advice in found)
+    treated = complaint if is_their_word else f"与{complaint}相近的病症"
     if len(rows[0].passages) == 1:
         # No point is given twice, so there is nothing to count.
-        return Draft(claims, f"书中治{complaint}，所取的穴位有{listed(leading)}。{_where(complaint, points)}")
-    summary = f"书中治{complaint}，用得较多的穴位是{listed(points)}。{_where(complaint, points)}"
+        return Draft(claims, f"书中治{treated}，所取的穴位有{listed(leading)}。{_where(complaint, points)}")
+    summary = f"书中治{treated}，用得较多的穴位是{listed(points)}。{_where(complaint, points)}"
     return Draft(claims, summary, table=table)
 
 

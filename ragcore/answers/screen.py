@@ -5,7 +5,9 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from .answer import Block
+from .answer import Block, Citation
+from .draft import Quote
+from .summaries import sources
 
 _LINES = 30
 # Chinese characters in an indented line of 80 columns.
@@ -32,6 +34,23 @@ def fitted(blocks: Sequence[Block], rendered: set[int], needed: Iterable[int] = 
         if fits and (number in rendered or len(kept) < _ENOUGH):
             kept.add(number)
     return [replace(block, aside=not stays) for block, stays in zip(blocks, staying(kept), strict=True)]
+
+
+def true_to_the_summary(blocks: Sequence[Block], citations: Sequence[Citation], summary: str) -> list[Block]:
+    """No book is promised and then set aside: a list of sources loses it, and any other mention brings it back."""
+    quotes = [Quote(citation.passage, citation.quote) for citation in citations]
+    kept = {block.n for block in blocks if block.n and not block.aside}
+    promised, shown = sources(quotes), sources([quotes[number - 1] for number in sorted(kept)])
+    told = summary.replace(promised, shown) if promised and shown else summary
+    books = {quotes[number - 1].passage.book for number in kept}
+    for number in (block.n for block in blocks if block.n):
+        if (book := quotes[number - 1].passage.book) not in books and f"《{book.title}》" in told:
+            books.add(book)
+            kept.add(number)
+    return [
+        replace(block, text=told if block.text == summary else block.text, aside=block.aside and not under & kept)
+        for block, under in zip(blocks, _quotations_under(blocks), strict=True)
+    ]
 
 
 def _quotations_under(blocks: Sequence[Block]) -> list[set[int]]:

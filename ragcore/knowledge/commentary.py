@@ -16,7 +16,9 @@ from ..lexicon.physicians import physician, usual_name
 from ..regex import regex
 from ..store import Snapshot
 from ..text import bigrams, fold, key, sentence_spans
-from ..text.formula_names import formula_name
+from ..text.doses import DOSE_SIGN
+from ..text.formula_names import formula_name, name_key
+from .formulas.uses import prescription
 from .stretches import Stretch, between, opened, opening, placed, sentences_of, size
 from .witnesses import COLLATION, Quotation, clauses_of, quotations_of
 
@@ -108,11 +110,22 @@ def remarks_on_formula(names: Sequence[str], snapshot: Snapshot, books: Sequence
         if book.genre == "commentary" and (not books or book in books) and all(r.book != book for r in remarks):
             lines = [Stretch(passage, *line.span()) for line in re.finditer(".+", passage.text)]
             prose = [s for s in lines[1:] if len(s.key) > 20 and not (is_ingredients(s.text) or is_directions(s.text))]
+            # A list of drugs that is broken over two lines is no prose.
+            prose = [line for line in prose if len(DOSE_SIGN.findall(fold(line.text))) < 2]
             # What follows a recipe may be the next clause.
             if prose and "主之" not in prose[0].key and not next(snapshot.containing(prose[0].key[:7], canon), None):
                 named = [mark.speaker for mark in marks(fold(prose[0].text), book) if not mark.start]
                 remarks.append(Remark([*named, _unsigned_by(book)][0], prose[:1]))
     return remarks
+
+
+def is_on_another_formula(remark: Remark, names: Sequence[str]) -> bool:
+    """What is said of 桂枝加附子汤 names 桂枝汤 often, and is no account of it."""
+    if remark.lemma and prescription(names).search(fold(remark.lemma.text)):
+        return False
+    passage = remark.stretches[0].passage
+    heading = formula_name(passage.entry) or formula_name("".join(passage.section[-1:]))
+    return heading is not None and name_key(heading) not in map(name_key, names)
 
 
 class _Source:

@@ -16,6 +16,8 @@ _RHYME = regex(rf"(?:[〔【]\w+[〕】]\s*)?(?<![\w、])(?:(?:{_LINE % 7}){{3,}
 _SECTION_OPENING, _SEARCHED, _ROOM, _LEAST_SHARE = 3, 30, 260, 0.3
 # What it is worth, as a share of the words, to stand under the subject's own title.
 _ITS_OWN = 0.3
+_COUNTED = regex("[一二三四五六七八九十]++\\w")
+_MISCOUNTED = 0.45
 
 
 def find_verses(
@@ -32,10 +34,14 @@ def find_verses(
     sections = [section for section in snapshot.sections_about([subject]) if section.book in shelf]
     rows += (row for section in sections for row in section.rows[:_SECTION_OPENING])
     own = {section.path for section in sections}
+    counted = {name for word in wanted.words for name in _COUNTED.findall(word) if len(name) > 2}
     found = []
     for verse in (verse for passage in snapshot.passages(dict.fromkeys(rows)) for verse in _rhymes(passage)):
         title = key("".join(verse.passage.section[-2:]))
         share = wanted.share(title + verse.key)
+        # 二十九难 has much of 十九畏, and nothing to do with it.
+        if not counted <= set(_COUNTED.findall(f"{title} {verse.key}")):
+            share *= _MISCOUNTED
         is_its_own = bool(subject) and subject in title
         worth = share + wanted.share(title + verse.key[:8]) + 0.5 * wanted.share(title) + is_its_own
         # 滑脉 is better given by its own section than by 肿疡溃疡滑脉歌.

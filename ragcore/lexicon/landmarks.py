@@ -59,7 +59,13 @@ def sets_named(question: str) -> list[tuple[KnownSet, int]]:
     # 少阴三急下和阳明病三急下 names two, though one of them a little less fully.
     best = [(known, size) for known, size in sizes.items() if size and size >= max(sizes.values()) - 1]
     best.sort(key=lambda pair: -pair[1])
-    return [best[0], *(pair for pair in best[1:2] if pair[1] > 3)] if best else []
+    others = (pair for pair in best[1:2] if pair[1] > 3 or _are_side_by_side(best[0][0].name, pair[0].name, bare))
+    return [best[0], *others] if best else []
+
+
+def _are_side_by_side(one: str, other: str, bare: str) -> bool:
+    """七方十剂, 五劳和七伤."""
+    return any(joiner.join(pair) in bare for pair in ((one, other), (other, one)) for joiner in ("", "和", "与", "及"))
 
 
 def _is_named(name: str, bare: str, plain: str) -> bool:

@@ -59,13 +59,16 @@ def _beginnings(part: Word) -> list[Word]:
 
 
 def _run_together(sentence: Sentence, matches: list[Match], snapshot: Snapshot) -> list[Topic]:
-    """Two names of one length that share a character, with nothing between them: 阳黄阴黄, 急惊风慢惊风."""
+    """Two or three names of one length that share a character, with nothing between them: 阳黄阴黄, 急惊风慢惊风."""
     for stretch, size in product(sentence.wide_stretches[:3], (4, 3, 2)):
         halves = [Word(stretch.text[at : at + size], stretch.start + at) for at in (0, size)]
         if len(halves[1].text) == size and any(a == b for a, b in zip(halves[0].text, halves[1].text, strict=True)):
             one, other = (_side([half], 0, sentence, matches, snapshot) for half in halves)
             if one and other:
-                return _told_apart(one, other)
+                third = Word(stretch.text[2 * size : 3 * size], stretch.start + 2 * size)
+                is_alike = len(third.text) == size and third.text[-1] == halves[0].text[-1] == halves[1].text[-1]
+                last = _side([third], 0, sentence, matches, snapshot) if is_alike else None
+                return [*_told_apart(one, other), *filter(None, [last])]
     return []
 
 

@@ -14,6 +14,7 @@ from .authors import has_a_history, names_a_later_man, where_to_look
 from .everyday import asks_of_a_season, read_everyday
 from .exam import exam_intent
 from .intent import Intent, Kind, Scope, Topic
+from .lists import asks_for_namesakes
 from .meaning import is_in_glossary
 from .notions import read_notions
 from .options import parse_options
@@ -171,6 +172,8 @@ def _kind_and_topics(
         kinds = kinds if is_known_set else [Kind.COMPARISON]
     if kinds[:1] == [Kind.CAUSE] and sentence.text.startswith(("什么是", "什么叫")):
         kinds = [Kind.GENERAL]
+    if any(r.kind == "formula" and asks_for_namesakes(sentence.question, r.said) for r in named.remedies[:1]):
+        kinds = [Kind.RELATIVES]
     for kind in kinds:
         if kind != Kind.COMPARISON:
             return kind, named.topics(kind)

@@ -11,7 +11,7 @@ from ..question.remedies import formulas_in
 from ..store import Snapshot
 from ..store.indexes import Indexes
 from ..text import fold
-from ..text.formula_names import formula_spans
+from ..text.formula_names import formula_spans, without_tails
 from .substances import Grade, Mention, substances_in
 
 # Answers ask about the same few formulas many times. Any change to the library brings new Indexes.
@@ -21,11 +21,11 @@ _RECIPES = WeakKeyDictionary[Indexes, dict[tuple[str, Book | None], list[str]]](
 
 def formula_drugs(text: str, snapshot: Snapshot, book: Book | None = None) -> dict[str, list[str]]:
     """The drugs of each formula that a text names, by the recipe of `book` where it has one."""
-    folded = fold(text)
-    names = [fold(formula.said) for _, _, formula in formulas_in(text, snapshot)]
+    folded = without_tails(fold(text))
+    names = [fold(formula.said) for _, _, formula in formulas_in(folded, snapshot)]
     # Those that no heading or list has, and those such as 紫雪 that have no usual ending.
     others = [
-        *(folded[start:end] for start, end in formula_spans(text)),
+        *(folded[start:end] for start, end in formula_spans(folded)),
         *filter(known_formula, re.findall(r"\w+", folded)),
     ]
     names += [other for other in others if not any(name in other for name in names)]

@@ -24,6 +24,7 @@ _DOUBTFUL = (
     "(?:水|蜜|炼蜜|糊|酒|醋|面糊|米|姜|生姜|盐|白|温|热|沸|滚|百沸|淡盐|淡姜|清|浓|煎|痰|发|消|解|表|疏|辛|温酒|前|本|原|一|二|三)"
     "[水酒]?[汤丸散饮煎膏]|.*[水同酒]煎"
 )
+_LAST_ADDED = regex(r"(加[^。;汤丸散]{1,30}、\w{2,4})汤(?=主之|方)")
 _CREDITS = "局方|和剂|金匮|千金|外台|济生|宝鉴|良方|三因|本事|元戎|仲景|东垣|河间|丹溪|钱氏|钱乙|严氏|景岳"
 _LEADS_IN = "用服以予与宜投的属进即名作是如较合"
 _SPELLINGS = {
@@ -77,6 +78,11 @@ def name_key(name: str) -> str:
     for spelling, usual in _SPELLINGS.items():
         name = name.replace(spelling, usual)
     return name
+
+
+def without_tails(folded: str) -> str:
+    """银翘散去豆豉，加生地、丹皮汤主之 names no 丹皮汤: the last drug added loses its 汤."""
+    return _LAST_ADDED.sub(r"\1 ", folded) if "、" in folded else folded
 
 
 def without_credit(name: str) -> str:

@@ -58,6 +58,7 @@ _ASKING = (
     *_SAID_AS,
 )
 
+_ONLY_ASKING = ("论", "注", "解", "看待", "理解", "论述", "分析", "阐释", "讲")
 _ONE_CLAUSE = regex("提[纲綱]|[这這那此首]一?[条條]")
 
 
@@ -103,6 +104,7 @@ def commentators(context: Context, question: str) -> Draft:
         clause, saying = _clause_with_term(words, formulas, later, context)
         # One word of a long question may stand in any clause.
         clause, saying = (clause, saying) if clause and wanted.share(clause.key) >= _ITS_WORD else (None, "")
+    point = Wanted([word for word in own_words(intent, formulas, names) if word not in _ONLY_ASKING], snapshot)
     drafts, of_commentaries = [], not later or any(book.comments_on for book in later)
     if clause:
         # A commentator may divide a long clause, and comment on its parts.
@@ -117,18 +119,25 @@ def commentators(context: Context, question: str) -> Draft:
         drafts.append(lay_out_remarks(subject, clause, remarks, wanted, asked))
     for formula in () if intent.clauses else formulas[:1]:
         remarks = remarks_on_formula(formula.terms, snapshot, context.books)
-        drafts.append(lay_out_remarks(formula.name, None, remarks, wanted, asked))
-    point = Wanted(own_words(intent, formulas, names), snapshot)
+        draft = lay_out_remarks(formula.name, None, remarks, wanted, asked)
+        # The man's own account of the formula is all that was asked, so no search can better it.
+        is_all = bool(asked and draft) and draft.fit == "direct" and not point
+        drafts.append(replace(draft, is_final=is_all))
     # What a man says of a theme in his own book, if that is no commentary, is found by ranking its passages.
     is_found = len(saying) > 3 and bool(drafts[0]) and drafts[0].fit == "direct"
     if asked and not (intent.clauses or is_found) and (judged or of_commentaries):
-        drafts.append(_opinions(asked, judged, [*words, *cues], context))
+        # With no other word asked, the formula itself is the subject.
+        subject_names = formulas[0].terms if formulas and not (point or judged) else ()
+        drafts.append(_opinions(asked, judged, [*words, *cues], context, subject_names))
 
     def worth(draft: Draft) -> tuple[bool, bool, bool, float]:
         comments = "".join(key(quote.text) for quote in draft.quotes if not quote.passage.book.is_canon)
         return bool(draft), draft.fit == "direct", len(saying) > 3 or f"{saying}者" in comments, point.share(comments)
 
     best = max(drafts, key=worth, default=Draft())
+    if best and formulas and asked and not (point or later or clause) and best.fit != "direct":
+        # That he is not quoted on it must stand: a search would put other men's words in its place.
+        return replace(drafts[-1] if drafts[-1].fit == "related" else best, is_final=True)
     may_be_partial = not (later and intent.kind in (Kind.GENERAL, Kind.CAUSE)) and (of_commentaries or judged)
     return best if best.fit == "direct" or may_be_partial else Draft()
 
@@ -178,9 +187,12 @@ def _clause_with_term(
     return None, ""
 
 
-def _opinions(speakers: Sequence[str], judged: Sequence[Physician], words: Sequence[str], context: Context) -> Draft:
-    """What some men say of others, or on a point."""
+def _opinions(
+    speakers: Sequence[str], judged: Sequence[Physician], words: Sequence[str], context: Context, formula: Sequence[str]
+) -> Draft:
+    """What some men say of others, on a point, or of the formula that has these names."""
     from ...answers.commentary import lay_out_opinions
+    from ...knowledge.commentary import is_on_another_formula
     from ...knowledge.speakers import words_of
     from ...knowledge.stretches import Wanted
 
@@ -193,6 +205,9 @@ def _opinions(speakers: Sequence[str], judged: Sequence[Physician], words: Seque
     men = filter(None, map(physician, speakers[:_MOST_SPEAKERS]))
     found = {man.name: words_of(man, wanted, about, snapshot, context.books) for man in men} if wanted else {}
     draft = lay_out_opinions(found, Wanted([*wanted.words, *about], context.snapshot))
+    if formula and draft and all(is_on_another_formula(own[0][1], formula) for own in found.values() if own):
+        told = f"书库中没有找到{'、'.join(found)}专论{formula[0]}的话。以下是论别的方时提到它的。"
+        return replace(draft, summary=told, fit="related", is_final=True)
     if (
         is_standard
         and not judged

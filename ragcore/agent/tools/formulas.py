@@ -31,7 +31,8 @@ _REMARKS = ("caution", "rationale", "modification", "verse")
 Method = Literal["发汗", "攻下", "涌吐", "灸", "利小便"]
 _MAY_ASK_A_BAN = (Kind.GENERAL, Kind.CAUSE, Kind.CLOSED_SET, Kind.TREATMENT, Kind.MEANING)
 _ASKS_A_BAN = regex("[禁忌]|不[可能宜]以?[用发攻下吐灸利]|能不能|能否|可否|[能可]以?.{1,4}吗")
-_MOST_BANS, _BANS_ROOM = 10, 420
+_ASKS_WHY = regex("为什么|为何|何以")
+_MOST_BANS, _BANS_ROOM, _NEARLY = 10, 420, 0.7
 _WHAT_IT_BECOMES = regex("[加去倍减].*(?:[是叫成为名]了?(?:什么|啥|哪[个首张一]|何)[方汤名]|叫什么)")
 
 
@@ -191,9 +192,16 @@ def forbidden_methods(context: Context, methods: list[Method], book: str | None 
     from ...question.own_words import own_words
 
     wanted, shown = Wanted(own_words(context.intent), context.snapshot), []
+    channels = re.findall("[太少厥][阴阳]|阳明", key(context.intent.question))
     for method in dict.fromkeys(methods):
         found = clauses_forbidding(method, context.snapshot, context.books_named(book))
         found.sort(key=lambda piece: -round(wanted.share(key(piece.text)), 1))
+        # Asked of one channel, another's clause says the opposite as often as not.
+        found = [piece for piece in found if any(name in key(piece.text) for name in channels)] or found
+        if found and _ASKS_WHY.search(key(context.intent.question)):
+            # The reasons for another illness's bans are no answer.
+            least = _NEARLY * wanted.share(key(found[0].text))
+            found = [piece for piece in found if wanted.share(key(piece.text)) >= least]
         shown += claims(f"不可{method}", found, _MOST_BANS // len(methods), _BANS_ROOM // len(methods))
     books = titles(claim.quotes[0].passage.book for claim in shown)
     return Draft(tuple(shown), f"{books}说到不可{listed(methods)}的情形如下，与所问相近的在前。") if shown else Draft()

@@ -9,6 +9,7 @@ from ...answers.draft import Draft
 from ...errors import UsageError
 from ...lexicon import lexicon
 from ...lexicon.everyday import has_any
+from ...question.authors import names_a_later_man
 from ...question.intent import Intent, Kind
 from ...question.own_words import own_words
 from ...question.remedies import herbs_in
@@ -44,13 +45,17 @@ _SAID_AS = {
 
 
 _WAY_IN_BOOKS = {"生": "生用", "熟": "熟用", "焦": "炒黑", "炭": "炒黑", "炙": "炙用", "炒": "炒用"}
+_PARTS = frozenset("头身尾梢根节皮肉心叶花子仁核须芦茎枝梗")
+_WHY_SO_CALLED = regex("(?:为什么|为何|何以).{0,3}(?:[称誉]为|称作|号称|说是)")
 _DRUGS_OF_A_CHANNEL = regex("[入归走].{1,7}的中?药|经的中?药|(?:哪些|什么)中?药.{0,4}[入归走]")
 
 
 def _one_remedy(intent: Intent) -> dict[str, Any] | None:
-    if asks_of_its_drugs(intent):
+    # An entry's opening tells neither who gave a drug its byname nor what a man who is only quoted thinks of it.
+    is_of_a_man = intent.kind == Kind.GENERAL and not intent.books and names_a_later_man(key(intent.question))
+    if asks_of_its_drugs(intent) or is_of_a_man or _WHY_SO_CALLED.search(key(intent.question)):
         return None
-    if intent.kind == Kind.COMPARISON and (ways := _ways_with_one_herb(intent)):
+    if intent.kind == Kind.COMPARISON and (ways := ways_with_one_herb(intent)):
         return ways
     topic = intent.topics[0] if intent.topics else None
     # 命门 and 气海 are also ideas.
@@ -65,14 +70,15 @@ def _one_remedy(intent: Intent) -> dict[str, Any] | None:
     return None
 
 
-def _ways_with_one_herb(intent: Intent) -> dict[str, Any] | None:
-    """生栀子与焦栀子, 蒲黄生用与炒黑: one entry has both sides."""
+def ways_with_one_herb(intent: Intent) -> dict[str, Any] | None:
+    """生栀子与焦栀子, 蒲黄生用与炒黑, 当归头、身、尾: one entry has both sides."""
     herbs = herbs_in(intent.question) if all(topic.kind == "term" for topic in intent.topics) else []
     names = [term for herb in herbs for term in herb.terms if all(term != topic.terms[0] for topic in intent.topics)]
     name = next((name for name in names if name in key(intent.question)), "")
     if len(herbs) != 1 or not name:
         return None
-    ways = [_WAY_IN_BOOKS.get(key(topic.said).replace(name, "")[:1]) for topic in intent.topics]
+    rests = [key(topic.said).replace(name, "") for topic in intent.topics]
+    ways = [rest if rest in _PARTS else _WAY_IN_BOOKS.get(rest[:1]) for rest in rests]
     return {"name": name, "about": " ".join(filter(None, ways))} if all(ways) else None
 
 
@@ -88,6 +94,10 @@ def describe_remedy(context: Context, name: str, about: str = "", book: str | No
 
     intent, topic = context.intent, remedy_named(name)
     found = accounts(topic, context.snapshot, context.books_named(book))
+    if len(parts := about.split()) > 1 and _PARTS.issuperset(parts):
+        from ...answers.herb_parts import lay_out_parts
+
+        return lay_out_parts(topic.name, parts, found)
     is_at_home = topic.kind == "point" and has_any(_AT_HOME, key(intent.question)) and not intent.books
     if is_at_home:
         # Someone who would press a point needs one account of it.

@@ -13,6 +13,7 @@ from ...text import key
 from ..context import Context
 from ..registry import tool
 from .asked import intent_of, question_if
+from .remedies import ways_with_one_herb
 
 _NAMES_FOR_A_CASE = (
     "医案",
@@ -40,6 +41,7 @@ _MENTIONING = regex(rf"{_HAS}(\w{{1,10}}?)(?:一词|[二两]?字)?的(?:条文|�
 _MAY_ASK_A_VERSE = (Kind.GENERAL, Kind.CLOSED_SET, Kind.CHANNEL_POINTS, Kind.POINTS, Kind.SOURCE, Kind.COMPARISON)
 _ASKS_FOR_ALL = regex("哪[几三四五六七八九十]|各|分别|那一?段")
 _A_VERSE = regex("歌|[首病状类]诗|[口脉]诀|[下上后]一句|后面几句")
+_WHAT_A_PULSE_MEANS = regex(r"\w脉的?(?:脉象[和与及]?)?主病")
 _NAMES_FOR_A_VERSE = regex("[方汤头]*歌[诀括]?|[口脉]诀|顺口溜|[下上后]?[一几两]句|那首|背|唱|开头|篇")
 _MOSTLY, _MOST_TERMS = 0.6, 4
 
@@ -56,10 +58,13 @@ def case_records(context: Context, question: str) -> Draft:
     doctors = physicians_in(question)
     topics = [topic for topic in intent.topics if topic.kind != "doctrine"][:2]
     names = [name for doctor in doctors for name in doctor.names]
-    words = own_words(intent, topics, [*names, *_NAMES_FOR_A_CASE])
+    # 医案中肝风的案例 leaves 中肝风, but 中风 and 中暑 are illnesses.
+    inside = {p: p[1:] for p in intent.phrases if len(p) > 2 and p[0] == "中" and intent.books and not topics}
+    words = [inside.get(word, word) for word in own_words(intent, topics, [*names, *_NAMES_FOR_A_CASE])]
     patient = as_the_books_say(question)
     is_told = bool(patient) or len("".join(words)) >= (_A_STORY if topics else 2)
     story = [*intent.phrases, *patient] if is_told else [t.said.removeprefix("小儿") for t in topics if not t.is_remedy]
+    story = [inside.get(phrase, phrase) for phrase in story]
     wanted = Wanted([*words, *(re.sub("|".join([*names, *_NAMES_FOR_A_CASE]), "", words) for words in story)], snapshot)
     # A physician's cases are also told in other men's books.
     books = context.books if doctors and "《" not in question else intent.books
@@ -89,6 +94,7 @@ def _a_set(intent: Intent) -> dict[str, Any] | None:
 @tool("closedSet", _a_set)
 def closed_set(context: Context, question: str) -> Draft:
     """依次录出一组固定的条文或并列的句子，如“六经提纲”“少阴三急下”“病机十九条”“五劳所伤”。不全时会说明。"""
+    from ...answers.merging import merged
     from ...answers.sets import lay_out_lacking, lay_out_mentions, lay_out_set
     from ...knowledge.sets import clauses_sharing, clauses_with, counted_set, joined_sets, known_set, parallel_run
     from ...lexicon.landmarks import NO_WORK, sets_named
@@ -100,7 +106,10 @@ def closed_set(context: Context, question: str) -> Draft:
         return lay_out_mentions(mentions)
     doctrines = " ".join(topic.name for topic in intent.topics[:1] if topic.kind == "doctrine")
     named_sets = sets_named(question) or sets_named(doctrines)
-    known = joined_sets([known_set(named, snapshot, books) for named, _ in named_sets])
+    each = [known_set(named, snapshot, books) for named, _ in named_sets]
+    if len(apart := [own for own in each if own and own.name in key(question)]) > 1:
+        return merged([lay_out_set(own) for own in apart], [own.name for own in apart])
+    known = joined_sets(each)
     if known and (not books or known.members[0][0].book in books):
         # Only a name that counts its members says where the set ends.
         is_open = len(known.members) > 1 and not re.search("[二三四五六七八九十]", key(question))
@@ -126,6 +135,7 @@ def closed_set(context: Context, question: str) -> Draft:
 def _a_verse(intent: Intent) -> dict[str, Any] | None:
     """A formula's own verse is formulaInfo's to find, unless it stands apart from the recipe."""
     is_asked = intent.kind == Kind.VERSE or (intent.kind in _MAY_ASK_A_VERSE and _A_VERSE.search(key(intent.question)))
+    is_asked = is_asked or (intent.kind == Kind.GENERAL and _WHAT_A_PULSE_MEANS.match(key(intent.question)))
     is_only_the_place = intent.kind == Kind.POINTS and (intent.sections or "歌赋" in key(intent.question))
     return {"question": intent.question} if is_asked and not is_only_the_place else None
 
@@ -137,18 +147,29 @@ def find_verse(context: Context, question: str) -> Draft:
     from ...knowledge.stretches import Wanted
     from ...knowledge.verses import find_verses
 
-    if not context.open_ended and any(claim.heading == "方歌" for d in context.evidence.drafts for claim in d.claims):
+    # Another tool has given the formula's verse, or has said that the library lacks the set.
+    drafts = () if context.open_ended else context.evidence.drafts
+    if any((d.is_final and not d.claims) or any(claim.heading == "方歌" for claim in d.claims) for d in drafts):
         return Draft()
     intent = intent_of(question, context)
     words = [word for phrase in intent.phrases for word in _NAMES_FOR_A_VERSE.split(phrase)]
-    words += re.findall("(?:体状|相类|主病)诗", key(question))
+    words += (f"{label}诗" for label in re.findall("体状|相类|主病", key(question)))
     subject = next((key(topic.said).removesuffix("脉") for topic in intent.topics if topic.kind != "saying"), "")
-    return lay_out_verse(find_verses(subject, Wanted(words, context.snapshot), context.snapshot, intent.books))
+    draft = lay_out_verse(find_verses(subject, Wanted(words, context.snapshot), context.snapshot, intent.books))
+    if not any(drafts):
+        return draft
+    # Beside the set that was asked for, only its own verse is wanted.
+    return replace(draft, claims=draft.claims[:1]) if draft.fit == "direct" else Draft()
 
 
 def _terms(intent: Intent) -> dict[str, Any] | None:
     is_asked = intent.kind == Kind.COMPARISON and not (_a_verse(intent) or any(t.is_remedy for t in intent.topics))
-    return {"names": [topic.said or topic.name for topic in intent.topics]} if is_asked else None
+    if not is_asked or ways_with_one_herb(intent):
+        return None
+    names = [topic.said or topic.name for topic in intent.topics]
+    # 结、促、代脉 names three pulses.
+    is_of_pulses = any(len(name) == 2 and name.endswith("脉") for name in names) or "种脉" in key(intent.question)
+    return {"names": [name + "脉" * (is_of_pulses and len(name) == 1) for name in names]}
 
 
 @tool("compareTerms", _terms)
@@ -156,11 +177,16 @@ def compare_terms(context: Context, names: list[str], book: str | None = None) -
     """比较几个病名、证名或概念（寒厥、热厥）：书中各自的界说，以及并论它们的话。比较方剂、药、穴不用它。"""
     from ...answers.sets import lay_out_terms
     from ...knowledge.definitions import contrasts, definitions, known_contrast
+    from ...lexicon.landmarks import history_names
 
     own = {topic.said or topic.name: topic for topic in context.intent.topics}
     sides = {name: _names_of(own[name]) if name in own else [key(name)] for name in names[:_MOST_TERMS] if key(name)}
     books = context.books_named(book)
-    defined = {name: definitions(terms, context.snapshot, books) for name, terms in sides.items()}
+    # 名曰子 may be said of anything, so one character is defined only if it is known for an illness.
+    defined = {
+        name: definitions([term for term in terms if len(term) > 1 or term in history_names()], context.snapshot, books)
+        for name, terms in sides.items()
+    }
     gloss, together = known_contrast(list(sides), context.snapshot, books)
     together = together or (contrasts(list(sides.values()), context.snapshot, books) if sides else [])
     return lay_out_terms(defined, together, gloss)

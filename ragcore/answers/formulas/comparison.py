@@ -42,6 +42,9 @@ def comparison(sides: Sequence[Asked], missing: Sequence[str], left_out: Sequenc
         # A swelling may only have been inferred from a cause or a disease: 水气, 狐惑.
         has_swelling = any("肿" in key(claim.quotes[0].text) for claim in own)
         apart = [sign for sign in apart if has_swelling or "肿" not in sign]
+        # A pulse too: 数则为虚 tells of no 脉弱.
+        text = "".join(key(claim.quotes[0].text) for claim in own)
+        apart = [sign for sign in apart if not sign.startswith("脉") or sign[-1] in text]
         remarks = (f"只见于此方条文的：{listed(apart, 8)}",) if apart and len(sides) > 1 else ()
         shown += [*own[:-1], *(replace(last, remarks=remarks) for last in own[-1:])]
     shown += (

@@ -3,6 +3,7 @@
 from ...knowledge.formulas.lineages import Witness
 from ...knowledge.formulas.texts import Piece, all_names, own_use
 from ...knowledge.formulas.uses import prescribing
+from ...text import key
 from ..draft import Draft
 from .caveats import caveats
 from .parts import USES, Asked, alias, claims, recipe_claim, titles
@@ -13,7 +14,10 @@ def origin(asked: Asked, earlier: Piece | None) -> Draft:
     lineage, source, snapshot = asked.lineage, asked.lineage.source, asked.snapshot
     copies = list({w.book: w for w in lineage.witnesses if w.book != source.book}.values())
     claim, cited = recipe_claim(source, snapshot, directions=False, copies=copies, heading="组成")
-    use = own_use(source.recipe, snapshot) or next(iter(prescribing(source, all_names(lineage), snapshot)), None)
+    names = all_names(lineage)
+    # The opening of a long argument that ends by prescribing it is about something else.
+    clauses = (p for p in prescribing(source, names, snapshot) if any(n in key(p.opening(100).text) for n in names))
+    use = own_use(source.recipe, snapshot) or next(clauses, None)
     shown = [*claims(USES, [use.opening(100)] if use else [], 1, 100, asked.name), claim]
     scope = "所指的书中" if asked.books else "本书库中"
     summary = f"{scope}，{asked.name}最早见于{_credit(source)}{alias(asked, source)}。"

@@ -1,18 +1,21 @@
 """Answers over many recipes: formulas by their drugs, a formula's relatives, the nearest to a list, and counts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...knowledge.formulas.by_drugs import Neighbour, differences
 from ...knowledge.formulas.counts import MOST_PASSAGES, Tally
 from ...knowledge.formulas.lineages import Lineage, Witness
-from ...knowledge.formulas.uses import uses
+from ...knowledge.formulas.texts import Piece
+from ...knowledge.formulas.uses import chapters_of_uses, uses
 from ...lexicon.drugs import usual_name
 from ...notes import Note
 from ...store import Snapshot
-from ..draft import Draft, Row, Table
+from ...text import key
+from ..draft import Claim, Draft, Row, Table
 from .parts import USES, claims, herbs_of, listed, name_of, quote, recipe_claim, titles
 
 MOST_ROWS, MOST_COUNTED, MOST_BEHIND_A_ROW, _MOST_QUOTED = 3000, 20, 100, 10
+_MOST_CLAUSES, _MOST_NAMED = 12, 40
 _CLOSE = 0.7
 _UNKNOWN = "（？）"
 _NOT_ADVICE = "次数只说明书里写得多，不说明疗效，也不是用药建议。"
@@ -44,6 +47,26 @@ def formula_list(
     return Draft(summary=summary, table=Table(columns, tuple(rows), len(named)))
 
 
+def list_for_illness(illness: str, terms: Sequence[str], found: Mapping[str, Piece]) -> Draft:
+    """`found` has each formula's clause. Of a long list only the first are quoted."""
+    if not found:
+        return Draft()
+    shown = [Claim((quote(piece, name),)) for name, piece in list(found.items())[:_MOST_CLAUSES]]
+    said = [term for term in terms if any(term in key(p.text + p.passage.address) for p in found.values())]
+    books = titles(piece.passage.book for piece in found.values())
+    summary = f"{books}中用于{illness}的方，找到 {len(found)} 首：{listed(found, _MOST_NAMED)}。"
+    summary += f"依据是条文或篇名里有“{listed(said)}”，它不一定是该方的主症；换了说法的条文可能漏收。"
+    if len(found) <= _MOST_CLAUSES:
+        return (
+            Draft(tuple(shown), summary, is_final=True)
+            if len(found) > 1
+            else Draft(tuple(shown), summary, fit="partial")
+        )
+    rows = tuple(Row({"name": name, "place": p.passage.address}, (p.passage,)) for name, p in found.items())
+    table = Table({"name": "方名", "place": "出处"}, rows, len(rows), last=True)
+    return Draft(tuple(shown), f"{summary}下面只录前 {len(shown)} 首的原文。", table=table, is_final=True)
+
+
 def relatives(label: str, members: Sequence[Witness], head: Lineage | None, scope: str, snapshot: Snapshot) -> Draft:
     """With few members, each row quotes what its formula is for."""
     if len(members) < 2:
@@ -56,7 +79,8 @@ def relatives(label: str, members: Sequence[Witness], head: Lineage | None, scop
             removed, added = differences(herbs_of(head.soundest.recipe), witness.recipe)
             changes = [f"去{listed(removed)}" * bool(removed), f"加{listed(added)}" * bool(added)]
             drugs = "，".join(filter(None, changes)) or "药味相同"
-        use = uses(Lineage((witness,)), snapshot)[:1] if is_quoted else []
+        alone = Lineage((witness,))
+        use = (chapters_of_uses(alone, snapshot) or uses(alone, snapshot))[:1] if is_quoted else []
         cells = {"name": name_of(witness.recipe), "book": witness.book.title, "drugs": drugs}
         own = tuple(snapshot.passages([witness.recipe.row]))
         rows.append(Row(cells, own, quote(use[0]) if use else None))

@@ -1,6 +1,5 @@
 """Finding indications: in a recipe's heading, in a clause that names a formula or points, and in an addition."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -28,7 +27,7 @@ _POINTS_GIVEN = regex(r"([^。\n]{2,120}?),?([^。,\n]{2,24})主之")
 
 def read_indications(passages: Sequence[Passage], facts: Sequence[Fact]) -> Iterator[Indication]:
     recipes = [fact for fact in facts if isinstance(fact, Recipe) and fact.name]
-    names = _known_names() | {name for recipe in recipes if len(name := _name_of(recipe)) >= _SHORTEST_NAME}
+    names = _known_names() | {name for recipe in recipes if len(name := recipe.name) >= _SHORTEST_NAME}
     formulas = Terms({name: name for name in sorted(names)})
     # What was given to one patient is a case record, not a rule.
     records, headings, directions = defaultdict(list), defaultdict(list), defaultdict(list)
@@ -37,9 +36,9 @@ def read_indications(passages: Sequence[Passage], facts: Sequence[Fact]) -> Iter
             records[piece.row].append(range(piece.start, piece.end))
     for recipe in recipes:
         for place in recipe.heading:
-            headings[place.row].append((name_key(_name_of(recipe)), place.start, place.end))
+            headings[place.row].append((name_key(recipe.name), place.start, place.end))
         for place in recipe.directions:
-            directions[place.row].append((name_key(_name_of(recipe)), place.start, place.end))
+            directions[place.row].append((name_key(recipe.name), place.start, place.end))
     for passage in passages:
         if passage.front_matter or not (passage.row in headings or _MAY_PRESCRIBE.search(passage.key)):
             continue
@@ -51,11 +50,6 @@ def read_indications(passages: Sequence[Passage], facts: Sequence[Fact]) -> Iter
         for found in (*clause_indications(row, text, formulas), *_of_points(row, text)):
             if not any(found.end - 1 in stretch for stretch in taken):
                 yield found
-
-
-def _name_of(recipe: Recipe) -> str:
-    """Without the verb that a recipe's name is sometimes read with: 属玄武汤."""
-    return re.sub("^(?:属|宜|姑?与|投以|大剂|亦名)(?=...)", "", recipe.name)
 
 
 @cache

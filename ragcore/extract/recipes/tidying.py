@@ -14,10 +14,15 @@ _DIRECTIONS = regex(
 # How a case record or an anthology brings a formula in.
 _LEAD_IN = regex(r".*(?:[早暮晚午初接兼先继常另]服|煎送|议用?|[予投]以|拟得|制有|为度|氏[云名]|载秘方)|[仿进然惟]")
 _LONGEST_PLAIN_NAME, _SHORTEST_USE, _SHORTEST_NAME = 5, 4, 3
+# How the drugs are made up or taken.
+_ONLY_A_FORM = regex("蜜丸|[煎熬]膏|作[汤饼]|[温饮浸酿上]酒|[成合]煎|[煮和可方]丸|本汤|[早晚]服丸|大剂煎汤")
+_VERB = regex("^(?:属|宜|[姑可]?先?与|投以|大剂|[亦今]人?名为?|亦可服|[早晚接]服|[拟兼]进)(?=...)")
 
 
 def tidied(name: str, herbs: frozenset[str]) -> str:
     """仿金匮酸枣仁汤 gives 金匮酸枣仁汤, 口燥咽干竹叶汤 gives 竹叶汤, and 空心盐汤下七十丸 nothing."""
+    if name not in lexicon().remedies_by_name:
+        name = "" if _ONLY_A_FORM.fullmatch(name) else _VERB.sub("", name)
     if len(name) <= _LONGEST_PLAIN_NAME or name in lexicon().remedies_by_name:
         return name
     if _DIRECTIONS.search(name):

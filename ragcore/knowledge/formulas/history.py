@@ -19,7 +19,7 @@ from .lineages import Lineage, Witness, core, likeness, lineages, names_of, sour
 from .texts import list_places
 from .uses import uses
 
-_MOST_VERSIONS, _MOST_READ = 5, 120
+_MOST_VERSIONS, _MOST_READ, _FEW = 5, 120, 4
 _SOURCE_USES, _USES_ROOM = 3, 90
 # A formula of another name is a forerunner when this much of the two is the same.
 _FORERUNNER, _KIN, _SAME = 0.55, 0.45, 0.75
@@ -65,10 +65,13 @@ def _versions(kin: Sequence[Witness], base: frozenset[str], snapshot: Snapshot) 
             and witness.book.genre != "commentary"
             and all(period_of(book.year) != period for book in shown)
         )
+        # With as many drugs again, it is another formula under the same name.
+        if len(added) >= max(len(base), _FEW):
+            continue
         if (is_new or fills) and witness.book not in shown and len(shown) < _MOST_VERSIONS:
             seen.add(core(base | added))
             shown.append(witness.book)
-            yield Stage(_use_and_drugs(recipe, snapshot), _difference(base, recipe.herbs))
+            yield Stage(_use_and_drugs(recipe, snapshot), _difference(base, recipe.herbs) if added else "没有添药")
 
 
 def _offspring(

@@ -74,7 +74,8 @@ def uses(lineage: Lineage, snapshot: Snapshot) -> list[Piece]:
         return [Piece(piece.passage, start, piece.end) for piece in after if "治" in piece.text[:12]]
     found = [p for n, p in enumerate(found) if not any(key(p.text)[:12] in key(other.text) for other in found[:n])]
     # A book that is not laid out in clauses mentions a formula in passing, and describes it where it gives it.
-    described = [] if use or (found and "主之" in found[0].text) else _described_nearby(source.recipe, snapshot)
+    is_a_clause = bool(found) and ("主之" in found[0].text or found[0].passage.book.is_canon)
+    described = [] if use or is_a_clause else _described_nearby(source.recipe, snapshot)
     return [*described, *found]
 
 
