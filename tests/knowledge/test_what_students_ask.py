@@ -90,7 +90,7 @@ def test_clauses_that_mention_a_word_are_all_counted(full, word, fit):
 
 
 def test_a_set_with_no_count_in_its_name_is_not_called_whole(full):
-    draft = planned(full, "closedSet", "金匮要略里治胸痹的方有哪些")
+    draft = planned(full, "closedSet", "金匮要略里的胸痹方有哪些")
     assert (len(draft.quotes), draft.fit) == (5, "partial")
 
 
