@@ -134,7 +134,7 @@ def commentators(context: Context, question: str) -> Draft:
         comments = "".join(key(quote.text) for quote in draft.quotes if not quote.passage.book.is_canon)
         return bool(draft), draft.fit == "direct", len(saying) > 3 or f"{saying}者" in comments, point.share(comments)
 
-    his_account = [draft for draft in drafts if draft.is_final and draft.fit == "direct" and not clause]
+    his_account = [draft for draft in drafts if draft.is_final and draft.fit == "direct" and not saying]
     best = max(his_account or drafts, key=worth, default=Draft())
     if best and formulas and asked and not (point or later or clause) and best.fit != "direct":
         # That he is not quoted on it must stand: a search would put other men's words in its place.
