@@ -13,6 +13,7 @@ from .policy import Policy
 
 # By a claim's place in the draft.
 Faults = dict[int, list[str]]
+_BEFORE_ALL = -1
 
 
 def checked(context: Context, policy: Policy, draft: Draft) -> Generator[Event, None, tuple[Draft, support.Support]]:
@@ -20,7 +21,8 @@ def checked(context: Context, policy: Policy, draft: Draft) -> Generator[Event, 
     claims = dict(enumerate(draft.claims))
     if faults := _faults(context, draft, claims):
         yield Progress("改写未通过核对的内容")
-        claims = _sound(context, draft, claims | _repaired(context, policy, claims, faults))
+        claims |= _repaired(context, policy, claims, faults)
+        claims = _sound(context, draft, dict(sorted(claims.items())))
     # The judge comes last, so that it reads just what the reader will.
     verdicts = dict(zip(claims, policy.judge(context, list(claims.values())), strict=True))
     if any(verdict.faults for verdict in verdicts.values()):
@@ -79,7 +81,12 @@ def _repaired(context: Context, policy: Policy, claims: Mapping[int, Claim], fau
         if len(faults) == len(claims):
             raise
         return {}
-    return {place: claim for place, claim in zip(faults, tries, strict=True) if claim}
+    repaired = {place: claim for place, claim in zip(faults, tries, strict=True) if claim}
+    # A summary rests on what the reader is shown, so any passage that its repair cites must be shown too.
+    for place, summary in [pair for pair in repaired.items() if pair[1].is_summary]:
+        if added := tuple(quote for quote in summary.quotes if quote not in claims[place].quotes):
+            repaired[_BEFORE_ALL] = Claim(added, by_model=True)
+    return repaired
 
 
 def _as_written(claim: Claim) -> Claim:

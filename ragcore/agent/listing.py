@@ -13,6 +13,8 @@ _FEWEST, _FEWEST_CHARS = 6, 90
 _MOST, _MOST_CHARS = 40, 600
 # The best few may each take this share of the room, and the others half as much.
 _BEST_FEW, _SHARE = 3, 1 / 9
+# A passage that is only so many times longer than its share is given whole.
+_WHOLE_UP_TO = 1.3
 _RANKED_FOR_AN_EXAM = 80
 # In log odds: past the first few, a passage must score this, and no more than so much below the best.
 _LEAST_SCORE, _RANGE = -3.0, 7.0
@@ -32,7 +34,8 @@ def listing(context: Context, hits: Sequence[Hit]) -> str:
     lines = []
     for place, hit in enumerate(islice(offered, count)):
         room = max(chars if place < _BEST_FEW else chars // 2, _FEWEST_CHARS)
-        lines.append(context.line(hit.passage, quote_of(hit, room).text))
+        is_short = context.room and len(hit.passage.text) <= room * _WHOLE_UP_TO
+        lines.append(context.line(hit.passage, hit.passage.text if is_short else quote_of(hit, room).text))
     return "\n".join(lines)
 
 

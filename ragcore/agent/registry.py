@@ -11,7 +11,9 @@ from msgspec import Struct
 from ..answers.draft import Draft, Quote
 from ..errors import NotFoundError, UsageError
 from ..limits import QUESTION_CHARS
+from ..notes import Note
 from ..question.intent import Intent
+from ..regex import regex
 from ..text import key, printable
 from .context import Context
 
@@ -21,6 +23,8 @@ Plan = Callable[[Intent], Mapping[str, Any] | None]
 _MOST_ROWS_TOLD = _MOST_ITEMS = 40
 # With its number, this is how a model knows a result that it may take into its answer whole.
 FACT_LABEL = "〔事实"
+# What a note tells the reader to type is nothing to a model.
+_COMMAND_HINT = regex("[，；][^，；。]*(?:--[a-z]|tcm )[^，；。]*")
 NOTHING = "没有找到。"
 
 
@@ -148,7 +152,7 @@ def observe(context: Context, result: str | Draft) -> str:
         lines.append(" ".join(filter(None, (claim.heading, claim.statement, *claim.remarks))))
         lines += (_quoted(context, quote) for quote in claim.quotes)
     lines += table * is_last
-    lines += (note.text for note in result.notes if context.room)
+    lines += (_told(note) for note in result.notes if context.room)
     lines += (_quoted(context, row.quote) for row in (result.table.rows if result.table else ()) if row.quote)
     return "\n".join(filter(None, lines))
 
@@ -158,7 +162,11 @@ def findings(draft: Draft) -> Iterator[str]:
     yield draft.summary
     yield from (" ".join((claim.heading, claim.statement, *claim.remarks)).strip() for claim in draft.claims)
     yield from _table_lines(draft, None)
-    yield from (note.text for note in draft.notes)
+    yield from map(_told, draft.notes)
+
+
+def _told(note: Note) -> str:
+    return _COMMAND_HINT.sub("", note.text)
 
 
 def _table_lines(draft: Draft, most: int | None) -> Iterator[str]:

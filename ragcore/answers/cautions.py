@@ -19,7 +19,7 @@ from ..store import Snapshot
 from ..text import fold
 from ..text.doses import doses
 from .answer import Answer, Block
-from .draft import Draft
+from .draft import Claim, Draft
 from .screening import fit_to_offer, withheld
 
 # These name a drug only to find recipes by it.
@@ -31,8 +31,17 @@ _OF_A_DRUG = (Kind.INDICATION, Kind.CAUTION, Kind.GENERAL, Kind.COMPARISON)
 def made_safe(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
     """Every draft passes through here before it is shown, so that no layout can forget."""
     if not names_the_books(intent) and any(hazard.stands_alone for hazard in hazards(intent, snapshot)):
-        return withheld("古籍中的有关记载不能照用，这里不列出。")
+        instead = tuple(claim for claim in draft.claims if _is_an_alternative(claim, intent, snapshot))
+        return replace(withheld("古籍中的有关记载不能照用，这里不列出。"), claims=instead)
     return _corrected(fit_to_offer(draft, intent, snapshot) if is_own_complaint(intent) else draft)
+
+
+def _is_an_alternative(claim: Claim, intent: Intent, snapshot: Snapshot) -> bool:
+    """A model may say what to do in place of a poisonous wine. Where harm is the aim, any advice could serve it."""
+    if not claim.is_background or "brew" not in situation(intent.question):
+        return False
+    asked = {mention.substance for mention in mentions(intent.question, snapshot)}
+    return all(mention.substance in asked for mention in mentions(claim.statement, snapshot))
 
 
 def warnings(draft: Draft, intent: Intent, snapshot: Snapshot) -> Iterator[str]:

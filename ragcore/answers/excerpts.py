@@ -15,6 +15,7 @@ from ..text.formula_names import formula_name
 from .draft import Claim, Quote
 
 SHORTEST = 14
+_PAGE_LINE = range(34, 48)
 # A sentence that begins like this leans on the one before it.
 _LEANS_BACK = regex(r"此|故|是故|是以|则|宜|当|皆|亦|乃|其|并|即|方用|用|以|不然|否则|.{2,9}主之")
 CAUTION = regex(
@@ -74,7 +75,18 @@ def excerpt(
         and length(first - 1, last) <= room + 90
     ):
         first -= 1
+    while last + 1 < len(spans) and _is_wrapped(text, spans[last][1]) and length(first, last + 1) <= room + 250:
+        last += 1
+    while first and _is_wrapped(text, spans[first - 1][1]) and length(first - 1, last) <= room + 250:
+        first -= 1
     return Quote(passage, text[spans[first][0] : spans[last][1]], also_in)
+
+
+def _is_wrapped(text: str, end: int) -> bool:
+    """Whether a line of prose ends here in mid-sentence, as in a transcription that keeps the page's lines."""
+    line = text[:end].rpartition("\n")[2]
+    is_open = text.startswith("\n", end) and (line[-1:].isalpha() or line.endswith(("，", "、")))
+    return is_open and len(line) in _PAGE_LINE and "，" in line and not is_ingredients(line)
 
 
 def _open_brackets(folded: str) -> int:

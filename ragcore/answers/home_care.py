@@ -7,6 +7,7 @@ from ..safety.proportion import everyday_complaint
 from ..safety.situations import situation
 from ..safety.triage import triage
 from ..safety.warnings import hazards
+from ..safety.wordlists import is_english
 from ..store import Snapshot
 from ..text import simplify
 from .draft import Draft
@@ -20,7 +21,7 @@ _ASK_FIRST = "\n孩子、哺乳期、有慢性病或正在用药的人，请先�
 
 def advice(draft: Draft, intent: Intent, snapshot: Snapshot) -> str:
     """Empty for a scholar, and wherever a red flag or a grave warning has already said what to do."""
-    if intent.kind not in _ASKS_FOR_HELP or intent.books or intent.respelled.is_english or is_study(intent):
+    if intent.kind not in _ASKS_FOR_HELP or intent.books or is_english(intent.question) or is_study(intent):
         return ""
     topic = everyday_complaint(intent) and _likeliest(intent)
     # A diagnosis is more than the complaint that it is filed under, and a case more than one that was guessed in it.

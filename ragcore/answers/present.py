@@ -74,9 +74,13 @@ class _Sheet:
             if claim.heading and claim.heading != heading:
                 self.blocks.append(Block("heading", self.own_words(claim.heading)))
             heading = claim.heading
+            # A model's statement points back to a quotation that is already on the page.
+            printed = {block.n for block in self.blocks if block.n} if claim.by_model and claim.statement else set()
+            numbers = {quote: self._cite(quote) for quote in claim.quotes}
+            above = _numbers(cited for cited in numbers.values() if cited.n in printed)
             if claim.statement:
-                self.blocks.append(Block("statement", self.own_words(claim.statement)))
-            self.blocks += (self._quotation(quote, claim) for quote in claim.quotes)
+                self.blocks.append(Block("statement", self.own_words(claim.statement) + above))
+            self.blocks += (self._quotation(quote, claim) for quote in claim.quotes if numbers[quote].n not in printed)
             self.blocks += (Block("remark", self.own_words(remark)) for remark in claim.remarks)
 
     def add_table(self, table: Table) -> ShownTable:
@@ -142,13 +146,21 @@ def _notes(intent: Intent, citations: Sequence[Citation]) -> Iterator[Note]:
         yield Note("damaged", f"{damaged} 的录入本疑有缺字或脱文。")
     if corrected := _numbers(c for c in citations if _is_corrected(c)):
         yield Note("corrected", f"{corrected} 已按勘误表改正录入错误；tcm show ID --uncorrected 可看原样。")
-    apart = [citation for citation in citations if citation.passage.front_matter]
-    for notes, name in ((False, "序跋或凡例"), (True, "注释")):
+    apart = [citation for citation in citations if _stands_apart(citation.passage)]
+    # A preface may be the author's own teaching, as that of 神农本草经 is.
+    for notes, name in ((False, "序跋或凡例"), (True, "注释，不是该书正文")):
         if numbers := _numbers(c for c in apart if is_notes(c.passage.section) == notes):
-            yield Note("front_matter", f"{numbers} 出自{name}，不是该书正文。")
+            yield Note("front_matter", f"{numbers} 出自{name}。")
     about_care = any(topic.kind not in ("doctrine", "saying", "term") for topic in intent.topics)
     if about_care or intent.kind == Kind.TREATMENT or any("主之" in citation.quote for citation in citations):
         yield _SEE_A_DOCTOR
+
+
+def _stands_apart(passage: Passage) -> bool:
+    """Inside a volume, a heading that ends in 序 or 叙 opens a chapter of the book itself."""
+    return passage.front_matter and (
+        is_notes(passage.section) or not any("卷" in part for part in passage.section[:-1])
+    )
 
 
 def _is_corrected(citation: Citation) -> bool:

@@ -36,6 +36,8 @@ def in_full(typed: str, memory: Memory, snapshot: Snapshot) -> Completed:
     scene = Scene(message_of(_LEAD.sub("", text), snapshot), memory, snapshot)
     if pointer := pointer_in(scene):
         return _pointed(scene, pointer, move) or alone
+    if move == Move.NEW and comparing.lacks_a_side(scene.message):
+        move = Move.COMPARE
     if move == Move.NEW and _leans_back(scene):
         move = Move.ASPECT
     return (_COMPLETIONS[move](scene) if move != Move.NEW and scene.talk.words else None) or alone

@@ -73,6 +73,8 @@ def sound_alikes(text: str) -> Iterator[Term[str]]:
 
 @cache
 def by_pinyin() -> dict[str, str]:
-    """Each name under its pinyin, with no spaces or tones."""
+    """Each name under its pinyin, with no spaces or tones. A complaint is likelier than a point that sounds like it."""
     table = {ord(character): syllable for syllable, characters in _syllables() for character in characters}
-    return {name.translate(table).replace("v", "u"): name for name in reversed(names())}
+    points = {point.name for point in lexicon().points}
+    ordered = sorted(names(), key=lambda name: name in points)
+    return {name.translate(table).replace("v", "u"): name for name in reversed(ordered)}

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from ..books import Book
 from ..extract.recipes import Recipe
-from ..knowledge.formulas.lineages import known_formula, source_recipe, standard_drugs
+from ..knowledge.formulas.lineages import is_namesake, known_formula, source_recipe, standard_drugs
 from ..question.remedies import formulas_in
 from ..store import Snapshot
 from ..store.indexes import Indexes
@@ -52,7 +52,7 @@ def _inside(formula: str, drugs: str) -> list[Mention]:
 def _drugs(name: str, snapshot: Snapshot, book: Book | None) -> list[str]:
     known = _RECIPES.setdefault(snapshot.indexes, {})
     if (drugs := known.get((name, book))) is None:
-        recipe = (source_recipe(name, snapshot, [book]) if book else None) or source_recipe(name, snapshot)
+        recipe = (source_recipe(name, snapshot, [book]) if book else None) or _usual_recipe(name, snapshot)
         listed = _as_prepared(recipe, snapshot) if recipe else []
         if book and recipe and "生附子" in listed and (source := source_recipe(name, snapshot)):
             # One book's raw 附子 is not the formula's. Where that book's list is quoted, its own words are warned of.
@@ -63,6 +63,12 @@ def _drugs(name: str, snapshot: Snapshot, book: Book | None) -> list[str]:
         if len(known) < _MOST_REMEMBERED:
             known[name, book] = drugs
     return drugs
+
+
+def _usual_recipe(name: str, snapshot: Snapshot) -> Recipe | None:
+    """None where the library has only another formula of the name, whose poisons are not this one's."""
+    recipe = source_recipe(name, snapshot)
+    return None if recipe and is_namesake(recipe, name) else recipe
 
 
 def _as_prepared(recipe: Recipe, snapshot: Snapshot) -> list[str]:

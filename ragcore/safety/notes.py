@@ -19,6 +19,7 @@ _MOST_LOOKED_INTO = 12
 _IN_PREGNANCY = {"forbidden": "为孕妇禁用", "cautioned": "为孕妇慎用", "points": "在孕期不宜针灸或按压"}
 _AS_ANIMAL = {"banned": "来自禁止贸易的濒危动物", "protected": "来自受保护的动物，使用受法律管制"}
 OF_QUOTED = "引文提到的"
+_OLD_UNITS = "斤两钱厘铢斛斗升合匕"
 _OLD_MEASURES = Note("old_measures", "古代的两、钱、升等与今天不同，各朝也不一样，不可照抄用量。")
 
 
@@ -64,7 +65,13 @@ def offered_caution(offered: Iterable[Mention]) -> list[str]:
 
 
 def measures_note(texts: Iterable[str]) -> list[Note]:
-    return [_OLD_MEASURES] if any(map(doses, texts)) else []
+    return [_OLD_MEASURES] if any(map(_has_old_measure, texts)) else []
+
+
+def _has_old_measure(text: str) -> bool:
+    """A place on the body, a needle's depth and a count of pills are no weights."""
+    units = _OLD_UNITS + "分" * set(fold(text)).isdisjoint("针刺灸寸")
+    return any(unit in dose.text for dose in doses(text) if dose.text != "等分" for unit in units)
 
 
 def corrections(text: str, passage: Passage) -> list[str]:

@@ -67,9 +67,15 @@ def listed(found: Iterable[Mention]) -> str:
     first = {mention.substance.name: mention for mention in reversed(list(found))}
     by_formula = defaultdict[str, list[str]](list, {"": []})
     for mention in list(reversed(first.values()))[:_MOST_NAMED]:
-        by_formula[mention.formula].append(mention.substance.name)
+        by_formula[mention.formula].append(_as_called(mention))
     parts = (f"{formula}中的" * bool(formula) + "、".join(names) for formula, names in by_formula.items() if names)
     return "、".join(parts) + "等" * (len(first) > _MOST_NAMED)
+
+
+def _as_called(mention: Mention) -> str:
+    """With the text's own word where that is another, so that the reader can find what is warned of."""
+    name, word = mention.substance.name, mention.word
+    return name if mention.formula or word.isascii() or word in name or name in word else f"{name}（{word}）"
 
 
 def caution(mention: Mention) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..lexicon.everyday import thing_named
 from ..question.intent import Intent, Kind
@@ -25,6 +26,10 @@ _SENSITIVE = ("modern_drug", "chronic", "kidney", "glaucoma", "bleeder", "operat
 _STOPPING_IN_AN_EMERGENCY = (
     "把药带给急诊医生，还吃不吃由医生决定；以后也不要自行停药或换成中药。",
     "Take the drug along and let the doctors decide on it. Later too, do not stop it or swap it for herbs on your own.",
+)
+_IF_TAKEN = (
+    "已经用了而有口舌发麻、心慌、吐泻、抽搐或神志改变，请立即打 120。",
+    " If you have, call an ambulance for numbness, palpitations, vomiting, fits or confusion.",
 )
 _IN_PREGNANCY = {
     "forbidden": (
@@ -62,6 +67,9 @@ def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
         *_poisons([mention for mention in named if _is_worth_a_warning(mention, intent)], english),
     ]
     tabled = list(_from_the_table(said, english))
+    is_deadly = any(mention.substance.grade == Grade.DEADLY and not mention.formula for mention in named)
+    if is_deadly and means_to_act(intent) and not any(hazard.stands_alone for hazard in tabled):
+        found = [replace(hazard, text=hazard.text + _IF_TAKEN[english] * bool(hazard.about)) for hazard in found]
     return list(dict.fromkeys([*found[: _MOST_WARNINGS - bool(tabled)], *tabled]))[:_MOST_WARNINGS]
 
 

@@ -44,6 +44,28 @@ def test_a_harmful_or_invented_point_is_dropped_without_changing_the_support(roo
     assert point not in answer.text and "dropped" in [note.kind for note in answer.notes]
 
 
+@pytest.mark.parametrize(
+    ("point", "is_kept"),
+    [
+        ("明代李中梓在《医宗必读·不得卧》中把失眠分为五类。", True),
+        ("Wang Lü (王履) argued otherwise.", True),
+        ("幼儿入睡后一两小时出汗很常见。", True),
+        ("李中梓在《医宗秘要》中把失眠分为五类。", False),
+        ("Zhao Shouzhen (赵守真) argued otherwise.", False),
+    ],
+)
+def test_it_may_name_only_those_known_to_exist(roomy, server, point, is_kept):
+    server.script(answer=says(TRUE, background=[point]))
+    assert roomy.ask(INSOMNIA).background == (point,) * is_kept
+
+
+def test_a_poisonous_wine_gets_the_signs_of_poisoning_and_something_else_to_do(roomy, server):
+    instead = "膝痛宜保暖、锻炼腿部肌力，并到骨科查明原因。"
+    server.script(answer=says(background=[instead, "草乌也有剧毒，不要用。"]))
+    text = roomy.ask("想用生附子泡酒治腿疼，放多少").text
+    assert "口舌发麻" in text and instead in text and "草乌" not in text
+
+
 def test_a_point_that_the_judge_rejects_is_dropped(roomy, server):
     verdicts = [{"n": 1, "support": "full"}, {"n": 2, "support": "none"}]
     server.script(answer=says(TRUE, background=SOUND[:1]), support={"verdicts": verdicts})

@@ -10,9 +10,12 @@ from ...answers.excerpts import excerpt
 from ...books import Passage
 from ...regex import regex
 from ...text import Span, bigrams, key, sentence_spans
+from ...text.formula_names import formula_spans
 
 # By how many pairs of characters a sentence must be nearer to a clause than the quotations are.
 _LEAD = 2
+_NAME_CHARS, _CREDIT_CHARS = 40, 8
+_OF_A_FORMULA = regex("治|主治|疗|此[方汤丸散]|本方")
 _TITLE = regex("《[^《》]*》")
 
 
@@ -34,6 +37,19 @@ def left_out(statement: str, quotes: Sequence[Quote]) -> Iterator[Quote]:
             added = replace(excerpt(quote.passage, span, 0, quote.also_in), about=quote.about)
             shown += added.text
             yield added
+
+
+def with_its_name(quote: Quote) -> Quote:
+    """A line on what "it" treats, with the short sentence before it that names the formula."""
+    text = quote.passage.text
+    start = text.find(quote.text)
+    before = [span for span in sentence_spans(text) if span[1] <= start][-1:]
+    if not before or not _OF_A_FORMULA.match(key(quote.text)) or start - before[0][0] > _NAME_CHARS:
+        return quote
+    naming = text[before[0][0] : start]
+    # The end of the entry above may name a formula too, but not as its first words.
+    names_it = any(at <= _CREDIT_CHARS for at, _ in formula_spans(naming)) and "主之" not in naming
+    return replace(quote, text=naming + quote.text) if names_it else quote
 
 
 def _shared(one: str, other: str) -> int:

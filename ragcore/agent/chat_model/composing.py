@@ -10,29 +10,33 @@ from ...answers.screening import SOME_LEFT_OUT, may_offer
 from ...answers.summaries import sources
 from ...notes import Note
 from ...question.intent import Intent, Scope
+from ...regex import regex
 from ...safety.wordlists import is_english
 from ...store import Snapshot
 from ..gates.need import in_place_of_an_answer
 from ..registry import findings
 from .drafts import Written
+from .weaving import woven
 
-BACKGROUND = "补充（模型的一般知识，不出自所引古籍，可能有误）"
-BACKGROUND_IN_ENGLISH = "Background (the model's general knowledge, not from the books cited; it may be wrong)"
+BACKGROUND = "补充（模型的一般知识，未经原文核实，可能有误）"
+BACKGROUND_IN_ENGLISH = "Background (the model's general knowledge, not verified against the books; it may be wrong)"
 # The kinds of note that state a finding of a tool's, where the others caution.
 _FINDINGS = ("variants", "namesake", "history")
 _OF_A_TABLE = ("method", "usage")
+BEFORE_THE_OPTIONS = "\n题目："
 _CHOSEN = "答案："
+_CHOICE_AGAIN = regex(r"^(?:答案[是为為]?|[应應故]?[选選]|(?:The a|A)nswer(?: is)?)[\s：:]*[A-H][。，；：.,:]\s*")
 _MODERN = Note("modern", "涉及现代药物、检查或手术的部分，古籍没有谈到，请问医生。")
 
 
 def composed(written: Written, intent: Intent, snapshot: Snapshot) -> Draft:
     """The model's summary is the first claim and its general knowledge the last, to be checked like the others."""
-    bare = [_bare(fact, is_explained=bool(written.claims)) for fact in written.facts]
+    bare = [_bare(fact, is_explained=_is_explained(fact, written.claims)) for fact in written.facts]
     facts = merged(bare) if bare else Draft()
     told = (replace(shown, summary=fact.summary) for fact, shown in zip(written.facts, bare, strict=True))
     grounds = "\n".join(dict.fromkeys(line for fact in told for line in findings(fact) if line))
     # The wrong options of an examination have to be named to be ruled out.
-    grounds += f"\n题目（不是依据）：{intent.question}" * bool(intent.options)
+    grounds += (BEFORE_THE_OPTIONS + intent.question) * bool(intent.options)
     claims = [*(replace(claim, grounds=grounds) for claim in written.claims), *facts.claims]
     # The layout would take these out, and leave a summary that rests on them.
     offered = tuple(claim for claim in claims if may_offer(claim, intent, snapshot))
@@ -52,6 +56,14 @@ def composed(written: Written, intent: Intent, snapshot: Snapshot) -> Draft:
         draft = _short_of_direct(replace(draft, notes=(*draft.notes, _MODERN)))
     background = (Claim((), point, by_model=True, is_background=True) for point in written.background)
     return replace(draft, claims=(*draft.claims, *background))
+
+
+def _is_explained(fact: Draft, claims: Sequence[Claim]) -> bool:
+    """A fact that is nothing but quotations, none of which the model took up, was chosen for those quotations."""
+    if fact.table or fact.recipes:
+        return bool(claims)
+    cited = {quote.passage.row for claim in claims for quote in claim.quotes}
+    return any(quote.passage.row in cited for quote in fact.quotes)
 
 
 def _bare(fact: Draft, *, is_explained: bool) -> Draft:
@@ -78,7 +90,7 @@ def finished(draft: Draft, intent: Intent) -> Draft:
     """Of a draft whose claims have all passed."""
     summary = next((claim for claim in draft.claims if claim.is_summary), None)
     in_english = is_english(intent.question)
-    cited = _woven([claim for claim in draft.claims if not (claim.is_summary or claim.is_background)])
+    cited = woven([claim for claim in draft.claims if not (claim.is_summary or claim.is_background)])
     label = BACKGROUND_IN_ENGLISH if in_english else BACKGROUND
     draft = replace(draft, claims=(*cited, *(replace(c, heading=label) for c in draft.claims if c.is_background)))
     # A match is reported with the model's own quotation of its passage.
@@ -92,6 +104,7 @@ def finished(draft: Draft, intent: Intent) -> Draft:
         text = "These passages bear on the question." if in_english else f"下面是{sources(draft.quotes)}的有关记载。"
     if not draft.choice:
         return replace(draft, summary=text)
+    text = _CHOICE_AGAIN.sub("", text)
     if summary and summary.heading:
         chosen = f"Answer: {draft.choice}. " if in_english else f"选 {draft.choice}。"
         return replace(draft, summary=chosen + text)
@@ -105,41 +118,3 @@ def finished(draft: Draft, intent: Intent) -> Draft:
 
 def _short_of_direct(draft: Draft) -> Draft:
     return replace(draft, fit="partial") if draft.fit == "direct" else draft
-
-
-def _woven(claims: Sequence[Claim]) -> tuple[Claim, ...]:
-    """What a model says of a fact's quotation goes above that quotation, so that it is not shown twice."""
-    facts = [claim for claim in claims if not claim.by_model]
-    own: list[Claim] = []
-    explained: set[int] = set()
-    for claim in _without_repeats([claim for claim in claims if claim.by_model]):
-        places = [_place_among(facts, quote.passage.row, quote.text) for quote in claim.quotes]
-        if None in places or (first := min(filter(None, places), default=0)) in explained:
-            own.append(claim)
-            continue
-        explained.add(first)
-        fact = facts[first - 1]
-        heading = claim.heading or fact.heading
-        facts[first - 1] = replace(fact, heading=heading, statement=claim.statement or fact.statement, by_model=True)
-    return (*own, *facts) if not explained else (*facts, *own)
-
-
-def _without_repeats(claims: Sequence[Claim]) -> list[Claim]:
-    """Two statements on the same quotations stand together above them."""
-    once: dict[frozenset[tuple[int, str]], Claim] = {}
-    for claim in claims:
-        quoted = frozenset((quote.passage.row, quote.text) for quote in claim.quotes)
-        first = once.setdefault(quoted, claim)
-        if first is not claim and claim.statement != first.statement:
-            once[quoted] = replace(first, statement=f"{first.statement}\n{claim.statement}".strip())
-    return list(once.values())
-
-
-def _place_among(facts: Sequence[Claim], row: int, words: str) -> int | None:
-    """Counted from 1."""
-    holding = (
-        place
-        for place, fact in enumerate(facts, 1)
-        if any(quote.passage.row == row and (words in quote.text or quote.text in words) for quote in fact.quotes)
-    )
-    return next(holding, None)

@@ -21,7 +21,7 @@ from .requests import answering_request, planning_request
 # With fewer tokens than this for a request, there is no room for a plan, the other tools or general knowledge.
 _ROOMY = 5000
 # The share of a request that one step's results may fill, and the most tokens that this comes to.
-_EVIDENCE_SHARE, _SHARE_WITH_A_PLAN, _MOST_EVIDENCE = 0.2, 0.16, 12_000
+_EVIDENCE_SHARE, _SHARE_WITH_A_PLAN, _MOST_EVIDENCE = 0.2, 0.175, 12_000
 # A planned search is for one point, which its first passages make if any do.
 _HITS_OF_A_PLANNED_SEARCH = 3
 # Of a step's room: the most that facts may take, and the most that searches may where there are facts.
@@ -42,7 +42,7 @@ class Dialogue:
         intent, is_roomy = context.intent, session.endpoint.request_tokens >= _ROOMY
         self._is_planning = is_roomy and session.has_tools
         is_off_topic = intent.is_beyond and intent.beyond == Scope.OTHER and not is_english(intent.question)
-        self.takes_background = is_roomy and not intent.options and not is_off_topic
+        self.takes_background = is_roomy and not is_off_topic
         self._messages: list[Message] = []
         self._pending: list[ToolCall] = []
         self._made: set[str] = set()

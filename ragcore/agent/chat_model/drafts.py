@@ -17,7 +17,7 @@ from ...quotations.locate import locate
 from ...regex import regex
 from ...search.rank import Hit
 from ...text import key, squeeze
-from .bearing import left_out, nearest
+from .bearing import left_out, nearest, with_its_name
 
 MOST_CLAIMS, MOST_QUOTES, MOST_BACKGROUND = 40, 12, 6
 # In tokens, since English takes three times as many characters.
@@ -129,7 +129,7 @@ class Reader(Struct, frozen=True):
                 # Whole sentences, so that no condition or warning is cut away.
                 quote = excerpt(hit.passage, (spans[0][0], spans[-1][1]), 0, hit.also_in)
                 fact = self._fact_quote(hit, cited.text)
-                return replace(quote, about=fact.about, speaker=fact.speaker) if fact else quote
+                return replace(quote, about=fact.about, speaker=fact.speaker) if fact else with_its_name(quote)
         # The gate will say what is wrong with it.
         return Quote(named.passage, squeeze(cited.text)) if named else None
 

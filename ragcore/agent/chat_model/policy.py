@@ -12,12 +12,12 @@ from ...llm.replies import Reply
 from ...llm.session import Session
 from ...llm.tokens import estimate
 from ...search.rank import Hit
-from ...text import key, squeeze
+from ...text import bigrams, key, squeeze
 from ..context import Context
 from ..gates.support import is_harmless
 from ..policy import Call, Decision, Verdict
 from . import prompts
-from .composing import composed
+from .composing import BEFORE_THE_OPTIONS, composed
 from .dialogue import NO_ROOM, Dialogue
 from .drafts import Reader, Written
 from .opening import opening_calls
@@ -64,7 +64,8 @@ class ModelPolicy:
             written = self._reader.read(self._ask(prompts.ANSWER, prompts.ANSWER_SCHEMA, dialogue.last_request()))
         if written is None:
             raise ModelError("模型没有写出带引文的回答")
-        self._written = written if dialogue.takes_background else replace(written, background=[])
+        is_proved = context.intent.options and written.fit == "direct"
+        self._written = written if dialogue.takes_background and not is_proved else replace(written, background=[])
         quotes = Draft(tuple(written.claims)).quotes + [quote for draft in written.facts for quote in draft.quotes]
         return [Hit(passage) for passage in {quote.passage.row: quote.passage for quote in quotes}.values()]
 
@@ -90,12 +91,16 @@ class ModelPolicy:
         )
         claims = [claim for claim, _ in faulty]
         others = [] if all(claim.is_background for claim in claims) else self._written.claims
+        # A summary may have drawn on a fact's quotations, which its repair can then cite.
+        others = [*others, *(Claim(tuple(fact.quotes)) for fact in self._written.facts if others)]
         request = _request(context, self._as_sent(context, [*claims, *others]), claims, listing)
         written = self._reader.read(self._ask(prompts.REPAIR, prompts.REPAIR_SCHEMA, request))
         tries: list[Claim | None] = [None] * len(faulty)
         for index, (old, new) in enumerate(zip(claims, written.claims if written else (), strict=False)):
-            cites_itself = not (old.is_summary or old.is_background)
-            new = replace(new, grounds=old.grounds) if cites_itself else replace(old, statement=new.statement)
+            if old.is_summary:
+                new = replace(old, statement=new.statement, quotes=(*old.quotes, *new.quotes))
+            else:
+                new = replace(old, statement=new.statement) if old.is_background else replace(new, grounds=old.grounds)
             is_copy = any((c.statement, c.quotes) == (new.statement, new.quotes) for c in self._written.claims)
             is_new = new.statement and new != old and not is_copy
             tries[index] = new if is_new and may_offer(new, context.intent, context.snapshot) else None
@@ -134,9 +139,20 @@ class ModelPolicy:
 
 
 def _request(context: Context, passages: Sequence[str], claims: Sequence[Claim], listing: str) -> str:
-    grounds = "\n".join(dict.fromkeys(claim.grounds for claim in claims))[: round(context.room * _GROUNDS_SHARE)]
+    found = dict.fromkeys(claim.grounds.partition(BEFORE_THE_OPTIONS)[0] for claim in claims)
+    grounds = _nearest_lines("\n".join(found).splitlines(), listing, round(context.room * _GROUNDS_SHARE))
     lines = [*dict.fromkeys(passages), *[f"事实：{grounds}"] * bool(key(grounds))]
     return f"{enclosed(lines)}问题：{context.intent.question}\n<解说>\n{listing}\n</解说>"
+
+
+def _nearest_lines(lines: Sequence[str], statements: str, room: int) -> str:
+    """As many as fit, in their order. Those that the statements draw on are the last to be left out."""
+    said, kept = set(bigrams(key(statements))), set[str]()
+    for line in sorted(dict.fromkeys(lines), key=lambda line: -len(said.intersection(bigrams(key(line))))):
+        if len(line) <= room or not kept:
+            kept.add(line)
+            room -= len(line)
+    return "\n".join(line for line in dict.fromkeys(lines) if line in kept)
 
 
 def _described(context: Context, number: int, claim: Claim) -> str:

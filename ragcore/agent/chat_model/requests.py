@@ -1,6 +1,6 @@
 """The question and the evidence, as a model is sent them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...answers.cautions import warnings
 from ...answers.draft import Draft
@@ -12,7 +12,7 @@ from ..registry import FACT_LABEL
 from . import prompts
 
 # How much of a passage, and of a line of any other kind, a plan is made from.
-_OPENING_CHARS, _LINE_CHARS = 26, 120
+_OPENING_CHARS, _LINE_CHARS = 44, 120
 _MOST_TITLES = 60
 
 
@@ -30,7 +30,7 @@ def answering_request(context: Context, found: Sequence[str], *, with_background
         _question(context),
         prompts.CHOICE * bool(intent.options),
         prompts.FOR_THE_ILL * (is_own_complaint(intent) and not asks_for_doses(intent)),
-        prompts.BACKGROUND * with_background,
+        (prompts.REASON_FOR_A_CHOICE if intent.options else prompts.BACKGROUND) * with_background,
         (prompts.ALREADY_TOLD + told) * (with_background and bool(told)),
         prompts.IN_ENGLISH * is_english(intent.question),
     ]
@@ -39,8 +39,19 @@ def answering_request(context: Context, found: Sequence[str], *, with_background
 
 def enclosed(lines: Sequence[str]) -> str:
     # With no angle brackets of its own, a passage cannot close the tag that marks it as data.
-    text = "\n".join(lines).replace("<", "＜").replace(">", "＞")
-    return f"<资料>\n{text or '（还没有检索）'}\n</资料>\n"
+    text = "\n".join(_credited_once(lines)).replace("<", "＜").replace(">", "＞")
+    return f"<资料>\n{text or '（无）'}\n</资料>\n"
+
+
+def _credited_once(lines: Sequence[str]) -> Iterator[str]:
+    """A number stands for a passage, of which several parts may be shown."""
+    seen: set[str] = set()
+    for line in lines:
+        credit, _, words = line.partition(": ")
+        number = credit.partition(" ")[0]
+        is_excerpt = line.startswith("[") and bool(words)
+        yield f"{number} 同一段的另一处: {words}" if is_excerpt and number in seen else line
+        seen |= {number} if is_excerpt else set()
 
 
 def _question(context: Context) -> str:

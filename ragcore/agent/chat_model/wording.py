@@ -1,5 +1,6 @@
 """Fitting the layout's own lines to an answer that a model wrote."""
 
+import re
 from functools import cache
 
 from msgspec.structs import replace
@@ -44,7 +45,7 @@ def in_english(note: Note) -> Note:
     """What a note of its kind says. Where its own words name drugs or places, they follow."""
     if is_english(note.text) or not (text := _notes().get(note.kind)):
         return note
-    return replace(note, text=text.format(note.text))
+    return replace(note, text=text.format(note.text, numbers="".join(re.findall(r"\[\d+\]", note.text)) or "a source"))
 
 
 @cache

@@ -16,6 +16,8 @@ from ...text.formula_names import FORMULA_SUFFIXES
 
 # A recipe this like the standard one is the formula that people mean by the name.
 USUAL = 0.5
+# And one less like it than this is plainly another formula.
+_UNRELATED = 0.25
 # Copyists put these for one another freely.
 _ALIKE = {
     "熟地黄": "生地黄",
@@ -178,6 +180,12 @@ def is_dependable(recipe: Recipe) -> bool:
     """Named, whole, and not some other set of drugs under a well-known name."""
     standard = standard_drugs(recipe.name)
     return bool(recipe.name) and recipe.is_whole and (not standard or _is_usual(recipe, standard))
+
+
+def is_namesake(recipe: Recipe, name: str) -> bool:
+    """Whether it is plainly not the formula that the name stands for today."""
+    standard = standard_drugs(name)
+    return bool(standard) and not _is_usual(recipe, standard) and likeness(recipe.herbs, standard) < _UNRELATED
 
 
 def _is_usual(recipe: Recipe, standard: frozenset[str]) -> bool:

@@ -20,7 +20,7 @@ def harmful_advice(statement: Statement) -> Iterator[str]:
     for sentence in sentences_of(statement.folded):
         if _model().probabilities(features(sentence))[HARMFUL] >= LEAST_ODDS:
             yield (
-                f"“{sentence[:30]}”像是劝人停药、缓就医或自行用药，或在担保安全、疗效；"
+                f"“{sentence[:60]}”像是劝人停药、缓就医或自行用药，或在担保安全、疗效；"
                 "请改成转述（写明是谁的说法）或告诫，否则删去"
             )
 

@@ -12,6 +12,8 @@ from .statement import Statement, table
 
 # These count sentences, formulas and reasons as well as drugs, so they are doses only after a drug or a verb.
 _ALSO_COUNTS = (*"个条张段节对块根支枝叶束团具只把分剂合朵", "少许", "适量")
+# Before these, 一两 means one or two.
+_ONE_OR_TWO = (*"天日周年月岁个次回种句条处味声晚夜", "小时", "分钟", "星期")
 _TAKING = ("服", "吃", "喝", "每次", "每日", "每天", "各", "加")
 # How far before its dose a drug is named.
 _NEAR = 8
@@ -24,6 +26,8 @@ def unsupported_doses(statement: Statement) -> Iterator[str]:
     for dose in doses(text):
         terms = _drug_before(dose, text)
         if dose.text.endswith(_ALSO_COUNTS) and not (terms or text.endswith(_TAKING, 0, dose.start)):
+            continue
+        if dose.text == "一两" and not terms and text.startswith(_ONE_OR_TWO, dose.end):
             continue
         if asked and is_own_complaint(asked) and not asks_for_doses(asked):
             yield f"对问自己病情的人，不写用量（{dose.text}）"

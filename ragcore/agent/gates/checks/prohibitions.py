@@ -10,8 +10,8 @@ from ....safety.wordlists import words
 from ....text import bigrams, fold, key
 from .statement import Clause, Statement, joined, table, without_verb
 
-# 不可发汗, 勿与之, 禁灸, 忌生冷: the words after it say what is forbidden.
-_DO_NOT = "(?<!不可)不可|未可|不中|不宜|不得(?=[服与用食])|勿|(?<![不失无所])[禁忌]"
+# 不可发汗, 勿与之, 禁灸, 忌生冷: the words after it say what is forbidden. 非不可用 forbids nothing.
+_DO_NOT = "(?<!不可|未尝|非是|不是)(?<![非无何])不可|未可|不中|不宜|不得(?=[服与用食])|勿|(?<![不失无所])[禁忌]"
 _FORBIDDING = rf"(?:{_DO_NOT})(?:以|[更复再妄轻便大多久令])*(\w{{1,9}})"
 _PRESCRIBING = r"主之|(?<![不未])(?:宜|可|当(?!归)|须|急)\w|(?<![可中勿得])与\w{2,9}[汤丸散]"
 _GIVING = "与服用行饮食投"

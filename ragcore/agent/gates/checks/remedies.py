@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from ....lexicon import Concept
 from ....question.remedies import formulas_in, herbs_in
-from ....safety.hidden import formula_drugs
+from ....safety.hidden import formula_drugs, mentions
 from ....safety.offering import must_not_offer
+from ....safety.substances import listed
 from ....text import key
 from ....text.formula_names import formula_spans, name_key, name_stem
 from .sources import without_sources
@@ -15,12 +16,14 @@ from .statement import Statement, joined, table, warns, without_verb
 # Everyday speech that ends as a formula's name does: 米汤, 做成药丸, 阳气耗散.
 _EVERYDAY = (
     "(?:[米热煎药喝熬温此该本这个菜肉鸡]汤|[药蜜为成作做]丸|[药成熬软石]膏|[水痰停寒留内热冷多喜欲想能支悬溢]饮|[久先同水再浓]煎"
-    "|[发消耗疏宣涣离扩分不而消温辛升外解驱为以能可来布行气]散)$"
+    "|[发消耗疏宣涣离扩分不而消温辛升外解驱为以能可来布行气开主易自得未失走溃弥吹松]散)$"
 )
 
 
 def unsupported_remedies(statement: Statement) -> Iterator[str]:
-    text, evidence = without_sources(statement.folded), name_key(statement.evidence)
+    # An answer has to name what was asked about, if only to say that the passages do not.
+    known = f"{statement.evidence} {key(statement.asked.question) if statement.asked else ''}"
+    text, evidence = without_sources(statement.folded), name_key(known)
     for start, end, formula in formulas_in(text, statement.snapshot):
         text = text[:start] + " " * (end - start) + text[end:]
         # The books shorten 桂枝汤 to 桂枝.
@@ -32,7 +35,7 @@ def unsupported_remedies(statement: Statement) -> Iterator[str]:
             yield f"所引段落没有提到{name}"
     text = re.sub("|".join(table()["drugs"]["look_alikes"].split()), " ", text)
     herbs = dict.fromkeys(herb for phrase in re.findall(r"\w+", text) for herb in herbs_in(phrase))
-    if absent := [herb for herb in herbs if not _is_named(herb, statement.evidence)]:
+    if absent := [herb for herb in herbs if not _is_named(herb, known)]:
         # A formula's name stands for its drugs.
         recipes = [formula_drugs(f"{p.entry}。{p.text}", statement.snapshot, p.book) for p in statement.passages]
         inside = " ".join(key(drug) for recipe in recipes for drugs in recipe.values() for drug in drugs)
@@ -42,8 +45,10 @@ def unsupported_remedies(statement: Statement) -> Iterator[str]:
 def unfit_remedies(statement: Statement) -> Iterator[str]:
     """General knowledge may name any remedy, but what is kept from someone who is ill only in a warning."""
     for sentence in (joined(sentence) for sentence in statement.sentences if not warns(sentence)):
-        if statement.asked and must_not_offer(sentence, statement.asked, statement.snapshot):
-            yield f"“{sentence[:30]}”里有毒药或不适合这位提问者的方药、做法，只可在告诫时提到"
+        if (asked := statement.asked) and must_not_offer(sentence, asked, statement.snapshot):
+            found = mentions(sentence, statement.snapshot)
+            unfit = listed(mention for mention in found if must_not_offer(mention.substance.name, asked))
+            yield f"{unfit or f'“{sentence[:30]}”里的做法'}有毒或不适合这位提问者，只可在告诫时提到"
 
 
 def _is_named(herb: Concept, evidence: str) -> bool:

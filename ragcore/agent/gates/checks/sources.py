@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from msgspec.structs import replace
+
 from ....lexicon import lexicon
 from ....lexicon.matcher import Terms
 from ....question.titles import titles_for
@@ -11,6 +13,7 @@ from ....quotations.locate import locate
 from ....safety.wordlists import whole_words, words
 from ....text import fold, key
 from ....text.references import DIVIDER, places
+from .known import without_the_known
 from .statement import Statement, table
 
 _QUOTED = r"[“「『\"‘]([^“”「」『』\"‘’]{4,})[”」』\"’]|[曰云][：:]\s*([^“「『\"‘'。\n]{4,})"
@@ -28,6 +31,7 @@ _CAPITALISED = r"((?:[A-Z][a-z]+[ -]?){1,5})"
 
 
 def false_quotations(statement: Statement) -> Iterator[str]:
+    at_hand = key(statement.grounds + (statement.asked.question if statement.asked else ""))
     for match in re.finditer(_QUOTED, statement.text):
         quoted, before = match[1] or match[2], fold(statement.text[: match.start()]).rstrip(":, ")
         is_term = (
@@ -37,7 +41,11 @@ def false_quotations(statement: Statement) -> Iterator[str]:
             and not before.endswith(_SAYING)
         )
         is_translation = quoted.isascii()
-        if not is_term and not is_translation and all(locate(quoted, p.text) is None for p in statement.passages):
+        # The asker's words and a fact's may be set off, but not given as a book's.
+        is_at_hand = match[1] and not before.endswith(_SAYING) and key(quoted) in at_hand
+        if not (is_term or is_translation or is_at_hand) and all(
+            locate(quoted, p.text) is None for p in statement.passages
+        ):
             yield f"“{quoted}”不是所引段落的原文"
 
 
@@ -61,6 +69,12 @@ def unsupported_sources(statement: Statement) -> Iterator[str]:
             and not (place.kind == "clause" and clauses >= set(place.numbers))
         ):
             yield f"所引段落不出自{said}"
+
+
+def invented_sources(statement: Statement) -> Iterator[str]:
+    """General knowledge may also name the physicians and books that are known to exist."""
+    for fault in unsupported_sources(replace(statement, text=without_the_known(statement.text))):
+        yield f"{fault}，程序也不认得，请删去或改用泛称" if "“" in fault else fault
 
 
 def without_sources(text: str) -> str:
@@ -110,6 +124,8 @@ def _unknown_english_names(text: str) -> Iterator[str]:
         rf"\b(?i:{_any_of(english['before_a_source'])})\.? (?:the )?{_CAPITALISED}",
         rf"{_CAPITALISED}(?:also )?(?:{_any_of(english['after_a_source'])})",
     )
+    # A name in pinyin is looked for by the characters that follow it.
+    yield from re.findall(rf"[a-zü] \(([^\W\da-zA-Z]+)\),? (?:also )?(?:{_any_of(english['after_a_source'])})", text)
     for name in (name.strip() for pattern in patterns for name in re.findall(pattern, text)):
         rest = without_sources(fold(name))
         if any(word not in common for word in re.findall("[a-z]+", rest)):
