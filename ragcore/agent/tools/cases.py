@@ -36,12 +36,12 @@ def _is_case(intent: Intent) -> bool:
     is_short = len(intent.question) < _SHORTEST_CASE - (len(_complaints(intent)) > 1)
     if intent.kind not in _FEWEST_CLUES or (intent.kind != Kind.CASE and is_short):
         return False
-    from ...knowledge.cases.case import is_list_of_signs
-    from ...knowledge.cases.guessing import with_guesses
+    from ...knowledge.cases.case import Case
 
-    findings = with_guesses(intent.question)
-    if is_list_of_signs(intent.question, findings):
+    case = Case(intent.question, tuple(topic for topic in intent.topics if topic.kind == "complaint"))
+    if case.is_list_of_signs:
         return True
+    findings = case.findings
     # What makes it better or worse, and what is denied, tell half as much as a sign.
     clues = (len(findings.signs) + len(findings.narrowest) + len(findings.denied)) / 2
     if _complaints(intent) and intent.sureness < _SURELY_A_CASE and len(findings.signs) <= _SIGNS_OF_ONE_COMPLAINT:

@@ -16,12 +16,6 @@ _MOST_SIGNS_OF_ONE_COMPLAINT = 5
 _FEWEST_OF_A_PATTERN, _CHARS_A_SIGN = 3, 6
 
 
-def is_list_of_signs(text: str, findings: Findings) -> bool:
-    """Several signs and little else, as in 怕冷腰酸夜尿多: the asker wants to know what they mean together."""
-    signs = len(findings.signs)
-    return signs >= _FEWEST_OF_A_PATTERN and len(key(text)) <= _CHARS_A_SIGN * signs
-
-
 class Case(Struct, frozen=True, dict=True):
     text: str
     # The complaints that the lexicon sees in it.
@@ -59,6 +53,14 @@ class Case(Struct, frozen=True, dict=True):
         told = (f"{c.name}\n{c.examples}" for c in lexicon().complaints if c.name in names)
         usual = vocabulary().with_kinds(read_findings("".join(told).replace("\n", "。")).present)
         return len(set(signs) - usual) <= 1
+
+    @property
+    def is_list_of_signs(self) -> bool:
+        """Several complaints and little else (心慌健忘睡不好): the asker wants their meaning together."""
+        signs, named = len(self.findings.signs), sum(bool(topic.said) for topic in self.complaints)
+        if signs < _FEWEST_OF_A_PATTERN or len(key(self.text)) > _CHARS_A_SIGN * signs:
+            return False
+        return named > 1 or (named == 1 and not self.tells_one_complaint)
 
     def shared(self, other: Findings) -> list[str]:
         """Its own findings that the other has too, or else a broader kind of them: 盗汗 gives 汗出."""

@@ -14,7 +14,7 @@ from ...regex import regex
 from ...store import Snapshot
 from ...text import key
 from .candidates import from_usage
-from .case import Case, is_list_of_signs
+from .case import Case
 from .citing import Clause, aboutness, clauses_of, closest_clauses
 from .ranking import Ranked, confidence, rank, usual_name, weights
 from .recall import from_books
@@ -68,7 +68,7 @@ class Matching(Struct, frozen=True):
     def _names_a_pattern(self) -> bool:
         """Whether the first match's pattern has the listed signs; or, of several complaints, all but one."""
         case, first = self.case, next(iter(self.matches), None)
-        if not (first and first.picture and self.confidence >= _LIKELY and is_list_of_signs(case.text, case.findings)):
+        if not (first and first.picture and self.confidence >= _LIKELY and case.is_list_of_signs):
             return False
         return len(case.shared(first.findings)) >= len(case.findings.signs) - (not case.tells_one_complaint)
 
@@ -142,7 +142,7 @@ def _aptly_named(picture: Picture, formula: str, case: Case) -> Picture:
 def _is_out_of_season(picture: Picture, case: Case) -> bool:
     """A few signs fit a summer illness as well as any other, so summer must be told."""
     is_of_summer = "暑" in picture.pattern.name
-    return is_of_summer and is_list_of_signs(case.text, case.findings) and not _SUMMER.search(key(case.text))
+    return is_of_summer and case.is_list_of_signs and not _SUMMER.search(key(case.text))
 
 
 def _is_contrary(picture: Picture, shown: Sequence[Match], case: Case) -> bool:
