@@ -56,6 +56,8 @@ def find_cases(
     """The best first. With a `physician`, his cases in whichever book."""
     story = {(TEXT, pair): 1.0 for word in wanted.words for pair in bigrams(word)}
     weights = story | {(field, term): 3.0 for topic in topics for term in topic.terms[:6] for field in (TEXT, HEADING)}
+    # An illness of one character (痹) has no pair, and is found by the chapter that it heads.
+    weights |= {(HEADING, word): 3.0 for word in wanted.words if len(word) == 1 and not topics}
     told = snapshot.words.ranked(story, snapshot.numbers(books), _SEARCHED_PASSAGES // 5)
     rows = told + snapshot.words.ranked(weights, snapshot.numbers(books), _SEARCHED_PASSAGES)
     # Most passages on a complaint tell no case, so the casebooks are searched apart as well.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 
 from msgspec import Struct
 from rapidfuzz import fuzz
@@ -109,11 +109,13 @@ def remarks_on_formula(names: Sequence[str], snapshot: Snapshot, books: Sequence
         book = passage.book
         if book.genre == "commentary" and (not books or book in books) and all(r.book != book for r in remarks):
             lines = [Stretch(passage, *line.span()) for line in re.finditer(".+", passage.text)]
-            prose = [s for s in lines[1:] if len(s.key) > 20 and not (is_ingredients(s.text) or is_directions(s.text))]
+            # After the next clause, the prose is on that clause's formula.
+            own = takewhile(lambda line: "主之" not in line.key, lines[1:])
+            prose = [s for s in own if len(s.key) > 20 and not (is_ingredients(s.text) or is_directions(s.text))]
             # A list of drugs that is broken over two lines is no prose.
             prose = [line for line in prose if len(DOSE_SIGN.findall(fold(line.text))) < 2]
             # What follows a recipe may be the next clause.
-            if prose and "主之" not in prose[0].key and not next(snapshot.containing(prose[0].key[:7], canon), None):
+            if prose and not next(snapshot.containing(prose[0].key[:7], canon), None):
                 named = [mark.speaker for mark in marks(fold(prose[0].text), book) if not mark.start]
                 remarks.append(Remark([*named, _unsigned_by(book)][0], prose[:1]))
     return remarks
