@@ -49,7 +49,8 @@ def test_formulas_of_another_illness_are_no_direct_answer(full):
 
 def test_a_pattern_is_not_named_for_a_finding_that_was_not_told(full):
     tired = "总觉得累，不想说话，动一动就出汗"
-    assert "补中益气汤" in (summary := full.ask(tired).summary) and "发热" not in summary
+    answer = full.ask(tired)
+    assert answer.matches[0]["formula"] == "补中益气汤" and "发热" not in answer.summary
     assert "气虚发热" in full.ask(f"{tired}，一劳累就发低烧").summary
 
 
