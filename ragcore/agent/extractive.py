@@ -18,7 +18,7 @@ from ..store import Snapshot
 from . import second_look
 from .context import Context
 from .gates import usefulness
-from .gates.relevance import relevant
+from .gates.relevance import has_the_saying, relevant
 from .policy import Call, Decision, Verdict
 from .registry import planned_calls
 
@@ -66,9 +66,12 @@ class ExtractivePolicy:
             return texts.named_text(intent, [hit.passage for hit in hits], no_such_clause(intent, context.snapshot))
         if intent.kind == Kind.SOURCE and intent.topics and intent.topics[0].kind == "saying":
             draft = passages.saying(intent, intent.topics[0], hits)
-            if second_look.is_beside_the_point(draft, intent, hits):
+            # A few words of a longer question may only have been taken for a saying.
+            is_most_of_it = 2 * len(intent.topics[0].terms[0]) > len("".join(intent.phrases))
+            if not is_most_of_it and second_look.is_beside_the_point(draft, intent, hits):
                 return _of_passages(intent, hits, snapshot)
-            return replace(draft, fit="direct" if hits[0].feature("term") > 0.6 else "related")
+            is_found = hits[0].feature("term") > 0.6 or any(has_the_saying(intent, hit) for hit in hits)
+            return replace(draft, fit="direct" if is_found else "related")
         if intent.kind == Kind.COMPARISON:
             own = {gap.missing: _found_for(gap, context) for gap in evidence.gaps}
             draft = passages.sides(intent, hits, {side: found for side, found in own.items() if found})

@@ -18,7 +18,7 @@ from ..safety.proportion import everyday_complaint, is_too_grave, is_too_harsh
 from ..search.headings import heading_fit
 from ..search.rank import Hit, shares
 from ..store import Snapshot
-from ..text import Span, key
+from ..text import Span, key, key_offsets
 from ..text.formula_names import formula_name
 from . import summaries
 from .draft import Draft, Quote
@@ -109,7 +109,7 @@ def _near_the_best(hits: Sequence[Hit], spread: float = _WORTH_SHOWING) -> list[
 
 def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
     """Among the passages that hold the very words, only the date counts, and an undated book comes last."""
-    exact = [hit for hit in hits if topic.terms[0] in hit.passage.key]
+    exact = [_at_the_words(hit, topic.terms[0]) for hit in hits if topic.terms[0] in hit.passage.key]
     if source := _misquoted_source(topic, exact, hits):
         page = Page()
         for hit in (source, exact[0]):
@@ -164,6 +164,12 @@ def _nearly_word_for_word(topic: Topic, exact: Sequence[Hit], hits: Sequence[Hit
     older = (hit for hit in hits if year is None or hit.passage.book.sure_year < year)
     near = (hit for hit in older if not hit.passage.front_matter and words.search(hit.passage.key))
     return min(near, key=lambda hit: hit.passage.book.sure_year, default=None)
+
+
+def _at_the_words(hit: Hit, words: str) -> Hit:
+    """The sentences that hold them are the answer, whatever the scorer makes of the others."""
+    start, offsets = hit.passage.key.index(words), key_offsets(hit.passage.text)
+    return replace(hit, span=(offsets[start], offsets[start + len(words) - 1] + 1), sentences=())
 
 
 def _misquoted_source(topic: Topic, exact: Sequence[Hit], hits: Sequence[Hit]) -> Hit | None:

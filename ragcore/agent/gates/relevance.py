@@ -24,7 +24,11 @@ def relevant(intent: Intent, hits: Sequence[Hit]) -> list[Hit]:
 
 def _names_the_subject(intent: Intent, hit: Hit) -> bool:
     # The scorer learned on the classics, and may think little of a line from someone's own notes.
-    return bool(intent.topics and intent.topics[0].said and hit.feature("term"))
+    return bool(intent.topics and intent.topics[0].said and hit.feature("term")) or has_the_saying(intent, hit)
+
+
+def has_the_saying(intent: Intent, hit: Hit) -> bool:
+    return any(topic.kind == "saying" and topic.terms[0] in hit.passage.key for topic in intent.topics[:1])
 
 
 def _may_bear_on(intent: Intent, hit: Hit) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from ragcore.books import formats
 from ragcore.errors import UnreadableError
@@ -43,7 +44,7 @@ def test_chinese_may_begin_far_into_the_file(read, texts, encoding):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030", "big5"])
 def test_a_named_encoding_gives_way_to_the_files_own(read, named, encoding):
     book = read(BOOK.encode(encoding), encoding=named)
-    assert book == read(BOOK)
+    assert replace(book, doubts=[]) == read(BOOK)
     assert bool(book.doubts) == (named != encoding)
 
 
