@@ -103,7 +103,8 @@ class WordIndex:
         return self._searcher.doc_freq(TEXT, gram)
 
     def rarity(self, gram: str) -> float:
-        return log((self.size + 1) / (self.frequency(gram) + 0.5))
+        # Tantivy still counts the passages of a book that was replaced.
+        return log((self.size + 1) / (min(self.frequency(gram), self.size) + 0.5))
 
     def ranked(self, weights: Mapping[tuple[str, str], float], books: Sequence[int], limit: int) -> list[int]:
         """The best rows for weighted (field, term) pairs. A long term needs all of its character pairs."""
