@@ -82,7 +82,9 @@ def with_fit(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapsh
     chance = odds(draft, intent, hits, snapshot, of_facts)
     # In a library of a few passages no word is rare, so the scorer is never sure even of the very words.
     asked = key(intent.question)
-    if chance >= DIRECT or (len(asked) > 1 and any(asked in key(quote.text) for quote in draft.quotes)):
+    # A complaint's kinds are its answer, though no few quotations hold all that the books say of it.
+    enough = PARTIAL if of_facts and draft.table and is_own_complaint(intent) else DIRECT
+    if chance >= enough or (len(asked) > 1 and any(asked in key(quote.text) for quote in draft.quotes)):
         return draft
     if chance >= PARTIAL or of_facts:
         return replace(draft, fit="partial", summary=draft.summary + _MAY_LACK * (draft.fit == "direct"))
