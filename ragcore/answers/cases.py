@@ -16,7 +16,7 @@ _PARTIAL = 0.45
 _FEWEST_SIGNS = 3
 _MOST_LISTED = 4
 _USAGE = Note("usage", "证型和“今说”依据今天教材的用法（由模型整理），不是古籍原文。")
-_WITHHELD = Note("withheld", "另有更相近的方子含毒药或不适合这种情况，没有列出。")
+WITHHELD = Note("withheld", "另有更相近的方子含毒药或不适合这种情况，没有列出。")
 
 
 def lay_out_matching(matching: Matching, like: LikeCase | None, is_learned: bool) -> Draft:
@@ -37,7 +37,7 @@ def lay_out_matching(matching: Matching, like: LikeCase | None, is_learned: bool
     return Draft(
         tuple(claims),
         f"{summary}这不是诊断。\n{_understood(case, words)}",
-        notes=(*[_USAGE] * any(match.picture for match in matches), *[_WITHHELD] * matching.withheld),
+        notes=(*[_USAGE] * any(match.picture for match in matches), *[WITHHELD] * matching.withheld),
         fit=fit if matching.confidence >= _PARTIAL else "related",
         matches=tuple(cited(case, match) for match in matches),
     )

@@ -70,3 +70,9 @@ def test_a_child_is_offered_no_formula_whose_drugs_are_unknown(full):
 
 def test_every_picture_has_findings():
     assert [p.text for p in pictures() if not p.findings.present] == []
+
+
+def test_morning_sickness_told_with_other_signs_is_read_as_such_and_says_what_was_kept_back(full):
+    answer = full.ask("怀孕两个月，吃啥吐啥，吐清口水，浑身没劲，老想睡，嘴里没味")
+    assert "恶阻" in answer.summary and "香砂六君子汤" not in formulas(answer)
+    assert "withheld" in [note.kind for note in answer.notes]

@@ -64,7 +64,7 @@ def _plan_case(intent: Intent) -> dict[str, Any] | None:
 def match_case(context: Context, description: str, taken: list[str] | None = None, book: str | None = None) -> Draft:
     """由几个症状、舌象、脉象（包括没有的症状）找出最相合的方剂和原文。
     taken 是已服过而无效、或服后有变化的方剂。"""
-    from ...answers.cases import lay_out_matching, lay_out_sequels
+    from ...answers.cases import WITHHELD, lay_out_matching, lay_out_sequels
     from ...knowledge.cases import matching, sequels
     from ...knowledge.cases.case import Case
     from ...safety.asker import is_study
@@ -87,7 +87,7 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
     if found.misses_the_complaint and not taken:
         kinds = _of_complaint(context, case.complaints[0], book, likeliest=found.matches[: found.is_sure])
         if kinds or found.confidence < matching.SURE:
-            return kinds
+            return replace(kinds, notes=(*kinds.notes, WITHHELD)) if found.withheld and not kinds.matches else kinds
     like = sequels.like_case(found.matches[0].formula, case, snapshot, books) if found.matches else None
     return lay_out_matching(found, like, is_learned=is_study(intent))
 
