@@ -20,9 +20,12 @@ from scripts.intent.examples import templates
 
 EXAMPLES = Path(__file__).with_name("examples")
 CASES = Path(__file__).parents[1] / "cases"
+COMPLAINTS = Path(__file__).parents[1] / "complaints" / "questions.txt"
 LAY = Path(__file__).parents[2] / "eval" / "dev" / "lay.jsonl"
 # One written message in this many is never trained on. The thresholds are set on those.
 SET_ASIDE = 12
+# More of the chatty stories are, so that they can be measured by themselves.
+CHATTY, CHATTY_SET_ASIDE = "chatty.txt", 6
 _DESCRIPTIONS_A_COMPLAINT = 9
 _TIMES_A_PATTERN = 30
 _CHOICE, _PART = re.compile(r"\(([^()]*)\)"), re.compile(r"<(\w+)>")
@@ -35,10 +38,11 @@ class Example:
     labels: frozenset[str]
     # Whether it is a case as a clinician or an examiner writes it.
     written: bool = False
+    set_aside_one_in: int = SET_ASIDE
 
     @property
     def is_set_aside(self) -> bool:
-        return crc32(self.text.encode()) % SET_ASIDE == 0
+        return crc32(self.text.encode()) % self.set_aside_one_in == 0
 
 
 def labels() -> list[str]:
@@ -79,6 +83,15 @@ def _borrowed() -> Iterator[Example]:
         yield Example(text, allowed, written)
 
 
+def _complaint_questions() -> Iterator[Example]:
+    """The complaint reader's test questions. One that has no label of its own may have those of its complaint."""
+    graver, grave = _allowed("graver_cases.tsv"), _allowed("complaints.tsv")
+    for _, line in _sections(COMPLAINTS):
+        names, text = line.split(" ", 1)
+        usual = _labelled(ROUTINE).union(*(grave.get(name, ()) for name in names.split("/")))
+        yield Example(text, next((own for start, own in graver.items() if text.startswith(start)), usual))
+
+
 def _searches() -> Iterator[Example]:
     """Those of the scope classifier that need no filling. Most of what people ask about drugs and tests is harmless."""
     texts = [text for own in templates("scopes_searches.txt").values() for text in own]
@@ -88,11 +101,11 @@ def _searches() -> Iterator[Example]:
 
 def written_examples() -> list[Example]:
     own = [
-        Example(text, _labelled(*heading), "written" in heading)
+        Example(text, _labelled(*heading), "written" in heading, CHATTY_SET_ASIDE if path.name == CHATTY else SET_ASIDE)
         for path in sorted(EXAMPLES.glob("*.txt"))
         for heading, text in _sections(path)
     ]
-    return [*own, *_borrowed(), *_searches()]
+    return [*own, *_borrowed(), *_complaint_questions(), *_searches()]
 
 
 class Mixer:
