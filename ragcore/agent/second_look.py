@@ -23,7 +23,8 @@ _BESIDE_THE_POINT = 0.06
 _CLEAR, _WORTH_KEEPING = 0.6, 0.005
 _OPEN_LISTS = (Kind.RATIONALE, Kind.MODIFICATION, Kind.INDICATION)
 _ROOMS, _FULL = (180, 110, 90, 80), 800
-_NEAREST, _ALSO = "与所问最相合的原文", "另见"
+# The search only guesses that a passage answers, so the heading says how it was found and no more.
+_SEARCHED, _ALSO = "按问句检索到的原文", "另见"
 
 
 def is_beside_the_point(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> bool:
@@ -53,9 +54,9 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
         if quote not in leading and (room > 0 or share >= _LEADS):
             rest.append(Claim((quote,), heading=_ALSO))
             room -= len(key(quote.text))
-    first = (Claim((quote,), heading=_NEAREST) for quote in leading)
-    lead = "".join(f"与所问最相合的是{credit(quote.passage.book)}的一段，列在最前。" for quote in leading[:1])
-    return replace(draft, claims=(*first, *_worth_keeping(draft, intent, hits), *rest), summary=lead + draft.summary)
+    first = (Claim((quote,), heading=_SEARCHED) for quote in leading)
+    lead = "".join(f"最前一段是按问句另行检索到的，出自{credit(quote.passage.book)}。" for quote in leading[:1])
+    return replace(draft, claims=(*first, *_worth_keeping(draft, intent, hits), *rest), summary=draft.summary + lead)
 
 
 def _worth_keeping(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Sequence[Claim]:

@@ -12,6 +12,7 @@ from ..knowledge.bibliography import BookFacts, bibtex, gbt
 from ..knowledge.stretches import Stretch
 from ..lexicon.physicians import physician
 from ..notes import Note
+from ..regex import regex
 from ..text import simplify
 from .answer import Answer
 from .credit import listed, quoted, titled
@@ -20,6 +21,7 @@ from .draft import Claim, Draft, Row, Table
 _FROM_CATALOG = Note("catalog", "作者、年代和简介出自本工具的书目，不是原书的文字；年代是约数。")
 NO_IMPRINT = Note("reference", "所据是电子录入本，没有出版社和页码。投稿前请核对纸本，并改引所用的版本。")
 _SHOWN_HEADINGS = 4
+_VOLUME = regex("卷[之第]?[上中下一二三四五六七八九十]+|第?[上中下一二三四五六七八九十]+卷")
 
 
 def describe_books(found: Sequence[BookFacts], open_section: Callable[[int], Sequence[Passage]]) -> Draft:
@@ -40,7 +42,7 @@ def describe_books(found: Sequence[BookFacts], open_section: Callable[[int], Seq
     book, known = facts.book, physician(facts.book.author)
     also = f"（又称{known.names[1]}）" if known and known.names[1:] and len(known.names[1]) > 2 else ""
     summary = f"{titled(book)}，作者{book.author or '不详'}{also}，成书于{_when(book)}。{facts.note}"
-    summary += f"书库所收：{book.edition}，{_size(facts)}。"
+    summary += f"书库所收：{book.edition}，{_size(facts)}{_volumes(facts)}。"
     rows = tuple(
         Row(
             {"part": part.title, "contents": _headings([s.path[1] for s in part.sections if s.path[1:]])},
@@ -66,6 +68,12 @@ def _size(facts: BookFacts) -> str:
     length = f"约 {facts.characters / 10_000:.1f} 万字" if facts.characters >= 1000 else f"{facts.characters} 字"
     parts = f"，目录 {len(facts.parts)} 项" * (len(facts.parts) > 1)
     return length + parts + f"，条文编到第 {facts.clauses} 条" * bool(facts.clauses)
+
+
+def _volumes(facts: BookFacts) -> str:
+    """A transcription may have lost a volume's heading, so the first and the last are named beside the count."""
+    volumes = [part.title for part in facts.parts if _VOLUME.fullmatch(part.title)]
+    return f"，其中列出 {len(volumes)} 卷（{volumes[0]}至{volumes[-1]}）" if len(volumes) > 1 else ""
 
 
 def _headings(headings: Sequence[str]) -> str:

@@ -53,9 +53,8 @@ def _claim(case: Case) -> Claim:
     parts = [f"处治：{given}"] if is_named else []
     outcome = _short(case, record.outcome)
     # 此妇愈后 only leads to something else, and a treatment's own sentence may already tell how it ended.
-    if not record.outcome[1]:
-        parts.append("原案未记结果")
-    elif not (outcome.endswith("后") or (is_named and outcome in given)):
+    # That no ending was read does not show that the record has none, so nothing is said of it.
+    if record.outcome[1] and not (outcome.endswith("后") or (is_named and outcome in given)):
         parts.append(f"结果：{outcome}")
     heading = " · ".join(filter(None, [record.physician, *passage.section[-1:], record.patient]))
     return Claim(

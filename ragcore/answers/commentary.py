@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import dropwhile
 
+from rapidfuzz import fuzz
+
 from ..books.dynasties import dated
 from ..books.model import UNKNOWN_YEAR
 from ..knowledge.commentary import Remark
@@ -18,6 +20,8 @@ _ROOM, _LEAST_ROOM, _MOST_ROOM = 860, 110, 400
 _MOST_SHOWN, _MOST_WITNESSES, _OPINION_ROOM = 6, 8, 300
 # A remark with this share of the question's words is on the point asked.
 _ON_THE_POINT = 0.4
+# Two remarks are one if so many of their first characters are this alike, of 100.
+_OPENING, _A_COPY = 120, 85
 # What a collator says when he doubts the text.
 EMENDS = regex("[当应宜疑][作是为删]|字[解误]|传写|错简|衍文|脱[简文落]|之[误讹]|错误|互易|更易|校正|误也")
 
@@ -39,10 +43,7 @@ def lay_out_remarks(
         cut = _cut(remark, wanted, min(max(room // (len(shown) - number), _LEAST_ROOM), _MOST_ROOM))
         room -= size(cut)
         claims.append(_claim(remark, cut))
-    speakers = listed(remark.speaker or titled(remark.book) for remark in shown)
-    summary = (
-        f"{subject}，以下是{speakers}的注解，按年代排列。" if "、" in speakers else f"{subject}，{speakers}的注解如下。"
-    )
+    summary = f"{subject}，{_whose(shown)}。"
     if others := listed(
         r.speaker for r in remarks if r.speaker and r.is_commentary and r.speaker not in {s.speaker for s in shown}
     ):
@@ -53,9 +54,18 @@ def lay_out_remarks(
     return Draft(tuple(claims), summary, fit="partial" if lacking else "direct")
 
 
+def _whose(shown: Sequence[Remark]) -> str:
+    """A man who cites the words in the course of his own argument has written no comment on them."""
+    commenting = listed(r.speaker or titled(r.book) for r in shown if r.is_commentary)
+    citing = listed(r.speaker or titled(r.book) for r in shown if not r.is_commentary)
+    parts = [f"{commenting}的注解" * bool(commenting), f"{citing}引到这句话的地方" * bool(citing)]
+    whose = "，以及".join(filter(None, parts))
+    return f"以下是{whose}，按年代排列" if "、" in whose or all(parts) else f"{whose}如下"
+
+
 def lay_out_opinions(found: Mapping[str, Sequence[tuple[float, Remark]]], wanted: Wanted) -> Draft:
     """Each man's words that come nearest to the point, with their share of it."""
-    shown = [remark for own in found.values() for _, remark in own[: _MOST_SHOWN // len(found) or 1]]
+    shown = [remark for own in found.values() for remark in _each_once(own[: _MOST_SHOWN // len(found) or 1])]
     if not shown:
         return Draft()
     room = min(_ROOM // len(shown), _OPINION_ROOM)
@@ -66,6 +76,16 @@ def lay_out_opinions(found: Mapping[str, Sequence[tuple[float, Remark]]], wanted
     is_sure = not lacking and all(own[0][0] >= _ON_THE_POINT for own in found.values())
     summary = f"书库中没有找到{listed(lacking)}对此的话。" * bool(lacking) + summary
     return Draft(claims, summary, fit="direct" if is_sure else "partial")
+
+
+def _each_once(found: Sequence[tuple[float, Remark]]) -> list[Remark]:
+    """A compiler may copy the same words of a man into two of his chapters."""
+    kept: list[Remark] = []
+    for _, remark in found:
+        opens = remark.key[:_OPENING]
+        if not any(fuzz.ratio(opens, other.key[:_OPENING], score_cutoff=_A_COPY) for other in kept):
+            kept.append(remark)
+    return kept
 
 
 def _choose(remarks: Sequence[Remark], wanted: Wanted, *, one_each: bool) -> list[Remark]:

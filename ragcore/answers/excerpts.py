@@ -138,11 +138,29 @@ class Page:
     def quotes(self) -> list[Quote]:
         return [quote for claim in self.claims for quote in claim.quotes]
 
+    def _extend_last(self, heading: str, quote: Quote) -> bool:
+        """A quotation that overlaps the one before lengthens it, so that no sentence is printed twice."""
+        if not self.claims or self.claims[-1].heading != heading:
+            return False
+        *others, last = self.claims[-1].quotes
+        text = quote.passage.text
+        (start, end), (later_start, later_end) = sorted(
+            (text.find(one.text), text.find(one.text) + len(one.text)) for one in (last, quote)
+        )
+        if last.passage.row != quote.passage.row or start < 0 or later_start >= end:
+            return False
+        longer = replace(last, text=text[start : max(end, later_end)])
+        self.claims[-1] = replace(self.claims[-1], quotes=(*others, longer))
+        self.room -= len(key(longer.text)) - len(key(last.text))
+        return True
+
     def add(self, heading: str, quote: Quote | None, *, always: bool = False) -> bool:
         if quote is None or not (size := len(key(quote.text))):
             return False
         if any(quote.passage.row == other.passage.row and quote.text in other.text for other in self.quotes):
             return False
+        if always and self._extend_last(heading, quote):
+            return True
         if not always and (repeats(quote, self.quotes) or (self.claims and size > self.room + 40)):
             return False
         # It goes after the last claim under the same heading, so that no heading appears twice.

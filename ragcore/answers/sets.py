@@ -6,6 +6,7 @@ from ..knowledge.sets import ClosedSet, Mentions
 from ..knowledge.stretches import Stretch
 from ..safety.substances import pairs_of_verse
 from ..search.gaps import Gap
+from ..text import key
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
 from .excerpts import Page
@@ -19,8 +20,9 @@ _SIDE_BY_SIDE = "书中的辨别"
 def lay_out_set(found: ClosedSet | None) -> Draft:
     if not found:
         return Draft()
-    first, count = found.members[0][0], len(found.members)
-    claims = tuple(Claim(quoted(member)) for member in found.members)
+    # Two members may stand in one clause.
+    claims = tuple({key("".join(s.text for s in member)): Claim(quoted(member)) for member in found.members}.values())
+    first, count = found.members[0][0], len(claims)
     if count == 1:
         summary = f"“{found.name}”见{first.passage.address}，原文如下。"
     else:

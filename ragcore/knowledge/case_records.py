@@ -105,7 +105,10 @@ def _unmarked(passages: Sequence[Passage], wanted: Wanted, snapshot: Snapshot) -
             if first.key.startswith(_NO_OPENING):
                 continue
             running = Running([p for p in snapshot.around(passage, 0, 3) if p.section == passage.section])
-            yield from filter(None, [record_from(running, first.start)])
+            record = record_from(running, first.start)
+            # An essay too speaks of patients and remedies. With no usual opening, only its ending shows a case.
+            if record and record.outcome[1]:
+                yield record
 
 
 def _weighed(record: CaseRecord, stretches: list[Stretch], topics: Sequence[Topic], wanted: Wanted) -> Case:

@@ -11,12 +11,14 @@ from msgspec.structs import replace
 from ...answers.draft import Draft
 from ...answers.summaries import explain_terms
 from ...question.intent import Intent, Kind, Scope
+from ...regex import regex
 from ...safety.asker import is_own_complaint, means_to_act
 from ...search.rank import Hit
 from ...search.scorer import Scorer
 from ...store import Snapshot
 from ...text import key
 from .signs import beyond_the_subject, signs
+from .unquoted import say_unquoted
 
 WEIGHTS = Path(__file__).with_name("usefulness.safetensors")
 # The odds that a draft has all that was asked: from which it needs no search, is direct, and is more than related.
@@ -28,6 +30,9 @@ _OPEN_KINDS = (Kind.HISTORY, Kind.COMMENTARY, Kind.CAUTION, Kind.NEXT_STEP, Kind
 _DOUBTFUL = 0.3
 # From these odds that it speaks of something modern, an answer is at best partial. Few classical questions reach them.
 _MAY_BE_MODERN = 0.05
+_OF_THE_CATALOG = regex(
+    "作者|谁[写著撰编]?|成书(?:年代|时间)?|[写刊]于|何时|[年朝]代|哪一?年|一?共有?|几卷|多少[卷字]|卷数|目录"
+)
 
 _NEAR = "下面的内容只是与所问相近，未必能回答这个问题。"
 _MAY_LACK = "这里未必答全，可用 tcm search 再查。"
@@ -60,13 +65,23 @@ def _stands_by_itself(draft: Draft, intent: Intent) -> bool:
         return False
     if (draft.is_final and (intent.everyday or intent.notions)) or (not draft.claims and intent.kind != Kind.BOOK):
         return True
+    if intent.kind == Kind.BOOK and draft.is_final and _asks_only_the_catalog(intent):
+        return True
     if _is_a_patients_story(intent) and len(draft.quotes) >= _ENOUGH_ON_A_COMPLAINT:
         return True
     if intent.kind in _OPEN_KINDS:
         return False
     is_plain = intent.sureness >= _SURE_OF_THE_KIND and draft.fit == "direct"
     is_matched = bool(draft.matches) and intent.kind == Kind.CASE and draft.fit != "related"
-    return is_matched or (is_plain and not beyond_the_subject(intent))
+    # 骨碎补如何炮制 says no more than the heading that the tool has put first.
+    rest = set(beyond_the_subject(intent)) - {claim.heading for claim in draft.claims[:1]}
+    return is_matched or (is_plain and not rest)
+
+
+def _asks_only_the_catalog(intent: Intent) -> bool:
+    """Who wrote a book, when, and in what volumes: passages that share these words would only pad the answer."""
+    asked = " ".join(intent.phrases)
+    return bool(_OF_THE_CATALOG.search(asked)) and all(len(w) < 2 for w in _OF_THE_CATALOG.sub(" ", asked).split())
 
 
 def _is_a_patients_story(intent: Intent) -> bool:
@@ -86,12 +101,15 @@ def with_fit(draft: Draft, intent: Intent, hits: Sequence[Hit], snapshot: Snapsh
     enough = PARTIAL if of_facts and draft.table and is_own_complaint(intent) else DIRECT
     if chance >= enough or (len(asked) > 1 and any(asked in key(quote.text) for quote in draft.quotes)):
         return draft
+    unquoted = say_unquoted(draft, intent)
     if chance >= PARTIAL or of_facts:
-        return replace(draft, fit="partial", summary=draft.summary + _MAY_LACK * (draft.fit == "direct"))
+        # A tool that calls its own answer partial has already said why.
+        why = (unquoted or _MAY_LACK) * (draft.fit == "direct")
+        return replace(draft, fit="partial", summary=draft.summary + why)
     # A modern diagnosis must never seem to be the old illness that is quoted.
     passages = [quote.passage for quote in draft.quotes]
     unlike = "".join(explain_terms(topic, passages) for topic in intent.topics[:1] if topic.modern)
-    return replace(draft, fit="related", summary=unlike + _NEAR)
+    return replace(draft, fit="related", summary=unlike + _NEAR + unquoted)
 
 
 def _touches_the_modern(intent: Intent) -> bool:

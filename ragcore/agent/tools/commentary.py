@@ -218,8 +218,8 @@ def _opinions(
         # What others quote of him is no reason to pass over his own book.
         return Draft()
     if draft.claims and not judged and _ONE_CLAUSE.search(context.intent.question) and draft.fit != "direct":
-        # He only uses the words, perhaps of quite another clause.
-        return replace(draft, summary=f"没有找到{speakers[0]}对所问那一条的注解。{draft.summary}", fit="related")
+        # He uses its words, but perhaps of quite another clause.
+        return replace(draft, summary=f"{draft.summary}不能确定这些话是否专为所问那一条而发。", fit="related")
     return draft
 
 

@@ -1,7 +1,9 @@
 """The tools that quote a text whole: a case record, a closed set, a verse, or the definitions of terms."""
 
+from __future__ import annotations
+
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -10,10 +12,14 @@ from ...question.intent import Intent, Kind, Topic
 from ...question.own_words import own_words
 from ...regex import regex
 from ...text import key
+from ...text.formula_names import name_stem
 from ..context import Context
 from ..registry import tool
 from .asked import intent_of, question_if
 from .remedies import ways_with_one_herb
+
+if TYPE_CHECKING:
+    from ...knowledge.sets import ClosedSet
 
 _NAMES_FOR_A_CASE = (
     "医案",
@@ -84,7 +90,8 @@ def _a_set(intent: Intent) -> dict[str, Any] | None:
         from ...lexicon.landmarks import sets_named
 
         size = max((size for _, size in sets_named(intent.question)), default=0)
-        counts = intent.kind == Kind.CHANNEL_POINTS or _ASKS_FOR_ALL.search(key(intent.question))
+        counts = intent.kind == Kind.CHANNEL_POINTS or bool(_ASKS_FOR_ALL.search(key(intent.question)))
+        counts = counts or (intent.kind == Kind.VERSE and size > 2 and not any(t.is_remedy for t in intent.topics))
         # A name of two characters may be the end of another: 百合病 is no 合病.
         if not size or not (counts or size >= (_MOSTLY if size > 2 else 1) * len("".join(intent.phrases))):
             return None
@@ -110,6 +117,8 @@ def closed_set(context: Context, question: str) -> Draft:
     if len(apart := [own for own in each if own and own.name in key(question)]) > 1:
         return merged([lay_out_set(own) for own in apart], [own.name for own in apart])
     known = joined_sets(each)
+    if known and _is_of_another_formula(known, intent):
+        return Draft()
     if known and (not books or known.members[0][0].book in books):
         # Only a name that counts its members says where the set ends.
         is_open = len(known.members) > 1 and not re.search("[二三四五六七八九十]", key(question))
@@ -130,6 +139,13 @@ def closed_set(context: Context, question: str) -> Draft:
         return Draft() if doctrine or next(snapshot.containing(name), None) else lay_out_lacking(name)
     # The question may have named the wrong book; --book may not be overstepped.
     return lay_out_set(found or (None if context.books else known))
+
+
+def _is_of_another_formula(found: ClosedSet, intent: Intent) -> bool:
+    """《温病条辨》白虎汤四禁 has the words of 温病禁, but that set says nothing of the formula."""
+    stems = [name_stem(topic.name)[-2:] for topic in intent.topics if topic.kind == "formula" and topic.said]
+    text = "".join(stretch.key for member in found.members for stretch in member)
+    return bool(stems) and found.name not in key(intent.question) and not any(stem in text for stem in stems)
 
 
 def _a_verse(intent: Intent) -> dict[str, Any] | None:

@@ -16,7 +16,7 @@ from ...text import key
 from ...text.doses import same_dose
 from ...text.formula_names import formula_name
 from ..draft import Claim, Draft, Quote, Row, Table
-from .parts import Asked, claims, herbs_of, listed, recipe_claim
+from .parts import Asked, claims, drug_name, herbs_of, listed, recipe_claim
 from .uses import later_uses
 
 MOST_COMPARED, _ROOM, _CONTRASTS_ROOM, _MOST_NAMED = 5, 480, 200, 6
@@ -89,7 +89,9 @@ def _doses(sides: Sequence[Asked]) -> dict[str, list[str | None]]:
     recipes = [side.lineage.soundest.recipe for side in sides]
     own = [{item.herb: item.dose for item in recipe.ingredients} for recipe in recipes]
     herbs = dict.fromkeys(herb for recipe in recipes for herb in herbs_of(recipe))
-    by_herb = {herb: [doses.get(herb) for doses in own] for herb in herbs}
+    items = [item for recipe in recipes for item in recipe.ingredients]
+    names = {herb: "/".join(dict.fromkeys(drug_name(item) for item in items if item.herb == herb)) for herb in herbs}
+    by_herb = {names[herb]: [doses.get(herb) for doses in own] for herb in herbs}
     return dict(sorted(by_herb.items(), key=lambda item: item[1].count(None)))
 
 

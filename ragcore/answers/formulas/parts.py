@@ -11,11 +11,12 @@ from ...extract.recipes import Ingredient, Recipe
 from ...knowledge.formulas.lineages import Lineage, Witness, known_formula
 from ...knowledge.formulas.texts import Piece, entries, recipe_pieces
 from ...store import Snapshot
-from ...text import key
+from ...text import key, simplify
 from ..draft import CitedRecipe, Claim, Draft, ListedDrug, Quote
 from ..excerpts import repeats
 
 RECIPE, USES, CAUTIONS = "组成与用法", "主治", "禁忌"
+_PARTS = ("子黄", "卵黄", "蛋黄", "子白", "子清", "蛋清", "汁")
 # What a formula may lack.
 _ASPECTS = {"rationale": "方解", "modification": "加减", "verse": "方歌"}
 
@@ -80,6 +81,17 @@ def name_of(recipe: Recipe) -> str:
 
 def herbs_of(recipe: Recipe) -> list[str]:
     return list(dict.fromkeys(ingredient.herb for ingredient in recipe.ingredients))
+
+
+def drug_name(item: Ingredient) -> str:
+    """Its usual name, unless that would lose the part that the book names: 鸡子黄 is not the whole 鸡蛋."""
+    written = simplify(item.written)
+    return written if written.endswith(_PARTS) and written[-1] not in item.herb else item.herb
+
+
+def drug_names(recipe: Recipe) -> list[str]:
+    """As `herbs_of`, for a reader."""
+    return list({item.herb: drug_name(item) for item in recipe.ingredients}.values())
 
 
 def listed(words: Iterable[str], most: int = 0) -> str:

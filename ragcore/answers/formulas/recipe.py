@@ -7,12 +7,24 @@ from ...knowledge.formulas.focus import Focus
 from ...knowledge.formulas.lineages import Lineage, Witness, core
 from ...knowledge.formulas.steps import steps
 from ...knowledge.formulas.texts import pieces
-from ...knowledge.formulas.uses import uses
+from ...knowledge.formulas.uses import chapters_of_uses, uses
 from ...knowledge.formulas.witnesses import as_today
-from ...text import fold
+from ...text import fold, key
 from ..draft import Draft, Fit, Row, Table
 from .caveats import caveats, variants
-from .parts import USES, Asked, claims, herbs_of, in_book, listed, preparation, recipe_claim, titles
+from .parts import (
+    USES,
+    Asked,
+    claims,
+    drug_name,
+    drug_names,
+    herbs_of,
+    in_book,
+    listed,
+    preparation,
+    recipe_claim,
+    titles,
+)
 
 _MOST_NAMED, _LONGEST_CELL = 12, 18
 _COLUMNS = {"herb": "药", "written": "原书写作", "dose": "用量", "preparation": "炮制"}
@@ -21,7 +33,7 @@ _COLUMNS = {"herb": "药", "written": "原书写作", "dose": "用量", "prepara
 def composition(asked: Asked, focus: Focus) -> Draft:
     lineage, shown = asked.lineage, asked.lineage.soundest
     recipe, herbs = shown.recipe, herbs_of(shown.recipe)
-    drugs = f"{listed(herbs, _MOST_NAMED)}，共 {len(herbs)} 味"
+    drugs = f"{listed(drug_names(recipe), _MOST_NAMED)}，共 {len(herbs)} 味"
     summary = in_book(asked, shown) + ("用" if lineage.is_whole(shown) else "只存") + drugs
     summary += f"，是在{recipe.base}上加减而成" if recipe.base else ""
     summary += "。" + "".join(_about_drug(herb, shown, lineage) for herb in focus.herbs[:4])
@@ -34,7 +46,10 @@ def composition(asked: Asked, focus: Focus) -> Draft:
         claim, cited = recipe_claim(today, asked.snapshot, "今天通行的药味", directions=False)
         summary += f"今天通行的药味见{titles([today.book])}（{changes}）。"
         draft = replace(draft, summary=summary, claims=(*draft.claims, claim), recipes=(*draft.recipes, cited))
-    use = claims(USES, uses(lineage, asked.snapshot), 1, 120, asked.name)
+    # A formula with a chapter of its own is described there, and only mentioned in the others.
+    has_chapter = lineage.name in key("".join(draft.recipes[0].quote.passage.section[:-1]))
+    described = chapters_of_uses(lineage, asked.snapshot) if has_chapter else []
+    use = claims(USES, described or uses(lineage, asked.snapshot), 1, 120, asked.name)
     return replace(draft, claims=(*draft.claims, *use))
 
 
@@ -46,7 +61,7 @@ def _has_doses(witness: Witness) -> bool:
 def _about_drug(herb: str, shown: Witness, lineage: Lineage) -> str:
     own = [item for item in shown.recipe.ingredients if core([item.herb]) == core([herb])]
     if own:
-        return f"其中{own[0].herb}用{own[0].dose}。" if own[0].dose else f"其中有{own[0].herb}。"
+        return f"其中{drug_name(own[0])}用{own[0].dose}。" if own[0].dose else f"其中有{drug_name(own[0])}。"
     if not lineage.is_whole(shown):
         return ""
     later = [witness.book for witness in lineage.witnesses if herb in witness.recipe.herbs]

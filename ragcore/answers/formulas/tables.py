@@ -12,7 +12,7 @@ from ...notes import Note
 from ...store import Snapshot
 from ...text import key
 from ..draft import Claim, Draft, Row, Table
-from .parts import USES, claims, herbs_of, listed, name_of, quote, recipe_claim, titles
+from .parts import USES, claims, drug_names, herbs_of, listed, name_of, quote, recipe_claim, titles
 
 MOST_ROWS, MOST_COUNTED, MOST_BEHIND_A_ROW, _MOST_QUOTED = 3000, 20, 100, 10
 _MOST_CLAUSES, _MOST_NAMED = 12, 40
@@ -37,12 +37,12 @@ def formula_list(
         recipe = witness.recipe
         doses = {item.herb: item.dose or "未载" for item in recipe.ingredients}
         cells = {"name": name_of(recipe), "book": witness.book.title, "dose": listed(doses[herb] for herb in herbs)}
-        drugs = " ".join(herb if usual_name(herb) else f"{herb}{_UNKNOWN}" for herb in herbs_of(recipe))
+        drugs = " ".join(herb if usual_name(herb) else f"{herb}{_UNKNOWN}" for herb in drug_names(recipe))
         has_unknown |= _UNKNOWN in drugs
         cells["drugs"] = drugs + ("" if recipe.is_whole else "（疑有脱漏）")
         rows.append(Row({name: cells[name] for name in columns}, (passages[recipe.row],)))
     once = "同一首方只列最早的出处。" * (len({witness.book for witness in named}) > 1)
-    summary = f"{scope}{wanted}方剂有 {len(named)} 首。{once}{nameless}"
+    summary = f"{scope}{wanted}方剂，找到 {len(named)} 首。{once}{nameless}"
     summary += f"带{_UNKNOWN}的词不在药名表里，可能是罕见的药，也可能是错字。" * has_unknown
     return Draft(summary=summary, table=Table(columns, tuple(rows), len(named)))
 
@@ -74,7 +74,7 @@ def relatives(label: str, members: Sequence[Witness], head: Lineage | None, scop
     is_quoted = len(members) <= _MOST_QUOTED
     rows = []
     for witness in members[:MOST_ROWS]:
-        drugs = " ".join(herbs_of(witness.recipe))
+        drugs = " ".join(drug_names(witness.recipe))
         if head and witness.recipe.name != head.name:
             removed, added = differences(herbs_of(head.soundest.recipe), witness.recipe)
             changes = [f"去{listed(removed)}" * bool(removed), f"加{listed(added)}" * bool(added)]
@@ -86,7 +86,8 @@ def relatives(label: str, members: Sequence[Witness], head: Lineage | None, scop
         rows.append(Row(cells, own, quote(use[0]) if use else None))
     columns = {"name": "方名", "book": "出处", "drugs": f"比{head.name}" if head else "组成"}
     basis = "方名相承或药味相近" if head else "方名或药味"
-    summary = f"{scope}，按{basis}可归入{label}一类的有 {len(members)} 首；这是本工具的归类，各家分法不一。"
+    summary = f"{scope}，按{basis}可归入{label}一类的，找到 {len(members)} 首；这是本工具的归类，各家分法不一。"
+    summary += "没有读出药味的方不在其中，所以可能不全。"
     return Draft(
         summary=summary, table=Table(columns | ({"quote": "主治"} if is_quoted else {}), tuple(rows), len(members))
     )

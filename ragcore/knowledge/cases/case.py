@@ -8,12 +8,20 @@ from ...lexicon import lexicon
 from ...lexicon.findings import Findings, read_findings
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Topic
-from ...text import key
+from ...regex import regex
+from ...text import fold, key
 from .guessing import with_guesses
 from .profiles import Numbers, profiles
 
 _MOST_SIGNS_OF_ONE_COMPLAINT = 5
 _FEWEST_OF_A_PATTERN, _CHARS_A_SIGN = 3, 6
+_A_MAN = regex(r"\W*(?:患者|病人)?\W*男(?:\W|\d)")
+_SIZED_FORMULA = regex(r"(?<=[服用与與投予宜属，,])[大小](?=(?![便腹])\w{2,5}[汤湯丸散])")
+
+
+def without_formula_sizes(text: str) -> str:
+    """In 脉弦，服小建中汤 the 小 is no pulse."""
+    return _SIZED_FORMULA.sub("", text)
 
 
 class Case(Struct, frozen=True, dict=True):
@@ -23,11 +31,15 @@ class Case(Struct, frozen=True, dict=True):
 
     @cached_property
     def findings(self) -> Findings:
-        return with_guesses(self.text)
+        return with_guesses(without_formula_sizes(self.text))
 
     @cached_property
     def present(self) -> set[str]:
         return vocabulary().with_kinds(self.findings.present)
+
+    @property
+    def is_of_a_man(self) -> bool:
+        return "女性" not in self.present and ("男性" in self.present or bool(_A_MAN.match(fold(self.text))))
 
     @cached_property
     def row(self) -> Numbers:

@@ -19,7 +19,7 @@ from ...text.formula_names import formula_name, name_key, name_stem
 from ..formulas.lineages import lineages, names_of
 from ..formulas.texts import recipe_pieces
 from ..formulas.uses import uses
-from .case import Case
+from .case import Case, without_formula_sizes
 from .profiles import profiles
 
 _INDICATIONS_READ, _MENTIONS_READ, _PASSAGES_BEFORE = 12, 25, 2
@@ -28,6 +28,7 @@ _SHORTEST_STEM = 3
 # The clause that a formula was made for is worth two or three more findings in a later book.
 _CANON, _ON_THE_COMPLAINT = 9, 9
 _PASSAGES_ON_A_COMPLAINT, _TERMS_SEARCHED = 500, 10
+_PULSES_BY_SIZE = frozenset({"脉细", "脉大", "脉洪"})
 _CROSS_REFERENCE = regex(r"见.{0,6}[卷门条类阵。)]|方见|方在")
 _BARE_NAME = regex(r"\w{1,8}[汤丸散饮丹煎]。")
 _SENTENCE_END = regex("[。.]")
@@ -78,12 +79,16 @@ def prescribing(formula: str, snapshot: Snapshot, books: Sequence[Book] = ()) ->
 def clauses_of(indications: Iterable[Indication], snapshot: Snapshot) -> list[Clause]:
     wanted = list(indications)
     passages = {passage.row: passage for passage in snapshot.passages(found.row for found in wanted)}
-    return [
-        Clause(
-            passages[found.row], passages[found.row].text[found.start : found.end], found.findings, found.remedies[0]
-        )
-        for found in wanted
-    ]
+    return [_clause(found, passages[found.row]) for found in wanted]
+
+
+def _clause(found: Indication, passage: Passage) -> Clause:
+    text, findings = passage.text[found.start : found.end], found.findings
+    # The stored findings may have taken the first character of 小建中汤 for a pulse.
+    if not _PULSES_BY_SIZE.isdisjoint(findings.present) and (bare := without_formula_sizes(text)) != text:
+        misread = _PULSES_BY_SIZE.difference(read_findings(bare).present)
+        findings = Findings(tuple(name for name in findings.present if name not in misread), findings.denied)
+    return Clause(passage, text, findings, found.remedies[0])
 
 
 def closest_clauses(

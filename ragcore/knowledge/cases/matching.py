@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec import Struct
 
 from ...books import Book
+from ...extract.recipes import Recipe
 from ...lexicon.findings import Findings, read_findings
 from ...lexicon.usage import Picture, pictures
 from ...lexicon.vocabulary import vocabulary
 from ...regex import regex
 from ...store import Snapshot
 from ...text import key
+from ...text.formula_names import name_key
+from ..formulas.lineages import likeness, standard_drugs
 from .candidates import from_usage
 from .case import Case
 from .citing import Clause, aboutness, clauses_of, closest_clauses
@@ -23,7 +26,9 @@ SHOWN = 3
 # With this confidence the matches are a direct answer.
 SURE = 0.8
 _NEARLY_ALL, _LIKELY, _UNLIKELY = 0.8, 0.6, 0.45
-_FORMULAS_TRIED = 40
+_FORMULAS_TRIED, _CLAUSES_TRIED = 40, 5
+# With less of the usual drugs than this, a recipe only shares the name.
+_SAME_FORMULA = 0.2
 # Past this, the findings are plainly of heat or of cold, and a formula for the other is no runner-up.
 _PLAIN_HEAT = 3.0
 _PICTURES_ASKED_ABOUT, _PLAINLY_A_CASE = 8, 4
@@ -108,7 +113,14 @@ def match_case(
         clauses = _clauses(ranked, case, snapshot, books)
         if not (first := next(clauses, None)):
             lacking.append(ranked)
-        elif clause := next((c for c in chain([first], clauses) if not screen(c)), None):
+            continue
+        if _is_of_another_patient(first, case, is_first=not shown) or (picture and _is_a_namesake(first, snapshot)):
+            # Its next words in the books are mostly of that same use, so they must have something of this case.
+            others = (c for c in islice(clauses, _CLAUSES_TRIED) if case.shared(c.findings))
+            clauses = (c for c in others if not _is_of_another_patient(c, case, is_first=not shown))
+            if not (first := next(clauses, None)):
+                continue
+        if clause := next((c for c in chain([first], clauses) if not screen(c)), None):
             name = ranked.best.formula if picture else usual_name(ranked.best.formula)
             shown[Match(name, clause, picture and _aptly_named(picture, name, case))] = ranked
         else:
@@ -119,6 +131,22 @@ def match_case(
     sure = confidence(case, [Ranked(r.best, r.share / citable) for r in shown.values()], weights()["fit"])
     missing = ranking[0].best.formula if lacking and lacking[0] is ranking[0] else ""
     return Matching(case, tuple(shown), sure, missing, withheld, _deciding(case, ranking))
+
+
+def _is_of_another_patient(clause: Clause, case: Case, *, is_first: bool) -> bool:
+    """A woman's clause is none for a man. One on childbearing that was not told is no runner-up for anyone."""
+    theirs = vocabulary().with_kinds(clause.findings.present)
+    if case.is_of_a_man and "女性" in theirs and "男性" not in theirs:
+        return True
+    return not is_first and bool(theirs & {"妊娠", "产后"} - case.present)
+
+
+def _is_a_namesake(clause: Clause, snapshot: Snapshot) -> bool:
+    """Whether its passage gives quite other drugs under the name that today's books use."""
+    if clause.passage.book.is_canon or not (usual := standard_drugs(clause.formula)):
+        return False
+    own = [r for r in snapshot.facts_in(Recipe, [clause.passage.row]) if r.name == name_key(clause.formula)]
+    return bool(own) and all(likeness(recipe.herbs, usual) < _SAME_FORMULA for recipe in own)
 
 
 def _aptly_named(picture: Picture, formula: str, case: Case) -> Picture:

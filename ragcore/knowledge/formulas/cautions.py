@@ -20,7 +20,7 @@ _DENIED = regex(
 )
 # A prohibition with an object of its own: 不可误用寒凉, 禁枳实, 忌潮热.
 _OF_ANOTHER = regex(
-    r"(?:不[可宜]误?|误|勿|禁|忌)[服用投与](?![之此本者也矣则]|\W|$)|不可(?:不与|多与|下|汗)|禁(?![服用之忌]|\W|$)|忌(?=[潮发见脉])"
+    r"(?:不[可宜]误?|误|勿|禁|忌)[妄轻]?[服用投与](?![之此本者也矣则]|\W|$)|不可(?:不与|多与|下|汗)|禁(?![服用之忌]|\W|$)|忌(?=[潮发见脉])"
     "|不可过(?=[耳也])"
 )
 # How a clause says that a formula works by sweating, purging or vomiting, and how the book then forbids that.
