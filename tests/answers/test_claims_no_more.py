@@ -5,6 +5,9 @@ import pytest
 from ragcore.agent.gates.unquoted import say_unquoted
 from ragcore.answers.draft import Claim, Draft, Quote
 from ragcore.answers.excerpts import Page
+from ragcore.knowledge.cases.citing import Clause
+from ragcore.knowledge.cases.matching import _is_a_namesake
+from ragcore.lexicon.findings import read_findings
 from ragcore.question.understand import understand
 
 
@@ -64,3 +67,14 @@ def test_two_members_in_one_clause_are_quoted_once(full):
 
 def test_a_man_copied_twice_is_quoted_once(full):
     assert said(full.ask("柯琴如何解释厥阴病提纲？")).count("是少阳使然也") == 1
+
+
+def test_a_formula_that_only_shares_the_name_is_not_quoted(full):
+    with full.open() as snapshot:
+
+        def is_a_namesake(formula, words):
+            passage = next(p for p in snapshot.containing(words) if formula in p.address)
+            return _is_a_namesake(Clause(passage, passage.text, read_findings(passage.text), formula), snapshot)
+
+        assert is_a_namesake("交泰丸", "升阳气泻阴火")
+        assert not is_a_namesake("膈下逐瘀汤", "灵脂二钱")
