@@ -65,7 +65,9 @@ class ExtractivePolicy:
         if intent.kind in (Kind.CLAUSE, Kind.CHAPTER):
             return texts.named_text(intent, [hit.passage for hit in hits], no_such_clause(intent, context.snapshot))
         if intent.kind == Kind.SOURCE and intent.topics and intent.topics[0].kind == "saying":
-            draft = passages.saying(intent, intent.topics[0], hits)
+            from ..answers.sayings import saying
+
+            draft = saying(intent, intent.topics[0], hits)
             # A few words of a longer question may only have been taken for a saying.
             is_most_of_it = 2 * len(intent.topics[0].terms[0]) > len("".join(intent.phrases))
             if not is_most_of_it and second_look.is_beside_the_point(draft, intent, hits):

@@ -1,24 +1,19 @@
-"""An answer made of the best passages themselves: on a subject, for a saying, or for each side of a comparison."""
+"""An answer made of the best passages themselves: on a subject, or for each side of a comparison."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 
 from msgspec.structs import replace
-from rapidfuzz import fuzz
 
-from ..books import Passage
 from ..books.formulas import is_directions, is_ingredients
-from ..lexicon.physicians import physicians_in
 from ..question.intent import Intent, Topic
-from ..regex import regex
 from ..safety.offering import must_not_offer
 from ..safety.proportion import everyday_complaint, is_too_grave, is_too_harsh
 from ..search.headings import heading_fit
 from ..search.rank import Hit, shares
 from ..store import Snapshot
-from ..text import Span, key, key_offsets
+from ..text import Span, key
 from ..text.formula_names import formula_name
 from . import summaries
 from .draft import Draft, Quote
@@ -26,7 +21,7 @@ from .excerpts import Page, excerpt, with_recipe
 from .screening import withheld
 
 # How long each quotation may run, the best first.
-_ROOMS = (220, 130, 100, 90, 80)
+ROOMS = (220, 130, 100, 90, 80)
 # Sentences that were not found for the question fill a quotation up to this.
 _CONTEXT = 130
 _MOST_ON_A_COMPLAINT, _COMPLAINT_ROOM, _HITS_READ = 4, 110, 40
@@ -36,12 +31,8 @@ _WORTH_SHOWING, _WORTH_QUOTING = 3.6, 2.5
 _SINGLED_OUT = 0.3
 _ANOTHER_BOOK = 1.5
 _SHORTEST_QUOTATION, _ITS_OWN_SECTION = 5, 0.7
-# How alike two wordings of one saying are, in hundredths: one character in six may differ.
-_NEARLY_THE_SAME = 83
 IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
 _ONLY_GRAVE = "古籍中找到的记载讲的是重病，或含有毒药物、有害做法，不能照用，这里不列出。"
-_NEAR_A_SAYING = 12
-_CITES = regex("(?:所谓|[经人贤古语谚][曰云谓]) | 之说")
 
 
 def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
@@ -49,18 +40,18 @@ def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Dr
     if intent.topics and hits[0].feature("about a complaint"):
         # The question may say enough to single out a passage, though that never names the complaint.
         clear = [hit for hit, share in zip(hits, shares(hits), strict=True) if share >= _SINGLED_OUT]
-        _add_best(page, "", clear, _ROOMS[:2], is_fit)
+        add_best(page, "", clear, ROOMS[:2], is_fit)
         quotes = filter(is_fit, _on_a_complaint(intent.topics[0], hits))
         for quote in _own_first(intent.topics[0], quotes) if everyday_complaint(intent) else quotes:
             if page.add("", quote) and len(page.claims) >= _MOST_ON_A_COMPLAINT:
                 break
     if not page.claims:
-        _add_best(page, "", _near_the_best(hits), _ROOMS, is_fit)
+        add_best(page, "", near_the_best(hits), ROOMS, is_fit)
     if not page.claims:
         if everyday_complaint(intent):
             return withheld(_ONLY_GRAVE)
         # The layout will withhold it, and say why.
-        _add_best(page, "", hits, _ROOMS[:1])
+        add_best(page, "", hits, ROOMS[:1])
     summary, topic = summaries.of_passages(intent.topics, page.quotes), everyday_complaint(intent)
     if topic and all(quote.passage.section and not _is_in_own_section(topic, quote) for quote in page.quotes):
         return Draft(tuple(page.claims), summary + IN_PASSING, fit="partial")
@@ -103,91 +94,16 @@ def _on_a_complaint(topic: Topic, hits: Sequence[Hit]) -> Iterator[Quote]:
     yield from (quote_of(hit, 0) for hit in naming)
 
 
-def _near_the_best(hits: Sequence[Hit], spread: float = _WORTH_SHOWING) -> list[Hit]:
+def near_the_best(hits: Sequence[Hit], spread: float = _WORTH_SHOWING) -> list[Hit]:
     return [hit for hit in hits if hit.score >= hits[0].score - spread]
-
-
-def saying(intent: Intent, topic: Topic, hits: Sequence[Hit]) -> Draft:
-    """Among the passages that hold the very words, only the date counts, and an undated book comes last."""
-    exact = [_at_the_words(hit, topic.terms[0]) for hit in hits if topic.terms[0] in hit.passage.key]
-    if source := _misquoted_source(topic, exact, hits):
-        page = Page()
-        for hit in (source, exact[0]):
-            page.add("", quote_of(hit, _ROOMS[0]))
-        summary = f"“{topic.said}”的写法见于{exact[0].passage.address}；更早的{source.passage.address}文字略有不同。"
-        return Draft(tuple(page.claims), summary)
-    if near := _nearly_word_for_word(topic, exact, hits):
-        page = Page()
-        for hit in (near, *exact[:1]):
-            page.add("", quote_of(hit, _ROOMS[0]))
-        return Draft(tuple(page.claims), f"“{topic.said}”{_first_in(intent, near.passage)}原文的字句略有不同。")
-    if not exact:
-        page = Page()
-        _add_best(page, "", _near_the_best(hits), _ROOMS[:2])
-        summary = f"书中没有与所问一字不差的话，最接近的在{hits[0].passage.address}，请以原文为准。"
-        return Draft(tuple(page.claims), summary)
-    first = min(
-        exact, key=lambda hit: (hit.passage.front_matter, hit.passage.book.sure_year, hit.passage.book.supplementary)
-    )
-    later = (*first.also_in, *(hit.passage for hit in exact if hit is not first))
-    page = Page()
-    page.add("", replace(quote_of(first, _ROOMS[0]), also_in=later))
-    return Draft(tuple(page.claims), f"“{topic.said}”{_first_in(intent, first.passage)}")
-
-
-def _first_in(intent: Intent, passage: Passage) -> str:
-    book = passage.book
-    if intent.books or book.doubtful:
-        return f"见于{passage.address}。"
-    first = f"在书库中最早见于{passage.address}"
-    if book.is_canon:
-        author = "作者不详" if book.author in ("", "佚名") else f"署名{book.author}"
-        return f"{first}，该书{author}。" if "谁" in key(intent.question) else f"{first}。"
-    first += f"，该书署名{'·'.join(filter(None, [book.dynasty, book.author]))}" * bool(book.author)
-    near = _around_the_saying(intent.topics[0], passage)
-    if earlier := [man.name for man in physicians_in(near) if man.year < book.year and man.name not in book.author]:
-        return f"{first}；但那里说到{earlier[0]}，可能是转述他的话。"
-    return f"{first}。" + (
-        "那里像是引用成说，提出者应当更早。" if _CITES.search(near) else "提出者也可能更早，不在书库里。"
-    )
-
-
-def _around_the_saying(topic: Topic, passage: Passage) -> str:
-    before, found, after = passage.key.partition(topic.terms[0])
-    return f"{before[-_NEAR_A_SAYING:]} {after[:_NEAR_A_SAYING]}" if found else ""
-
-
-def _nearly_word_for_word(topic: Topic, exact: Sequence[Hit], hits: Sequence[Hit]) -> Hit | None:
-    """A saying loses a particle as it is handed down (无痰则不作眩), so its source may be older than its wording."""
-    words = re.compile("[则者之而也乃能其即]?".join(map(re.escape, topic.terms[0])))
-    year = min((hit.passage.book.sure_year for hit in exact), default=None)
-    older = (hit for hit in hits if year is None or hit.passage.book.sure_year < year)
-    near = (hit for hit in older if not hit.passage.front_matter and words.search(hit.passage.key))
-    return min(near, key=lambda hit: hit.passage.book.sure_year, default=None)
-
-
-def _at_the_words(hit: Hit, words: str) -> Hit:
-    """The sentences that hold them are the answer, whatever the scorer makes of the others."""
-    start, offsets = hit.passage.key.index(words), key_offsets(hit.passage.text)
-    return replace(hit, span=(offsets[start], offsets[start + len(words) - 1] + 1), sentences=())
-
-
-def _misquoted_source(topic: Topic, exact: Sequence[Hit], hits: Sequence[Hit]) -> Hit | None:
-    """Among hundreds of books, one has misremembered a saying just as the asker has."""
-    if not exact or not all(hit.passage.book.supplementary for hit in exact):
-        return None
-    year = min(hit.passage.book.sure_year for hit in exact)
-    earlier = (hit for hit in hits if hit.passage.book.sure_year < year and not hit.passage.book.supplementary)
-    near = [hit for hit in earlier if fuzz.partial_ratio(topic.terms[0], hit.passage.key) >= _NEARLY_THE_SAME]
-    return min(near, key=lambda hit: hit.passage.book.year, default=None)
 
 
 def sides(intent: Intent, hits: Sequence[Hit], searched: Mapping[str, Sequence[Hit]]) -> Draft:
     """What speaks of them together, then what was found for a side by itself."""
     page = Page()
-    _add_best(page, "", _near_the_best(hits), _ROOMS[1:3] if searched else _ROOMS)
+    add_best(page, "", near_the_best(hits), ROOMS[1:3] if searched else ROOMS)
     for name, own in searched.items():
-        _add_best(page, name, own, _ROOMS[2:3])
+        add_best(page, name, own, ROOMS[2:3])
     names = "与".join(topic.said or topic.name for topic in intent.topics)
     meanings = "".join(f"{topic.said}：{topic.gloss.rstrip('。')}。" for topic in intent.topics if topic.gloss)
     return Draft(tuple(page.claims), f"{meanings}下面是{summaries.sources(page.quotes)}对{names}的论述。")
@@ -218,7 +134,7 @@ def _is_of_its_formula(quote: Quote) -> bool:
     return passage.text.find(first) < end_of_entry(passage, 0, len(passage.text), [passage.entry])
 
 
-def _add_best(
+def add_best(
     page: Page, heading: str, hits: Sequence[Hit], rooms: Sequence[int], is_fit: Callable[[Quote], bool] = bool
 ) -> None:
     left = list(rooms)
