@@ -16,6 +16,11 @@ def name_of(citation: Citation) -> str:
     return _address(citation.passage) or _quoted(citation.quote)
 
 
+def sentence_of(citation: Citation, index: int) -> str:
+    """Empty if it has not so many."""
+    return "".join(map(_quoted, list(sentences(citation.quote))[index:][:1]))
+
+
 def beside(passage: Passage, step: int, snapshot: Snapshot) -> str:
     """The name of the next passage, or with a step of -1 of the one before. Empty at the end of a book."""
     if passage.clause:

@@ -8,7 +8,7 @@ from .pointers import pointer_in
 from .scene import Scene
 
 _AGAINST = regex(r"^.{0,5}?(?:比起|相比于?|[对]比一?下?(?=..)|[和跟与]|(?<![不异相])同)")
-_ONE_SIDED = regex("[和跟与][^和跟与，,]{2,16}(?:比|有(?:什么|何|啥)(?:区别|不同|异同))")
+_ONE_SIDED = regex("(?:怎么|如何)?[和跟与][^和跟与，,]{2,16}(?:比|鉴别|区分|有(?:什么|何|啥)(?:区别|不同|异同))")
 _DIFFERENCE = regex("区别|不同|异同|差|分|鉴别|一样|哪个|关系|合[起在用]|共同")
 _COMPARED = regex(r"[相对]?比.{0,5}$|呢?\W*$")
 
@@ -16,6 +16,10 @@ _COMPARED = regex(r"[相对]?比.{0,5}$|呢?\W*$")
 def lacks_a_side(message: Message) -> bool:
     """和李东垣的思路比有什么不同 names much, but not what is to be compared with it."""
     return bool(_ONE_SIDED.match(message.text))
+
+
+def is_worded_as_one(text: str) -> bool:
+    return bool(_AGAINST.match(text) or _DIFFERENCE.search(text) or "比" in text)
 
 
 def compared(scene: Scene) -> Completed:

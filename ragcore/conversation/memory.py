@@ -9,7 +9,7 @@ from ..question.intent import Intent, Kind
 from ..question.remedies import formulas_in
 from ..store import Snapshot
 from .message import OF_THE_ILL, REMEDIES, SORTS, Sort
-from .subject import Subject
+from .subject import Subject, points_told
 
 _MOST_TURNS = 50
 
@@ -112,6 +112,8 @@ def offered(turn: Turn, sort: Sort, snapshot: Snapshot) -> list[str]:
     rows = answer.table.rows if answer.table else ()
     if sort == Sort.FORMULA and answer.matches:
         return [match["formula"] for match in answer.matches]
+    if sort == Sort.POINT and not rows and turn.intent.kind == Kind.CHANNEL_POINTS:
+        return points_told(answer)
     if sort != Sort.FORMULA:
         column = "herb" if sort == Sort.HERB else "point"
         return list(dict.fromkeys(str(row[column]) for row in rows if row.get(column)))

@@ -8,7 +8,8 @@ from ..answers.answer import Citation
 from ..question.intent import Kind
 from ..regex import regex
 from ..text import NUMERAL, to_int
-from .citations import beside, name_of
+from .citations import beside, name_of, sentence_of
+from .members import channel_in_view, members_in_view
 from .message import REMEDIES, SOURCES, Sort
 from .scene import Scene
 from .subject import Subject
@@ -30,9 +31,14 @@ _NTH_REMEDY = regex(
     rf"{_PLACE}(?:{_MEASURE}(?:{_NOUN}|(?!引文|原文|出处|医案|[月星礼]))|方)"
     r"|(?P<side>[前后])者|(?P<top>首选)的?那?个?方子?"
 )
+_NTH_MEMBER = regex(
+    rf"(?:其中的?|里面的?)?{_PLACE}(?:[个种类]?(?:阶段|类型|穴位?|[法步型病])|[个种类])"
+    "(?![方药汤]|引文|原文|出处|医案|[月星礼])"
+)
+_CHANNEL = regex("(?:[这那]一?条?|[该此])经[脉络]?(?![方文典常验期过])")
 _NTH_CITATION = regex(
     rf"(?:引文)?(?:第({NUMERAL})|(最后)[一那]?)[条段句个则难](?:引文|原文|条文|医案|话)?"
-    rf"|引文\s*\[?(\d+)\]?|[\[［【](\d+)[\]］】]|^那?({NUMERAL})[条难]"
+    rf"|引文\s*\[?(\d+)\]?|[\[［【](\d+)[\]］】]|^那?(?!两)({NUMERAL})[条难]"
 )
 _NEIGHBOUR = regex(r"(?:再?往?|[它这]条?的?)([上下前后])[面边]?(?:的?一|的?那一?)[条难段](?:条文|原文)?|^([上下])条")
 _EARLIER = regex(
@@ -56,12 +62,15 @@ class Pointer(Struct, frozen=True):
     end: int
     meant: Subject
     cited: Citation | None = None
+    # What follows its name in the question.
+    ending: str = ""
 
 
 def pointer_in(scene: Scene) -> Pointer | None:
     pointers = _Pointers(scene)
-    readings = (pointers.neighbour, pointers.earlier, pointers.nth_remedy, pointers.nth_citation, pointers.both)
-    return next((found for reading in (*readings, pointers.pronoun) if (found := reading())), None)
+    ordinals = (pointers.nth_member, pointers.nth_remedy, pointers.nth_citation)
+    readings = (pointers.neighbour, pointers.earlier, *ordinals, pointers.both, pointers.channel, pointers.pronoun)
+    return next((found for reading in readings if (found := reading())), None)
 
 
 class _Pointers:
@@ -90,6 +99,22 @@ class _Pointers:
             return Pointer(*match.span(), others[0 if match["first"] else -1])
         return self._in_view(match, sort)
 
+    def nth_member(self) -> Pointer | None:
+        if not (match := self._find(_NTH_MEMBER)) or self._last.subject.sides:
+            return None
+        members = members_in_view(self._memory)
+        # Where an answer has picked some of a channel's points, it is those that are counted.
+        if not members and "穴" in match[0] and len(self._memory.listed(Sort.POINT, self._snapshot)) < 2:
+            _, members = channel_in_view(self._memory)
+        if not (meant := members[_index(match) :]):
+            return None
+        remedies = [name.sort for name in self._scene.read(meant[0]).named(*REMEDIES) if name.said == meant[0]]
+        return _pointer(match, remedies[0] if remedies else Sort.IDEA, meant[0])
+
+    def channel(self) -> Pointer | None:
+        match = self._find(_CHANNEL)
+        return _pointer(match, Sort.IDEA, channel_in_view(self._memory)[0]) if match else None
+
     def nth_remedy(self) -> Pointer | None:
         if not (match := self._find(_NTH_REMEDY)):
             return None
@@ -113,12 +138,17 @@ class _Pointers:
         """第二条什么意思 is the second citation, unless the talk is of numbered clauses."""
         if not (match := self._find(_NTH_CITATION)):
             return None
-        citations, clauses = self._memory.listed_citations, self._last.intent.clauses
+        citations = self._memory.listed_citations
         number = len(citations) if match[2] else to_int(match[1] or match[3] or match[4] or match[5])
+        if match[0].endswith("句") and self._last.subject.sort == Sort.TEXT and citations:
+            return _pointer(match, Sort.TEXT, sentence_of(citations[0], -1 if match[2] else number - 1))
         is_of_clauses = self._last.intent.kind == Kind.CLAUSE and not self._last.asked.cited
         is_a_clause = (match[1] or match[5]) and match[0][-1] in "条难" and (is_of_clauses or number > len(citations))
-        if clauses and is_a_clause and self._last.subject.sort == Sort.TEXT:
-            return _pointer(match, Sort.TEXT, re.sub(r"\d+(?=条$)", str(number), self._last.subject.words))
+        clauses = [
+            turn.subject for turn in self._memory.turns if turn.intent.clauses and turn.subject.sort == Sort.TEXT
+        ]
+        if clauses and is_a_clause:
+            return _pointer(match, Sort.TEXT, re.sub(r"\d+(?=条$)", str(number), clauses[-1].words))
         return _cited(match, citations[number - 1]) if 1 <= number <= len(citations) else None
 
     def both(self) -> Pointer | None:
@@ -143,6 +173,9 @@ class _Pointers:
             return _cited(match, self._memory.citations[0])
         if sort == Sort.SOURCE and talk.sort != Sort.SOURCE and self._memory.citations:
             return _pointer(match, sort, f"《{self._memory.citations[0].passage.book.title}》")
+        # 这个病, after a formula, is what the formula treats.
+        if sort == Sort.COMPLAINT and talk.sort == Sort.FORMULA and not talk.sides:
+            return Pointer(*match.span(), talk, ending="证")
         return Pointer(*match.span(), talk) if talk.words else None
 
     def _in_view(self, match: re.Match[str], sort: Sort) -> Pointer | None:
@@ -184,7 +217,7 @@ def neighbour(scene: Scene, step: int) -> str:
 def _index(match: re.Match[str]) -> int:
     if match["number"]:
         return max(to_int(match["number"]) - 1, 0)
-    return -1 if "后" in (match["end"] or match["side"] or "") else 0
+    return -1 if "后" in (match["end"] or match.groupdict().get("side") or "") else 0
 
 
 def _pointer(match: re.Match[str], sort: Sort, words: str) -> Pointer | None:

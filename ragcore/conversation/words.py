@@ -24,6 +24,12 @@ def people() -> Terms[str]:
     return _listed("people")
 
 
+@cache
+def sets() -> Terms[str]:
+    """Each name with the set's members."""
+    return Terms({name: members for names, members in _table()["sets"].items() for name in names.split()})
+
+
 def _listed(part: str) -> Terms[str]:
     return Terms({word: meaning for meaning, words in _table()[part].items() for word in words.split()})
 
