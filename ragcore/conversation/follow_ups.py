@@ -26,13 +26,15 @@ from .subject import Subject, without_its_request
 
 _LEAD = regex(r"^(?:(?:那么|那(?![个种味条句首段本两])|还有[，,]|(?:好的?|嗯+|哦+|谢谢|明白了|懂了)[，,。])[，,\s]*)+")
 _LACKS_ITS_REMEDY = regex(
-    "(?:能|可以)[用吃喝服][吗么不嘛]?$|^[喝吃服][完后]|哪.?味|开始[吃喝服]|^除了.*还能?治|[加减]量|量要?[加减]"
+    "(?:能|可以)[用吃喝服][吗么不嘛]?$|^[喝吃服][完后]|开始[吃喝服]|送[服下]|疗程|^煎药的"
+    "|哪.?味|^除了.*还能?治|[加减]量|量要?[加减]"
 )
 _ITS_FELLOW = regex(r"^[和跟与]它.{1,4}?的(?![那这])(?=.{2,8}呢\W*$)")
 _INSIDE = regex("^(?:里面|里头|其中|上面|方[中里])的?")
 _IN_IT = regex("在(?:里面|这里|其中|方[中里])")
 _OF_A_HERB_ALONE = regex("单[用独味]|本身|性味|药性|归.?.?经|产地|别名")
 _ITS_FORMULA = regex("[里中]?用?的那?个?方子?(?=[怎如的有要])的?")
+_PREPARED = regex("(?:[酒醋盐蜜姜]?[制炒炙蒸煅]过?|[生熟]用?)(?:的|以后|之后)")
 _HE = regex("^他(?!们)")
 _WHY = regex("(?:这是)?为(?:什么|啥|何)[呢啊]?")
 
@@ -76,6 +78,8 @@ def _leans_back(scene: Scene) -> bool:
     message, talk = scene.message, scene.talk
     if talk.sort in REMEDIES and not message.named(*REMEDIES) and _LACKS_ITS_REMEDY.search(key(scene.text)):
         return message.first_words not in things_by_name()
+    if talk.sort == Sort.HERB and _PREPARED.match(scene.text):
+        return True
     words = message.first_words
     if message.named(*REMEDIES, *SOURCES, Sort.COMPLAINT) or len(words) < 2:
         return False
@@ -102,7 +106,7 @@ def _pointed(scene: Scene, pointer: Pointer, move: Move) -> Completed | None:
         return comparing.with_pointer(scene, lead + meant.words, rest)
     # 第二个方呢 asks of the second what was asked of the first.
     left = swaps.new_thing(lead + rest)
-    says_nothing_else = not scene.message.names and len(left) <= 2 * FEW_WORDS and not is_asking(left)
+    says_nothing_else = not scene.message.names and len(left) <= FEW_WORDS + 1 and not is_asking(left)
     if move == Move.CORRECT and not swaps.new_thing(lead):
         question = question.removeprefix(lead)
     asks_the_same = key(lead + rest) == "呢" or (move in (Move.SWAP, Move.CORRECT) and says_nothing_else)

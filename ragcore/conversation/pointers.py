@@ -37,7 +37,7 @@ _NTH_MEMBER = regex(
 )
 _CHANNEL = regex("(?:[这那]一?条?|[该此])经[脉络]?(?![方文典常验期过])")
 _NTH_CITATION = regex(
-    rf"(?:引文)?(?:第({NUMERAL})|(最后)[一那]?)[条段句个则难](?:引文|原文|条文|医案|话)?"
+    rf"(?:引文)?(?:第({NUMERAL})|(最后)[一那]?)[条段句个则难](?![方药穴])(?:引文|原文|条文|医案|话)?"
     rf"|引文\s*\[?(\d+)\]?|[\[［【](\d+)[\]］】]|^那?(?!两)({NUMERAL})[条难]"
 )
 _NEIGHBOUR = regex(r"(?:再?往?|[它这]条?的?)([上下前后])[面边]?(?:的?一|的?那一?)[条难段](?:条文|原文)?|^([上下])条")
@@ -46,13 +46,15 @@ _EARLIER = regex(
     rf"(?:你?[问说提讲聊][到过]?的|的)?[那这]?{_MEASURE}?(?:{_NOUN}|(?<=[那这]个))"
 )
 _BOTH = regex(
-    rf"(?:[这那][两俩二三几]|^那?[两俩二三](?=[个者]))[个者首张味种条]?(?:{_NOUN})?"
+    rf"(?:[这那][两俩二三几]|^那?[两俩二三](?=[个者条]))[个者首张味种条]?(?:{_NOUN})?"
     "|它们俩?|它俩|[两二]者"
 )
 _PRONOUN = regex(
     rf"(?<!其)它|(?:[这那]一?{_MEASURE}?|此|(?<!应)该|(?<![根基原版])本(?=[方病证条品穴])){_NOUN}"
     r"|(?<![\w])这个?(?!是为)(?=[能可有怎是要的会该和跟出在]|$)"
 )
+# More than one, and fewer than the shortest channel has.
+_SOME_POINTS = range(2, 9)
 _BESIDE = "和跟与比用配在"
 _OF_WORDS = regex("意思|含义|理解|解释|翻译|白话|原文|出处|出自|注|[讲说]的|看不懂")
 
@@ -104,7 +106,8 @@ class _Pointers:
             return None
         members = members_in_view(self._memory)
         # Where an answer has picked some of a channel's points, it is those that are counted.
-        if not members and "穴" in match[0] and len(self._memory.listed(Sort.POINT, self._snapshot)) < 2:
+        is_of_points = "穴" in match[0] or self._last.intent.kind == Kind.CHANNEL_POINTS
+        if not members and is_of_points and len(self._memory.listed(Sort.POINT, self._snapshot)) not in _SOME_POINTS:
             _, members = channel_in_view(self._memory)
         if not (meant := members[_index(match) :]):
             return None

@@ -18,7 +18,7 @@ from .words import families
 
 # What stands round the new thing: 那换成…的呢, 说错了，我问的是….
 _FRAME = regex(
-    r"^(?:.*(?:我?[想要]?[问说指]的是|我是[说问]|我想问|应该是|错了|不对|抱歉)|那么?|换成|改成|要是|如果是?|还有|再看看?|是|治(?=..)|[，,\s])+"
+    r"^(?:.*(?:我?[想要]?[问说指]的是|我是想?[说问]|我想问|应该是|错了|不对|抱歉)|那么?|换成|改成|要是|如果是?|还有|再看看?|旁边的|是|治(?=..)|[，,\s])+"
     r"|(?:的话|那[一]?[个条]|的|又?怎么样|又?如何|[呢吧啊呀]|\W)+$"
 )
 _INSTEAD = regex(
@@ -28,6 +28,7 @@ _INSTEAD = regex(
 _ONLY_HOW = regex(r"(?:怎么|如何)(?:解释|理解|注解?)的?呢?\W*$")
 _ASKS_ITS_OWN = regex("[治用方]|炮制|[煎服灸]|性味|归经|组成|剂量|禁忌|医案|脉象|症状|病因|预后")
 _WHOSE = regex("妊娠|产后|小儿|妇人|经期")
+_FORMS = ("汤", "丸", "散")
 _LONGEST_PERSON = 3
 # What may follow a family's member: 少阳病, 酸味.
 _ENDINGS = "病证症脏经味色邪的人"
@@ -90,7 +91,9 @@ def namesake(scene: Scene, words: str) -> str:
     # After 桂枝汤, 麻黄呢 asks about the herb; 生姜的那个呢 asks for a formula.
     if scene.message.named(*REMEDIES) and f"{part}的" not in words:
         return ""
-    tried = (talk.words + part, part + talk.words, part + talk.words[len(part) :])
+    tried: tuple[str, ...] = (talk.words + part, part + talk.words, part + talk.words[len(part) :])
+    if part in _FORMS:
+        tried = (talk.words[:-1] + part,)
     known = (name for name in tried if any(found.said == name for found in scene.read(name).named(talk.sort)))
     return next((name for name in known if name != talk.words), "")
 
