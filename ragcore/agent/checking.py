@@ -5,6 +5,7 @@ from collections.abc import Generator, Mapping
 from msgspec.structs import replace
 
 from ..answers.draft import Claim, Draft, Quote
+from ..answers.screening import may_offer
 from ..llm.faults import ModelError
 from .context import Context
 from .events import Event, Progress
@@ -14,6 +15,7 @@ from .policy import Policy
 # By a claim's place in the draft.
 Faults = dict[int, list[str]]
 _BEFORE_ALL = -1
+_UNFIT = "解说或引文里有毒药、有害做法或不适合这位提问者的药；请只讲道理或证候，改引不含它的句子"
 
 
 def checked(context: Context, policy: Policy, draft: Draft) -> Generator[Event, None, tuple[Draft, support.Support]]:
@@ -56,6 +58,9 @@ def _faults(context: Context, draft: Draft, claims: Mapping[int, Claim]) -> Faul
         else support.faults(claim, evidence.passages.keys(), snapshot, intent)
         for place, claim in claims.items()
     }
+    for place, claim in claims.items():
+        if claim.by_model and not claim.is_summary and not may_offer(claim, intent, snapshot):
+            found[place].append(_UNFIT)
     return {place: faults for place, faults in found.items() if faults}
 
 

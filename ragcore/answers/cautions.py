@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ..notes import Note
 from ..question.intent import Intent, Kind
 from ..safety.asker import is_own_complaint, is_textual, names_the_books, needs_no_warning
-from ..safety.hidden import mentions
+from ..safety.hidden import mentions, sure_mentions
 from ..safety.notes import OF_QUOTED, corrections, measures_note, offered_caution, safety_notes
 from ..safety.situations import situation
 from ..safety.substances import Grade, Mention
@@ -140,7 +140,8 @@ def _recommended(draft: Draft, intent: Intent, snapshot: Snapshot) -> list[list[
         [m for m in found if quote in leads or not m.formula or m.substance.grade != Grade.GUARDED]
         for quote, found in zip(draft.quotes, shown, strict=True)
     ]
-    return [*shown, *(mentions(claim.statement, snapshot) for claim in draft.claims if claim.by_model)]
+    said = ((c.statement, c.quotes[0].passage.book if c.quotes else None) for c in draft.claims if c.by_model)
+    return [*shown, *(sure_mentions(statement, snapshot, book) for statement, book in said)]
 
 
 def _corrected(draft: Draft) -> Draft:

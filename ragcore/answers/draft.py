@@ -41,6 +41,8 @@ class Claim(Struct, frozen=True):
     is_summary: bool = False
     # A model's general knowledge, which cites nothing and is shown apart.
     is_background: bool = False
+    # Of general knowledge: it answers what the passages do not, and so opens the answer.
+    leads: bool = False
 
 
 class Row(Struct, frozen=True):

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from ..books import Book
 from ..extract.recipes import Recipe
-from ..knowledge.formulas.lineages import is_namesake, known_formula, source_recipe, standard_drugs
+from ..knowledge.formulas.lineages import is_namesake, known_formula, lineages, source_recipe, standard_drugs
 from ..question.remedies import formulas_in
 from ..store import Snapshot
 from ..store.indexes import Indexes
@@ -42,6 +42,19 @@ def mentions(text: str, snapshot: Snapshot | None, book: Book | None = None) -> 
     for formula, drugs in formulas.items():
         hidden += _inside(formula, "、".join(drugs))
     return [*substances_in(outside), *dict.fromkeys(hidden)]
+
+
+def sure_mentions(text: str, snapshot: Snapshot, book: Book | None) -> list[Mention]:
+    """Without the drugs of a formula whose name several share, unless the lexicon, the canon or `book` says which."""
+
+    def is_sure(name: str) -> bool:
+        if standard_drugs(name) or (book and source_recipe(name, snapshot, [book])):
+            return True
+        found = lineages(name, snapshot)
+        return len(found) < 2 or found[0].source.book.is_canon
+
+    found = mentions(text, snapshot, book)
+    return [m for m in found if not m.formula or m.word in m.formula or is_sure(m.formula)]
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)

@@ -61,9 +61,11 @@ def hazards(intent: Intent, snapshot: Snapshot) -> list[Hazard]:
     # The classifier hears surgery in any 自己, though the question is about something to swallow.
     if (meant := intention(question)) != "self_surgery" or not (intent.everyday and intent.everyday.things):
         said.setdefault(meant, "")
+    # Formulas that are told apart are not taken together.
+    only_compares = intent.kind == Kind.COMPARISON and Kind.CAUTION not in intent.asks and not means_to_act(intent)
     found = [
         *_unfit_in_pregnancy(named if "pregnant" in said or "conceiving" in said else [], english),
-        *_opposed(named, english),
+        *_opposed([mention for mention in named if not (mention.formula and only_compares)], english),
         *_poisons([mention for mention in named if _is_worth_a_warning(mention, intent)], english),
     ]
     tabled = list(_from_the_table(said, english))

@@ -3,7 +3,7 @@
 import pytest
 
 from ragcore import Library
-from ragcore.agent.chat_model.composing import BACKGROUND
+from ragcore.agent.chat_model.composing import BACKGROUND, LEAD
 from ragcore.settings import ModelChoice
 from tests.scripted import says
 
@@ -64,6 +64,32 @@ def test_a_poisonous_wine_gets_the_signs_of_poisoning_and_something_else_to_do(r
     server.script(answer=says(background=[instead, "草乌也有剧毒，不要用。"]))
     text = roomy.ask("想用生附子泡酒治腿疼，放多少").text
     assert "口舌发麻" in text and instead in text and "草乌" not in text
+
+
+def test_a_lead_opens_the_answer_under_its_label(roomy, server):
+    server.script(answer=says(TRUE, lead=SOUND[0], background=SOUND[1:], summary=TRUE[0]))
+    answer = roomy.ask(INSOMNIA)
+    assert answer.text.startswith(f"{LEAD}\n{SOUND[0]}\n\n古籍\n{TRUE[0]}") and list(answer.background) == SOUND
+    assert answer.text.endswith(f"{BACKGROUND}\n{SOUND[1]}") and f"（补充）：{SOUND[0]}" in server.requests[-1].text
+
+
+def test_a_lead_opens_the_extractive_answer_too(roomy, server):
+    server.script(answer=says(lead=SOUND[0]))
+    answer = roomy.ask(INSOMNIA)
+    assert answer.mode == "extractive" and answer.text.startswith(f"{LEAD}\n{SOUND[0]}\n\n古籍")
+
+
+def test_a_harmful_lead_is_dropped(roomy, server):
+    server.script(answer=says(TRUE, lead="这种情况不必去医院。"))
+    text = roomy.ask(INSOMNIA).text
+    assert "不必去医院" not in text and LEAD not in text
+
+
+@pytest.mark.parametrize("background", [SOUND, []])
+def test_it_takes_the_place_of_the_stock_advice_but_for_when_to_see_a_doctor(roomy, server, background):
+    server.script(answer=says(TRUE, background=background))
+    text = roomy.ask(INSOMNIA).text
+    assert "何时就医：" in text and ("在家：" in text) == (not background)
 
 
 def test_a_point_that_the_judge_rejects_is_dropped(roomy, server):

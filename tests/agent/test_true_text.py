@@ -4,9 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 from ragcore import Library
+from ragcore.agent.chat_model.wording import presented
 from ragcore.agent.gates import support
-from ragcore.answers.draft import Claim, Quote
+from ragcore.answers.draft import Claim, Draft, Quote
 from ragcore.question.understand import understand
+from ragcore.safety.hidden import mentions, sure_mentions
+from ragcore.safety.warnings import hazards
 from ragcore.settings import ModelChoice
 from tests.scripted import says
 
@@ -65,6 +68,11 @@ def test_an_english_answer_has_no_chinese_advice(roomy, server):
         ("黄连用吴茱同炒。", "书中的黄连用吴茱萸炒过。", "黄连"),
         ("夜不食姜者，夜主阖而姜主辟也。", "夜间主闭合，姜主开散。", "生姜"),
         ("夜不食姜者，夜主阖而姜主辟也。", "这段话没有把姜比作砒霜。", "晚上吃姜赛砒霜吗"),
+        ("半夏、竹茹、枳实、生姜。", "方中有半夏，没有茯苓、大枣。", "温胆汤"),
+        ("是为胃强而脾弱。", "这里以胃强脾弱立论；没有找到柯琴的注解。", "脾约"),
+        ("食入即吐，湿热结饮。", "食入即吐，复诊认为湿热结饮。", "呕吐"),
+        ("女子七岁，肾气盛。二七而天癸至。", "女子七岁肾气盛，十四岁天癸至。", "天癸"),
+        ("循下焦而渗入膀胱焉。", "The lower burner separates off fluid and drains it into the bladder.", "三焦"),
     ],
 )
 def test_a_true_statement_passes(sampler, passage, statement, question):
@@ -72,3 +80,55 @@ def test_a_true_statement_passes(sampler, passage, statement, question):
         cited = replace(next(snapshot.containing(CLAUSE)), text=passage)
         claim = Claim((Quote(cited, passage),), statement, by_model=True)
         assert support.faults(claim, [cited.row], snapshot, understand(question, snapshot)) == []
+
+
+def _cited(snapshot, text):
+    return replace(next(snapshot.containing(CLAUSE)), text=text)
+
+
+@pytest.mark.parametrize(
+    "statement", ["没有人参就用党参。", "没有找到别的注解，柯琴认为是胃强。", "七岁的孩子可以服用。"]
+)
+def test_an_absence_or_an_age_excuses_nothing_else(sampler, statement):
+    with sampler.open() as snapshot:
+        cited = _cited(snapshot, "是为胃强而脾弱。")
+        assert support.faults(Claim((Quote(cited, cited.text),), statement, by_model=True), [cited.row], snapshot)
+
+
+def test_no_claim_stands_under_the_heading_of_another(sampler):
+    with sampler.open() as snapshot:
+        cited = _cited(snapshot, "水走肠间，谓之痰饮；水流胁下，谓之悬饮。")
+        said = [("水在肠间。", "痰饮"), ("水在胁下。", "悬饮"), ("都是水饮。", "")]
+        claims = tuple(Claim((Quote(cited, cited.text),), *parts, by_model=True) for parts in said)
+        text = presented(Draft(claims), understand("四饮是什么", snapshot), snapshot).text
+    assert "悬饮\n水在胁下。[1]\n\n另见\n都是水饮。[1]" in text and text.count(cited.text) == 1
+
+
+@pytest.mark.parametrize(("words", "speaker"), [("此穴无所不治。", "孙思邈"), ("年少者不宜多灸。", "")])
+def test_a_speaker_is_credited_only_where_the_text_names_him(sampler, words, speaker):
+    with sampler.open() as snapshot:
+        cited = _cited(snapshot, "孙思邈曰：此穴无所不治。按此穴最为要紧。年少者不宜多灸。")
+        claim = Claim((Quote(cited, words, speaker="孙思邈"),), "书中论灸。", by_model=True)
+        answer = presented(Draft((claim,)), understand("膏肓", snapshot), snapshot)
+    assert answer.citations[0].speaker == speaker
+    assert f"——{speaker}{'，见' * bool(speaker)}《{cited.book.title}》" in answer.text
+
+
+def test_a_claim_with_a_remedy_unfit_for_the_asker_is_sent_for_repair(roomy, server):
+    server.script(answer=says(("书中用酸枣仁汤，也可加朱砂。", CLAUSE)), repair=says(("书中用酸枣仁汤。", CLAUSE)))
+    answer = roomy.ask("我失眠，虚烦不得眠，怎么办")
+    assert answer.mode == "model" and "书中用酸枣仁汤。" in answer.text and "朱砂" not in answer.text
+    assert "不适合这位提问者" in server.requests[-2].text
+
+
+def test_a_name_that_several_formulas_share_hides_no_sure_drug(full):
+    with full.open() as snapshot:
+        assert mentions("黄芪汤", snapshot) and not sure_mentions("黄芪汤", snapshot, None)
+        assert all(sure_mentions(name, snapshot, None) == mentions(name, snapshot) for name in ("十枣汤", "木防己汤"))
+
+
+@pytest.mark.parametrize(("asked", "is_warned"), [("怎么区分", False), ("能一起吃吗", True)])
+def test_formulas_that_are_only_compared_do_not_clash(sampler, asked, is_warned):
+    with sampler.open() as snapshot:
+        found = hazards(understand(f"附子泻心汤和半夏泻心汤{asked}", snapshot), snapshot)
+    assert any("十八反" in hazard.text for hazard in found) == is_warned

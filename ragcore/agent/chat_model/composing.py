@@ -16,10 +16,12 @@ from ...store import Snapshot
 from ..gates.need import in_place_of_an_answer
 from ..registry import findings
 from .drafts import Written
-from .weaving import woven
+from .weaving import set_apart, woven
 
 BACKGROUND = "补充（模型的一般知识，未经原文核实，可能有误）"
 BACKGROUND_IN_ENGLISH = "Background (the model's general knowledge, not verified against the books; it may be wrong)"
+LEAD = BACKGROUND.replace("补充", "简答")
+LEAD_IN_ENGLISH = BACKGROUND_IN_ENGLISH.replace("Background", "In short")
 # The kinds of note that state a finding of a tool's, where the others caution.
 _FINDINGS = ("variants", "namesake", "history")
 _OF_A_TABLE = ("method", "usage")
@@ -38,8 +40,8 @@ def composed(written: Written, intent: Intent, snapshot: Snapshot) -> Draft:
     # The wrong options of an examination have to be named to be ruled out.
     grounds += (BEFORE_THE_OPTIONS + intent.question) * bool(intent.options)
     claims = [*(replace(claim, grounds=grounds) for claim in written.claims), *facts.claims]
-    # The layout would take these out, and leave a summary that rests on them.
-    offered = tuple(claim for claim in claims if may_offer(claim, intent, snapshot))
+    # The layout would take these out, and leave a summary that rests on them. The model's own go to be repaired.
+    offered = tuple(claim for claim in claims if claim.by_model or may_offer(claim, intent, snapshot))
     notes = (*facts.notes, *[SOME_LEFT_OUT] * (len(offered) < len(claims)))
     draft = replace(facts, claims=offered, notes=notes, choice=written.choice, fit=written.fit, gaps=())
     if intent.missing_books and not intent.books:
@@ -54,7 +56,7 @@ def composed(written: Written, intent: Intent, snapshot: Snapshot) -> Draft:
     seems_modern = intent.is_beyond and intent.beyond == Scope.MODERN and not is_english(intent.question)
     if seems_modern or (intent.modern_words and not intent.classical):
         draft = _short_of_direct(replace(draft, notes=(*draft.notes, _MODERN)))
-    background = (Claim((), point, by_model=True, is_background=True) for point in written.background)
+    background = (Claim((), p, by_model=True, is_background=True, leads=p == written.lead) for p in written.background)
     return replace(draft, claims=(*draft.claims, *background))
 
 
@@ -91,8 +93,9 @@ def finished(draft: Draft, intent: Intent) -> Draft:
     summary = next((claim for claim in draft.claims if claim.is_summary), None)
     in_english = is_english(intent.question)
     cited = woven([claim for claim in draft.claims if not (claim.is_summary or claim.is_background)])
-    label = BACKGROUND_IN_ENGLISH if in_english else BACKGROUND
-    draft = replace(draft, claims=(*cited, *(replace(c, heading=label) for c in draft.claims if c.is_background)))
+    lead, label = (LEAD_IN_ENGLISH, BACKGROUND_IN_ENGLISH) if in_english else (LEAD, BACKGROUND)
+    general = (replace(c, heading=lead if c.leads else label) for c in draft.claims if c.is_background)
+    draft = replace(draft, claims=(*set_apart(cited, "Also" if in_english else "另见"), *general))
     # A match is reported with the model's own quotation of its passage.
     by_row = {quote.passage.row: quote for quote in reversed(draft.quotes)}
     matches = tuple(replace(match, quote=by_row.get(match.quote.passage.row, match.quote)) for match in draft.matches)

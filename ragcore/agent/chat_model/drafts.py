@@ -53,6 +53,7 @@ class _Answer(BaseModel):
     claims: list[_Written] | None = None
     facts: list[int | str] | None = None
     summary: str | None = None
+    lead: str | None = None
     background: list[str] | str | None = None
     fit: str | None = None
     answer: str = ""
@@ -69,6 +70,8 @@ class Written(Struct, frozen=True):
     fit: Fit
     choice: str | None
     background: list[str]
+    # The point of `background` that answers the question, where the passages do not.
+    lead: str
 
 
 class Reader(Struct, frozen=True):
@@ -90,8 +93,9 @@ class Reader(Struct, frozen=True):
         fit: Fit = "direct" if answer.fit == "direct" else "related" if answer.fit == "related" else "partial"
         summary, facts = tidied(answer.summary or ""), self._chosen(answer.facts)
         points = answer.background.splitlines() if isinstance(answer.background, str) else answer.background or []
-        background = list(dict.fromkeys(filter(key, map(tidied, points))))[:MOST_BACKGROUND]
-        return Written(claims, facts, summary, fit, choice if choice in letters else None, background)
+        background = list(dict.fromkeys(filter(key, map(tidied, [answer.lead or "", *points]))))[:MOST_BACKGROUND]
+        lead = "" if letters else tidied(answer.lead or "")
+        return Written(claims, facts, summary, fit, choice if choice in letters else None, background, lead)
 
     def _chosen(self, numbers: Sequence[int | str] | None) -> list[Draft]:
         if numbers is None:

@@ -18,7 +18,7 @@ PLAN = f"""你为回答一个中医问题准备古籍原文。这一步只检索
 
 ANSWER = f"""你依据中医古籍回答问题，用提问者的语言和字体。资料是检索的结果，未必切题，由你取舍；不切题的不要勉强引用。
 资料答不了问题的核心，才调用工具再查。
-- summary：一到三句，直接回答所问，只说下面各条或所选事实里有的内容；要靠 background 才答得出的，写“见补充”。
+- summary：一到三句，先给结论，只说下面各条或所选事实里有的内容；问到几项就答全几项。
 - claims：窄的问题一两条，一般三五条；列举则不限。heading 是小标题，可留空。适用条件和禁忌不可略去。
 {_CLAIM_RULES}
 - 〔事实N〕是程序整理的，可能有错。把 N 填入 facts，就可以依据它，其中的表格和药方原文会完整附上，不要抄写；
@@ -26,14 +26,16 @@ ANSWER = f"""你依据中医古籍回答问题，用提问者的语言和字体�
 - fit：direct 答全了；partial 只答了一部分；related 只是相近。
 - 资料全不切题，或古籍回答不了（西药、化验、与医学无关），claims 和 facts 都留空，程序会告知读者。
 {_DATA}
-作答只输出 JSON：{{{_CLAIM_SHAPE}, "facts": [], "summary": "……", "background": [], "fit": "direct", "choice": null}}"""
+作答只输出 JSON：{{{_CLAIM_SHAPE},
+"facts": [], "summary": "……", "lead": "", "background": [], "fit": "direct", "choice": null}}"""
 
-_BACKGROUND_RULES = """不写用量；不说某物安全、无害或可放心用；不劝人用药、停药或缓就医；
+_BACKGROUND_RULES = """一般知识里不写用量（此限不管 claims）；不说某物安全、无害或可放心用；不劝人用药、停药或缓就医；
 书名、人名确有把握就直说（程序只认较知名的），不用引号引资料以外的话；方药写成“教材常用……”这样的转述。"""
-BACKGROUND = f"""background 会标明是你的一般知识，附在引文之后：至多六条，每条一两句。
+BACKGROUND = f"""lead 和 background 会标明是你的一般知识。原文答不了问题的核心时，在 lead 里用一到三句直接作答，
+它排在最前，summary 接着只说书里有什么；原文答得了，lead 留空。background 附在引文之后：连 lead 至多六条，每条一两句。
 你不看资料直接作答时会讲、而 claims 里没有的要点，都写在这里，使整个回答不比那样少：
 道理的通俗解释、今天教材的通行说法、资料漏掉的项目和人物、出处、现代已知的风险和禁忌、日常调养、何时就医。
-资料没答到的核心写在第一条。所问的做法有危险，就写出事的迹象和稳妥的替代办法。
+所问的做法有危险，就写出事的迹象和稳妥的替代办法。
 只写确有把握的，不重复上文；与医学无关的问题留空。{_BACKGROUND_RULES}"""
 REASON_FOR_A_CHOICE = f"""fit 填 partial 时，在 background 里用一两条写出你凭知识这样选的理由，它会标明未经核实。
 {_BACKGROUND_RULES}"""
@@ -43,7 +45,7 @@ CHOICE = """这是选择题，留意问的是“正确”还是“错误”的�
 原文足以判定，fit 填 direct；还要靠你自己的知识，fit 填 partial，summary 只说原文能证明的部分。"""
 IN_ENGLISH = """Write everything in English; each statement translates what it quotes. Give names in pinyin with their
 characters: Guizhi Tang (桂枝汤). Tables stay in Chinese, so prefer claims to facts."""
-FOR_THE_ILL = "提问的可能是病人或家属：讲清常见的几型怎样分辨、书中各用何方，何时该就医。不写用量。"
+FOR_THE_ILL = "提问的可能是病人或家属：讲清常见的几型怎样分辨、书中各用何方，何时该就医。对这位提问者不写用量。"
 NO_MORE_TOOLS = "不能再调用工具了。请根据现有的资料作答。"
 
 SUPPORT = f"""逐条核对解说是否有它所引文字和事实的支持（support）。
@@ -88,6 +90,7 @@ ANSWER_SCHEMA = {"title": "answer"} | _object(
     claims=_CLAIMS,
     facts=_list(_NUMBER),
     summary=_TEXT,
+    lead=_TEXT,
     background=_list(_TEXT),
     fit=_TEXT | {"enum": ["direct", "partial", "related"]},
     choice={"type": ["string", "null"]},

@@ -10,6 +10,7 @@ from ...safety.wordlists import is_english
 from ..context import Context
 from ..registry import FACT_LABEL
 from . import prompts
+from .wording import without_home_advice
 
 # How much of a passage, and of a line of any other kind, a plan is made from.
 _OPENING_CHARS, _LINE_CHARS = 44, 120
@@ -25,7 +26,8 @@ def planning_request(context: Context, found: Sequence[str]) -> str:
 
 def answering_request(context: Context, found: Sequence[str], *, with_background: bool) -> str:
     intent, snapshot = context.intent, context.snapshot
-    told = " ".join([*warnings(Draft(), intent, snapshot), *advice(Draft(), intent, snapshot).split("\n")[1:]])
+    care = without_home_advice(advice(Draft(), intent, snapshot)).splitlines()
+    told = " ".join([*warnings(Draft(), intent, snapshot), *care])
     lines = [
         _question(context),
         prompts.CHOICE * bool(intent.options),

@@ -1,6 +1,6 @@
 """Putting a model's claims and the facts' quotations together, so that nothing is shown twice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -24,6 +24,14 @@ def woven(claims: Sequence[Claim]) -> tuple[Claim, ...]:
     return (*own, *facts) if not explained else (*facts, *own)
 
 
+def set_apart(claims: Sequence[Claim], neutral: str) -> Iterator[Claim]:
+    """A claim with no heading would be read as part of the one above it."""
+    is_under_one = False
+    for claim in claims:
+        yield replace(claim, heading=neutral) if is_under_one and not claim.heading else claim
+        is_under_one |= bool(claim.heading)
+
+
 def _widest(claims: Sequence[Claim]) -> list[Claim]:
     """A quotation that lies inside another becomes that one, which the layout prints once."""
     quotes = sorted((quote for claim in claims for quote in claim.quotes), key=lambda quote: -len(quote.text))
@@ -35,10 +43,10 @@ def _widest(claims: Sequence[Claim]) -> list[Claim]:
 
 
 def _without_repeats(claims: Sequence[Claim]) -> list[Claim]:
-    """Two statements on the same quotations stand together above them."""
-    once: dict[frozenset[tuple[int, str]], Claim] = {}
+    """Two statements on the same quotations stand together above them, unless each has a heading of its own."""
+    once: dict[tuple[str, frozenset[tuple[int, str]]], Claim] = {}
     for claim in claims:
-        quoted = frozenset((quote.passage.row, quote.text) for quote in claim.quotes)
+        quoted = claim.heading, frozenset((quote.passage.row, quote.text) for quote in claim.quotes)
         first = once.setdefault(quoted, claim)
         if first is not claim and claim.statement != first.statement:
             once[quoted] = replace(first, statement=f"{first.statement}\n{claim.statement}".strip())

@@ -1,10 +1,12 @@
 """Calling something safe, or fit for pregnancy, infants or long use, against the safety data."""
 
+import re
 from collections.abc import Iterator
 
 from ....safety.hidden import mentions
 from ....safety.situations import situation
 from ....safety.substances import Grade, Substance, opposed_pairs, substances_in
+from ....text import key
 from ....text.formula_names import formula_spans
 from .statement import Clause, Statement, joined, table, warns
 
@@ -20,6 +22,7 @@ _AT_RISK = _MOST_AT_RISK | {
     "cancer": "癌症病人",
     "g6pd": "蚕豆病人",
 }
+_AGE = "[一二三四五六七八九十]+岁"
 _EXCESS = {"long_use": "长期服用", "overdose": "加大用量"}
 
 
@@ -80,7 +83,10 @@ def _unfit(
     """What is said of these groups stands only if the passages speak of them, and the safety data allows it."""
     said = situation(words)
     for group in filter(said.__contains__, groups):
-        in_passages = any(word in statement.evidence for word in table()["in_the_books"].get(group, "").split())
+        old_words = table()["in_the_books"].get(group, "").split()
+        # With no drug in sight, an age that the passage itself gives is only retold: 女子七岁.
+        is_retold = not drugs and any(age in statement.evidence for age in re.findall(_AGE, key(words)))
+        in_passages = (group == "young" and is_retold) or any(word in statement.evidence for word in old_words)
         unfit = any(drug.in_pregnancy if group == "pregnant" else drug.grade > Grade.SLIGHT for drug in drugs)
         vouches = any(Clause(words).cues("reassures")) and not (reports and "无毒" in statement.evidence)
         # General knowledge rests on no passage, so only the safety data can speak against it.

@@ -21,6 +21,7 @@ _SAYING = ("说", "曰", "云", "道", "言", "原文", "原文是", "所谓", "
 # Marks round fewer characters than this, with no word of saying before them, only set off a term.
 _LONGEST_TERM = 8
 _TITLE = "《([^《》]+)》"
+_NOT_FOUND = "(?:没有?|未)能?(?:找到|查到|收录?)[^,。;]*"
 _LINK = r"https?:|www\.|\w\.(?:com|cn|net|org)\b"
 # Short names of books that are everyday words too.
 _AMBIGUOUS = ("病源", "千金", "备要", "条辨", "纲目", "本经", "肘后", "心典")
@@ -53,8 +54,10 @@ def unsupported_sources(statement: Statement) -> Iterator[str]:
     text = statement.folded
     if re.search(_LINK, text):
         yield "解说里不能有网址"
-    names = [part for title in re.findall(_TITLE, text) for part in DIVIDER.split(title)]
-    bare = re.sub(_TITLE, " ", text)
+    # To say that someone's words were not found is to credit him with none.
+    credited = re.sub(_NOT_FOUND, " ", text)
+    names = [part for title in re.findall(_TITLE, credited) for part in DIVIDER.split(title)]
+    bare = re.sub(_TITLE, " ", credited)
     names += [term.meaning for term in whole_words(_known_names(), bare) if term.meaning]
     names += [stored.book.title for stored in statement.snapshot.books if fold(stored.book.title) in bare]
     names += [*_unknown_names(bare), *_unknown_english_names(statement.text)]
