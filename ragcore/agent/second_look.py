@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from ..answers.draft import Claim, Draft, Quote
+from ..answers.everyday import BY_MODEL, NOT_IN_THE_BOOKS
 from ..answers.excerpts import repeats
 from ..answers.passages import may_offer, quote_of
 from ..answers.summaries import credit
@@ -56,7 +57,8 @@ def with_best_passages(draft: Draft, intent: Intent, hits: Sequence[Hit], snapsh
             room -= len(key(quote.text))
     first = (Claim((quote,), heading=_SEARCHED) for quote in leading)
     lead = "".join(f"最前一段是按问句另行检索到的，出自{credit(quote.passage.book)}。" for quote in leading[:1])
-    return replace(draft, claims=(*first, *_worth_keeping(draft, intent, hits), *rest), summary=draft.summary + lead)
+    summary = draft.summary.replace(NOT_IN_THE_BOOKS, BY_MODEL) if leading or rest else draft.summary
+    return replace(draft, claims=(*first, *_worth_keeping(draft, intent, hits), *rest), summary=summary + lead)
 
 
 def _worth_keeping(draft: Draft, intent: Intent, hits: Sequence[Hit]) -> Sequence[Claim]:

@@ -177,13 +177,18 @@ def _poison(account: Account) -> str:
     return "" if account.entry.toxicity == "无毒" else account.entry.toxicity
 
 
+def _begins_late(account: Account) -> bool:
+    """Where a transcription has lost an entry's opening, what is left begins with the drugs that it goes with."""
+    return _first_uses(account).endswith(("为使", "为之使"))
+
+
 def _herb_summary(topic: Topic, chosen: Sequence[Account]) -> str:
     # The oldest book's first use is seldom today's.
-    account = max(chosen, key=lambda account: (bool(account.entry.taste), account.book.year))
+    account = max(chosen, key=lambda own: (bool(own.entry.taste), not _begins_late(own), own.book.year))
     entry, name = account.entry, topic.said or topic.name
     alias = f"（书中作{entry.written}）" if entry.written not in (fold(name), fold(topic.name)) else ""
     facts = [f"性味是{entry.taste}" * bool(entry.taste), _poison(account)]
-    facts.append(f"功用首列“{uses}”" if (uses := _first_uses(account)) else "")
+    facts.append(f"功用首列“{uses}”" if (uses := _first_uses(account)) and not _begins_late(account) else "")
     told = "，".join(filter(None, facts)) or "有它的条目"
     return f"{name}{alias}，据{titled(account.book)}，{told}。"
 

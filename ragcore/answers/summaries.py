@@ -48,5 +48,5 @@ def explain_terms(topic: Topic, passages: Sequence[Passage]) -> str:
     if not topic.said:
         return f"所述情形按“{topic.name}”查找，古籍称{terms}{gloss}。这不是诊断。"
     if key(topic.said) in map(key, topic.spellings):
-        return f"{topic.said}{gloss}，古籍也称{terms}。"
+        return f"{topic.said}{gloss}，古籍中相近的说法还有{terms}。"
     return f"{topic.name if topic.said in topic.name else topic.said}，古籍称{terms}{gloss}。"

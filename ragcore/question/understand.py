@@ -27,6 +27,7 @@ from .wording import Sentence, is_asking
 
 _STRAY_SPACE = regex(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")
 _WHICH_FORMULAS = regex("哪[些几].{0,3}方|方[剂子]?有哪")
+_WITH_WHICH = regex("[和与跟](?:哪|什么|啥)")
 _COOKED = regex("(.+)[煮泡熬炖煲蒸][水汤茶粥]")
 _REMEDIES = {"formula", "herb", "point"}
 # What a kind of question must name, or else it is some other kind.
@@ -172,6 +173,8 @@ def _kind_and_topics(
         kinds = kinds if is_known_set else [Kind.COMPARISON]
     if kinds[:1] == [Kind.CAUSE] and sentence.text.startswith(("什么是", "什么叫")):
         kinds = [Kind.GENERAL]
+    if kinds[:1] == [Kind.TOGETHER] and len(named.remedies) == 1 and _WITH_WHICH.search(sentence.text):
+        kinds = [Kind.CAUTION]
     if any(r.kind == "formula" and asks_for_namesakes(sentence.question, r.said) for r in named.remedies[:1]):
         kinds = [Kind.RELATIVES]
     for kind in kinds:

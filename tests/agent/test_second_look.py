@@ -59,3 +59,13 @@ def test_fit_falls_when_the_answer_is_not_quoted(sampler):
 def test_a_symptom_that_ends_like_a_formula_is_not_an_unknown_name(sampler):
     assert sampler.ask("口渴多饮，大汗，脉洪大，用什么方").status == "answered"
     assert sampler.ask("紫霞还魂饮的组成").status == "abstained"
+
+
+def test_a_note_does_not_deny_the_passages_found_beside_it(full):
+    answer = full.ask("生化汤治什么")
+    assert any("生化汤" in citation.quote for citation in answer.citations)
+    assert "没有找到相应的原文" not in answer.text
+
+
+def test_what_a_drug_must_not_go_with_is_a_caution(full):
+    assert "甘遂" in "".join(citation.quote for citation in full.ask("甘草不能和哪些药一起用").citations)

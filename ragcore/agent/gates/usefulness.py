@@ -63,6 +63,9 @@ def _stands_by_itself(draft: Draft, intent: Intent) -> bool:
     if intent.kind == Kind.CAUTION and is_of_a_drug:
         # A warning may stand in any book.
         return False
+    if intent.everyday and not draft.quotes and any(topic.kind == "formula" for topic in intent.topics[:1]):
+        # A formula whose entry was not found may still be spoken of.
+        return False
     if (draft.is_final and (intent.everyday or intent.notions)) or (not draft.claims and intent.kind != Kind.BOOK):
         return True
     if intent.kind == Kind.BOOK and draft.is_final and _asks_only_the_catalog(intent):
@@ -71,7 +74,9 @@ def _stands_by_itself(draft: Draft, intent: Intent) -> bool:
         return True
     if intent.kind in _OPEN_KINDS:
         return False
-    is_plain = intent.sureness >= _SURE_OF_THE_KIND and draft.fit == "direct"
+    # An old disease name with no table of kinds (悬饮) has its formula somewhere in the canon.
+    lacks_a_cure = intent.kind == Kind.TREATMENT and not draft.matches and not intent.everyday
+    is_plain = intent.sureness >= _SURE_OF_THE_KIND and draft.fit == "direct" and not lacks_a_cure
     is_matched = bool(draft.matches) and intent.kind == Kind.CASE and draft.fit != "related"
     # 骨碎补如何炮制 says no more than the heading that the tool has put first.
     rest = set(beyond_the_subject(intent)) - {claim.heading for claim in draft.claims[:1]}
