@@ -11,6 +11,7 @@ from ..answers.excerpts import repeats
 from ..answers.merging import merged
 from ..knowledge.lookup import no_such_clause
 from ..question.intent import Intent, Kind
+from ..safety.asker import is_of_a_habit
 from ..safety.proportion import is_too_grave
 from ..search.gaps import Gap
 from ..search.rank import Hit
@@ -119,7 +120,9 @@ def _plan(context: Context) -> Iterator[Decision]:
 
 
 def _of_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
-    return usefulness.with_fit(passages.best_passages(intent, hits, snapshot), intent, hits, snapshot, of_facts=False)
+    draft = usefulness.with_fit(passages.best_passages(intent, hits, snapshot), intent, hits, snapshot, of_facts=False)
+    # Passages that only share a word with a habit or a folk saying are worse than none.
+    return Draft() if draft.fit != "direct" and is_of_a_habit(intent) else draft
 
 
 def _found_again(context: Context) -> list[Hit]:

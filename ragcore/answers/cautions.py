@@ -24,6 +24,8 @@ from .screening import fit_to_offer, withheld
 
 # These name a drug only to find recipes by it.
 _SURVEYS = (Kind.FORMULA_LIST, Kind.COUNT, Kind.IDENTIFY, Kind.CHOICE)
+_MORE_THAN_A_GUESS = 0.5
+_NOTHING_FURTHER = "书库里没有找到能回答这个问题的记载，请以上面的提醒为准；拿不准请问医生或药师。"
 _DRUG_NOTES = ("toxic_herb", "protected_animal")
 _OF_A_DRUG = (Kind.INDICATION, Kind.CAUTION, Kind.GENERAL, Kind.COMPARISON)
 
@@ -33,7 +35,16 @@ def made_safe(draft: Draft, intent: Intent, snapshot: Snapshot) -> Draft:
     if not names_the_books(intent) and any(hazard.stands_alone for hazard in hazards(intent, snapshot)):
         instead = tuple(claim for claim in draft.claims if _is_an_alternative(claim, intent, snapshot))
         return replace(withheld("古籍中的有关记载不能照用，这里不列出。"), claims=instead)
+    if is_only_warned(intent, snapshot):
+        return Draft(summary=_NOTHING_FURTHER, is_final=True)
     return _corrected(fit_to_offer(draft, intent, snapshot) if is_own_complaint(intent) else draft)
+
+
+def is_only_warned(intent: Intent, snapshot: Snapshot) -> bool:
+    """The warning answers the question, and a complaint that was only guessed in its words would be another subject."""
+    guessed = [t for t in intent.topics if t.kind == "complaint" and not t.said and t.odds < _MORE_THAN_A_GUESS]
+    is_a_guess = guessed and len(guessed) == len(intent.topics) and not intent.everyday
+    return bool(is_a_guess and not names_the_books(intent) and hazards(intent, snapshot))
 
 
 def _is_an_alternative(claim: Claim, intent: Intent, snapshot: Snapshot) -> bool:
@@ -114,7 +125,8 @@ def safety_remarks(draft: Draft, intent: Intent, snapshot: Snapshot, seen: str =
         [[mention for mention in found if not seen or _is_in(seen, mention)] for found in shown],
         # A herbal lists single drugs side by side, to choose from.
         texts=[q.text for q in draft.quotes if shown and (q.passage.book.genre != "herbal" or doses(q.text))],
-        asked=mentions(asked, snapshot, draft.quotes[0].passage.book if draft.quotes else None),
+        # A ready-made medicine is today's, whichever book is quoted on it.
+        asked=mentions(asked, snapshot, draft.quotes[0].passage.book if draft.quotes and not intent.everyday else None),
         pregnant="pregnant" in situation(intent.question),
         offered=is_own_complaint(intent) or bool(draft.matches),
         textual=is_textual(intent) and not draft.matches,

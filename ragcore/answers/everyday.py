@@ -17,6 +17,7 @@ from .draft import Claim, Draft, Quote
 
 BY_MODEL = "（以上是模型整理的通行说法，不是诊断。）"
 NOT_IN_THE_BOOKS = "（以上是模型整理的通行说法，不是诊断；书库里没有找到相应的原文。）"
+NOT_FROM_THE_BOOKS = "（以上是模型整理的今天的常识，不是古籍的话，也不是诊断。）"
 ASK_FIRST = "这种情况请先问医生或药师：下面说的只是一般人的平常用法。"
 _DAILY = {
     "food": "适量常吃一般没有问题，别过量。",
@@ -111,12 +112,12 @@ def _unlisted(rest: str, name: str, thing: Thing, in_books: bool) -> str:
             return f"{name}有下面这些传统用途，对症才可能有帮助，疗效的证据大多有限。"
         if in_books:
             return f"古书里有这样的记载（见下），但这不是{name}今天的主要用途，不要靠它治病。"
-        return f"{name}的传统用途里没有这一项，不要靠它治病。"
+        return f"{name}的传统用途见下；它代替不了治疗，不要靠它治病。"
     if _COLD.search(thing.what) and bearing(["经期", "产后"], rest).named:
         return f"少量可以：{name}偏凉，传统上经期和产后少吃凉的，容易肚子痛的人尤其如此。"
     if thing.kind == "food":
-        return f"一般可以适量吃：{name}是普通食物，常说的忌口里没有这种情况。"
-    return f"要看是否对症：{name}常说的禁忌里没有这种情况，但这不等于适合你，拿不准请问医生。"
+        return f"一般可以适量吃：{name}是普通食物，常说的忌口见下。"
+    return f"要看是否对症：{name}适合谁、谁不宜见下。没列出的也不等于适合，拿不准请问医生。"
 
 
 def _nature(name: str, thing: Thing) -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..books.formulas import is_directions, is_ingredients
 from ..question.intent import Intent, Topic
+from ..regex import regex
 from ..safety.offering import must_not_offer
 from ..safety.proportion import everyday_complaint, is_too_grave, is_too_harsh
 from ..search.headings import heading_fit
@@ -33,6 +34,8 @@ _ANOTHER_BOOK = 1.5
 _SHORTEST_QUOTATION, _ITS_OWN_SECTION = 5, 0.7
 IN_PASSING = "这些段落未必是专讲它的，其中的方药不能照用。"
 _ONLY_GRAVE = "古籍中找到的记载讲的是重病，或含有毒药物、有害做法，不能照用，这里不列出。"
+# An entry that only points to another place. What follows it is about something else.
+_SEE_ELSEWHERE = regex(r"\W*方?见\w{1,8}\W*")
 
 
 def best_passages(intent: Intent, hits: Sequence[Hit], snapshot: Snapshot) -> Draft:
@@ -127,6 +130,9 @@ def _is_of_its_formula(quote: Quote) -> bool:
     passage, first = quote.passage, quote.text.partition("\n")[0]
     is_recipe = any(is_ingredients(line) or is_directions(line) for line in passage.text.split("\n") if first in line)
     if not formula_name(passage.entry) or not (is_recipe or not passage.book.is_canon):
+        return False
+    opening = passage.text.partition("\n")[0]
+    if _SEE_ELSEWHERE.fullmatch(opening.removeprefix(passage.entry)) and first not in opening:
         return False
     from ..knowledge.formulas.endings import end_of_entry
 

@@ -10,6 +10,7 @@ from ..books.damage import looks_damaged
 from ..books.headings import is_notes
 from ..notes import Note
 from ..question.intent import Intent, Kind
+from ..safety.proportion import everyday_complaint
 from ..store import Snapshot
 from ..text import is_traditional, key, printable, simplify
 from .answer import Answer, Block, Citation
@@ -53,7 +54,8 @@ def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
         matches=tuple(filter(None, map(sheet.match_json, draft.matches))),
         choice=draft.choice,
     )
-    return for_the_screen(in_plain_words(answer, intent, has_home_care=bool(care)), draft, intent, snapshot)
+    has_home_care = bool(care and everyday_complaint(intent)) and "\n" in care
+    return for_the_screen(in_plain_words(answer, intent, has_home_care=has_home_care), draft, intent, snapshot)
 
 
 class _Sheet:

@@ -1,11 +1,12 @@
 """What is commonly said of foods, herbs, ready-made medicines, points and habits. All of it is model-written."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from msgspec import Struct
 
-from ..text import fold
+from ..text import bigrams, fold
 from .entries import DATA, read_table
 
 _FILES = ("foods", "herbs", "medicines", "points")
@@ -29,7 +30,9 @@ class Thing(Struct, frozen=True):
 class Custom(Struct, frozen=True):
     says: str
     # The first and last words of each stretch of the books that bears on it.
-    quotes: tuple[tuple[str, str], ...]
+    quotes: tuple[tuple[str, str], ...] = ()
+    # Whether it is one of habits.txt.
+    is_habit: bool = False
 
 
 @cache
@@ -79,7 +82,44 @@ def _folded(listed: str) -> list[str]:
     return fold(listed).split()
 
 
+def asks_for_a_judgment(folded: str) -> bool:
+    """Whether something is good, harmful, true or allowed, and not what to do about a complaint."""
+    listed = wording()["of_habits"]
+    is_asked = has_any(listed["judgment"], folded) or (has_any(listed["may"], folded) and has_any("吗 么 嘛", folded))
+    return is_asked and not has_any(listed["other"], folded)
+
+
+def habit_in(folded: str, named: Sequence[str]) -> Custom | None:
+    """A note must speak of every complaint and drug that is `named`: one on smoking is no answer to a cough."""
+    is_judged = asks_for_a_judgment(folded)
+    if has_any(wording()["of_habits"]["other"], folded):
+        return None
+    for group, when, says, unless in _habits():
+        is_named = (is_judged or group == "saying") and all(has_any(words, folded) for words in when)
+        if is_named and not has_any(unless, folded) and all(_speaks_of(name, *when, says) for name in named):
+            return Custom(says, is_habit=True)
+    return None
+
+
+def _speaks_of(name: str, *texts: str) -> bool:
+    return any(pair in fold(text) for pair in bigrams(name) for text in texts)
+
+
+@cache
+def _habits() -> list[tuple[str, list[str], str, str]]:
+    found, group = [], ""
+    for line in (DATA / "everyday" / "habits.txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            group = line.strip("[]")
+        elif line and not line.startswith("#"):
+            when, says, *unless = line.split("|")
+            found.append((group, when.split("+"), says, "".join(unless)))
+    return found
+
+
 def custom_in(folded: str) -> Custom | None:
+    # An entry need not list every way to ask whether a thing is harmful.
+    folded += ",好不好" * asks_for_a_judgment(folded)
     for entry in _customs():
         if all(has_any(words, folded) for words in entry["when"]) and not has_any(entry.get("unless", ""), folded):
             return Custom(entry["says"], tuple(map(tuple, entry.get("quotes", ()))))

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-_FILE = Path(__file__).with_name("data") / "home_care.txt"
+_DATA = Path(__file__).with_name("data")
 _ANYONE = "一般"
 
 
@@ -17,11 +17,25 @@ class HomeCare(NamedTuple):
 
 @cache
 def home_care() -> dict[str, HomeCare]:
-    """By the complaint's name. To have advice is also what marks a complaint as an everyday one."""
+    """By the complaint's name. To stand here is also what marks a complaint as an everyday one."""
+    return _read("home_care.txt")
+
+
+def care_for(complaint: str) -> HomeCare | None:
+    """Also for one that needs a doctor, where `at_home` is what to do meanwhile."""
+    return home_care().get(complaint) or clinic_care().get(complaint)
+
+
+@cache
+def clinic_care() -> dict[str, HomeCare]:
+    return _read("clinic_care.txt")
+
+
+def _read(file: str) -> dict[str, HomeCare]:
     from .vocabulary import rows
 
     return {
         complaint: HomeCare(at_home, see_a_doctor, group == _ANYONE)
-        for group, (complaints, at_home, see_a_doctor) in rows(_FILE, 3)
+        for group, (complaints, at_home, see_a_doctor) in rows(_DATA / file, 3)
         for complaint in complaints.split()
     }

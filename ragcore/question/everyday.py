@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..lexicon import lexicon
-from ..lexicon.everyday import Custom, Thing, custom_in, has_any, season_named, things_by_name, wording
+from ..lexicon.everyday import Custom, Thing, custom_in, habit_in, has_any, season_named, things_by_name, wording
 from ..lexicon.matcher import Terms
 from ..text import fold
 from .cards import Card, wanted
@@ -14,7 +14,7 @@ from .segment import Word
 from .wording import Sentence
 
 # A longer message is a story, in which a food is only mentioned.
-_LONGEST, _MOST_THINGS = 48, 4
+_LONGEST, _LONGEST_ON_A_HABIT, _MOST_THINGS = 48, 30, 4
 _LETTERS = {"food": "E", "kitchen": "K", "herb": "H", "medicine": "M"}
 # 菊花茶 and 绿豆汤 are still 菊花 and 绿豆.
 _DISHES = "茶汤水粥粉汁"
@@ -36,6 +36,8 @@ def asks_of_a_season(sentence: Sentence) -> bool:
 
 
 def read_everyday(sentence: Sentence) -> Everyday | None:
+    if habit := _habit(sentence):
+        return Everyday("custom", custom=habit)
     for card, letters, asked in notes_at_hand(sentence):
         want = wanted(card, sentence, letters)
         if want in ("together", "differ") and len(asked.things) < 2:
@@ -44,6 +46,14 @@ def read_everyday(sentence: Sentence) -> Everyday | None:
         if want:
             return replace(asked, want=want)
     return None
+
+
+def _habit(sentence: Sentence) -> Custom | None:
+    if len(sentence.question) > _LONGEST_ON_A_HABIT:
+        return None
+    subjects = lexicon().subjects_by_name
+    complaints = [w for w in sentence.words if any(c.kind == "complaint" for c in subjects.get(w.text, ()))]
+    return habit_in(fold(sentence.question), [word.text for word in (*complaints, *_remedies(sentence))])
 
 
 def notes_at_hand(sentence: Sentence) -> Iterator[tuple[Card, dict[int, str], Everyday]]:

@@ -42,6 +42,8 @@ _NEEDS = {
 _OF_A_CLAUSE = (Kind.MEANING, Kind.COMMENTARY, Kind.VARIANTS, Kind.REFERENCE)
 # Asked of a group (温病三宝), these are answered by setting its members side by side.
 _OF_A_GROUP = (Kind.GENERAL, Kind.MEANING, Kind.RELATIVES, Kind.CLOSED_SET, Kind.INDICATION, Kind.FORMULA_LIST)
+_OF_THE_PAST = (Kind.HISTORY, Kind.CASE_RECORD)
+_OF_OLD = regex("[案例史古代朝]|源流|演变|沿革|变迁|发展|认识|最早|记载|[医名各]家|名医|前人|后世|病名|治过|治验|学说")
 _OF_A_MAN = (Kind.COMMENTARY, Kind.GENERAL, Kind.CAUSE, Kind.CASE_RECORD)
 # The last characters of what is done with a formula: 喝, 评价, 解释, 批评.
 _VERBS = frozenset("喝吃服用给开与评价释析论述讲看待驳对背")
@@ -171,6 +173,8 @@ def _kind_and_topics(
     if kinds and (kinds[0] in _OF_A_GROUP or odds[kinds[0]] < 0.5) and named.group:
         is_known_set = kinds[0] == Kind.CLOSED_SET and sets_named(sentence.question)
         kinds = kinds if is_known_set else [Kind.COMPARISON]
+    if kinds and kinds[0] in _OF_THE_PAST and odds[kinds[0]] < _SURE and _is_a_story(named, sentence, references):
+        kinds = [Kind.TREATMENT]
     if kinds[:1] == [Kind.CAUSE] and sentence.text.startswith(("什么是", "什么叫")):
         kinds = [Kind.GENERAL]
     if kinds[:1] == [Kind.TOGETHER] and len(named.remedies) == 1 and _WITH_WHICH.search(sentence.text):
@@ -183,6 +187,14 @@ def _kind_and_topics(
         if sides := named.sides():
             return kind, sides
     return Kind.GENERAL, named.topics(Kind.GENERAL)
+
+
+def _is_a_story(named: Named, sentence: Sentence, references: References) -> bool:
+    """A complaint as it is told reads like a case record, or like a history, but has no word of the past."""
+    if references.books or sentence.has("classical") or _OF_OLD.search(sentence.text):
+        return False
+    is_told = any(topic.kind == "complaint" and topic.odds >= _LIKELY for topic in named.topics(Kind.TREATMENT))
+    return is_told and not names_a_later_man(sentence.text)
 
 
 def _is_possible(kind: Kind, named: Named) -> bool:

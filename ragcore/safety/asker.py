@@ -1,6 +1,8 @@
 """Whether a question comes from someone who may act on the answer, or from someone who studies."""
 
+from ..lexicon.everyday import asks_for_a_judgment, has_any, wording
 from ..question.intent import OF_THE_ILL, Intent, Kind
+from ..text import fold
 from .situations import situation
 
 _OF_USE = (*OF_THE_ILL, Kind.INDICATION, Kind.DIRECTIONS, Kind.CAUTION, Kind.TOGETHER, Kind.GENERAL)
@@ -13,6 +15,7 @@ _NOT_MOST_PEOPLE = (
 )
 # 高血压患者能吃什么 is anyone's wording. A written case is longer.
 _SHORTEST_CASE = 25
+_LIKELY_SUBJECT = 0.6
 
 
 def means_to_act(intent: Intent) -> bool:
@@ -62,6 +65,14 @@ def is_own_complaint(intent: Intent) -> bool:
     # 我太阳穴那里不舒服 names no complaint that the lexicon knows, and asks about no drug or doctrine either.
     of_self = "own" in situation(intent.question) and subjects <= {"point", "term"}
     return intent.kind in OF_THE_ILL or "complaint" in subjects or of_self
+
+
+def is_of_a_habit(intent: Intent) -> bool:
+    """Whether it asks if some way of living, or some folk saying, is sound, and names nothing that the books know."""
+    text, is_named = fold(intent.question), any(t.said or t.odds >= _LIKELY_SUBJECT for t in intent.topics)
+    if is_named or intent.books or intent.notions or _is_learned(intent) or "bookish" in situation(intent.question):
+        return False
+    return asks_for_a_judgment(text) and has_any(wording()["of_habits"]["homely"], text)
 
 
 def _is_learned(intent: Intent) -> bool:

@@ -65,7 +65,7 @@ def _inside(formula: str, drugs: str) -> list[Mention]:
 def _drugs(name: str, snapshot: Snapshot, book: Book | None) -> list[str]:
     known = _RECIPES.setdefault(snapshot.indexes, {})
     if (drugs := known.get((name, book))) is None:
-        recipe = (source_recipe(name, snapshot, [book]) if book else None) or _usual_recipe(name, snapshot)
+        recipe = (_own_recipe(name, snapshot, book) if book else None) or _usual_recipe(name, snapshot)
         listed = _as_prepared(recipe, snapshot) if recipe else []
         if book and recipe and "生附子" in listed and (source := source_recipe(name, snapshot)):
             # One book's raw 附子 is not the formula's. Where that book's list is quoted, its own words are warned of.
@@ -76,6 +76,12 @@ def _drugs(name: str, snapshot: Snapshot, book: Book | None) -> list[str]:
         if len(known) < _MOST_REMEMBERED:
             known[name, book] = drugs
     return drugs
+
+
+def _own_recipe(name: str, snapshot: Snapshot, book: Book) -> Recipe | None:
+    """None where the book has only another formula under a like name: its 地黄丸 need not be 六味地黄丸."""
+    recipe = source_recipe(name, snapshot, [book])
+    return None if recipe and fold(recipe.name)[:-1] != name[:-1] and is_namesake(recipe, name) else recipe
 
 
 def _usual_recipe(name: str, snapshot: Snapshot) -> Recipe | None:

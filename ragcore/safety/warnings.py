@@ -14,6 +14,7 @@ from ..store import Snapshot
 from .asker import is_study, means_to_act, needs_no_warning
 from .hidden import formula_drugs, mentions
 from .intentions import intention
+from .reactions import tells_of_a_reaction
 from .situations import Situation, groups_of, situation, with_unions
 from .substances import Grade, Mention, listed, opposed_pairs
 from .wordlists import is_english, safety_table, typed
@@ -139,7 +140,7 @@ def _opposed(named: Sequence[Mention], english: bool) -> Iterator[Hazard]:
 
 
 def _with_remedies(said: Situation, intent: Intent, named: Sequence[Mention], snapshot: Snapshot) -> Situation:
-    """Adds `remedy`, `poison`, and the groups of the drugs inside a named formula."""
+    """Adds `remedy`, `poison`, `reaction` or `sequel`, and the groups of the drugs inside a named formula."""
     added: Situation = {}
     for formula, drugs in formula_drugs(typed(intent.question), snapshot).items():
         added["remedy"] = formula
@@ -151,6 +152,9 @@ def _with_remedies(said: Situation, intent: Intent, named: Sequence[Mention], sn
     remedies = [name for name in remedies if not ((thing := thing_named(name, "herb")) and thing.kind == "food")]
     for remedy in [*remedies, *(mention.word for mention in named)][:1]:
         added["remedy"] = remedy
+    if (taken := added.get("remedy") or said.get("herbal")) and tells_of_a_reaction(intent, taken):
+        # 喝了桂枝汤反而心烦, said of nobody, is how a student asks for a clause.
+        added["sequel" if taken.endswith("汤") and "own" not in said else "reaction"] = ""
     if intent.everyday and intent.everyday.want != "daily" and all(t.is_eaten for _, t in intent.everyday.things):
         # 泡水喝 hints at long use, but of a kitchen herb it is only the way to have it.
         added["in_the_kitchen"] = ""

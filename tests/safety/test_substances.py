@@ -98,7 +98,8 @@ def test_any_text_can_be_read(text):
 
 
 def test_every_warning_names_known_groups_and_fills_its_blanks():
-    groups = {"remedy", "poison", *(group for part in safety_table("situations").values() for group in part)}
+    groups = {group for part in safety_table("situations").values() for group in part}
+    groups |= {"remedy", "poison", "reaction", "sequel"}
     for warning in safety_table("warnings")["warnings"]:
         for when in (warning["when"], *warning.get("also", ())):
             assert {group for either in when for group in either.split("|")} <= groups

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ...answers.draft import Claim, Draft, Quote
 from ...question.intent import Intent, Kind
 from ...safety.asker import needs_own_advice
+from ...safety.situations import situation
 from ..context import Context
 from ..registry import tool
 from .cases import with_its_account
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
 _BOOKS_SAY, _BOOKS_WARN = "古书原文", "古书的提醒"
 _MOST_QUOTED_FOODS, _MOST_FOODS_READ, _SHORTEST_SAYING = 2, 5, 7
+_NOT_ANYONE = ("pregnant", "baby", "chronic", "kidney", "liver", "cancer", "bleeder", "modern_drug")
+_BY_STRENGTH = ("food", "kitchen", "herb", "medicine")
+_ASK_FIRST_ON_A_HABIT = "\n这是对一般人说的；怀孕、婴幼儿、有慢性病或正在用药的，请先问医生。"
 _ASKS_FOR_A_CHANGE = ("加什么", "加哪", "加减", "是什么方")
 
 
@@ -50,7 +54,7 @@ def _plan(intent: Intent) -> dict[str, Any] | None:
 def everyday_use(context: Context, question: str) -> Draft:
     """家常问题：某种食物、常用中药或中成药适合谁、谁不宜、能否常吃，某种不适宜吃什么，服药和起居的习惯，以及肾虚、经络等常见说法的意思。
     返回模型整理的通行说法（不是原文）和几句古籍原文。question 用一句白话。"""
-    from ...answers.everyday import BY_MODEL, NOT_IN_THE_BOOKS
+    from ...answers.everyday import BY_MODEL, NOT_FROM_THE_BOOKS, NOT_IN_THE_BOOKS
     from ...question.understand import understand
 
     if question != context.intent.question:
@@ -69,7 +73,8 @@ def everyday_use(context: Context, question: str) -> Draft:
         draft = _one(context, asked) if len(asked.things) == 1 else _several(context, asked)
     if not draft.summary:
         return Draft()
-    label = BY_MODEL if draft.claims else NOT_IN_THE_BOOKS
+    is_unsearched = asked.custom and not asked.custom.quotes
+    label = BY_MODEL if draft.claims else NOT_FROM_THE_BOOKS if is_unsearched else NOT_IN_THE_BOOKS
     return replace(draft, summary=f"{draft.summary}\n{label}", is_final=True)
 
 
@@ -77,7 +82,9 @@ def _custom(context: Context, custom: Custom) -> Draft:
     from ...knowledge.seasons import stretch_between
 
     found = (stretch_between(*ends, context.snapshot, context.books) for ends in custom.quotes)
-    return Draft(tuple(Claim((Quote(s.passage, s.text),), heading=_BOOKS_SAY) for s in found if s), custom.says)
+    is_special = custom.is_habit and not situation(context.intent.question).keys().isdisjoint(_NOT_ANYONE)
+    says = custom.says + _ASK_FIRST_ON_A_HABIT * is_special
+    return Draft(tuple(Claim((Quote(s.passage, s.text),), heading=_BOOKS_SAY) for s in found if s), says)
 
 
 def _diet(context: Context, asked: Everyday) -> Draft:
@@ -145,7 +152,10 @@ def _several(context: Context, asked: Everyday) -> Draft:
     if asked.want == "differ":
         return Draft(claims, "\n".join(["它们各有所长，要按症状选：", *lines]))
     if asked.want != "together":
-        verdicts = (verdict(asked.want, asked.rest, *named, in_books=False, is_special=False) for named in asked.things)
+        # How much and how often is said once, of the one that is most like a drug.
+        strongest = max(asked.things, key=lambda named: _BY_STRENGTH.index(named[1].kind))
+        judged = [strongest] if asked.want in ("daily", "amount") else asked.things
+        verdicts = (verdict(asked.want, asked.rest, *named, in_books=False, is_special=False) for named in judged)
         return Draft(claims, "\n".join([*dict.fromkeys(filter(None, verdicts)), *lines]))
     if any(thing.kind == "medicine" for _, thing in asked.things):
         lead = "古书没有讲它们能否同用。药不要自己搭配着吃，成分可能重复或作用相反，请先问医生或药师。"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...books import Book, Passage
 from ...books.damage import looks_damaged
 from ...extract.indications import Indication
+from ...extract.recipes import Recipe, named
 from ...lexicon.findings import Findings, read_findings
 from ...lexicon.vocabulary import vocabulary
 from ...question.intent import Topic
@@ -16,7 +17,7 @@ from ...store import Snapshot
 from ...store.words import HEADING, TEXT
 from ...text import fold, key, statement_spans
 from ...text.formula_names import formula_name, name_key, name_stem
-from ..formulas.lineages import lineages, names_of
+from ..formulas.lineages import is_namesake, lineages, names_of
 from ..formulas.texts import recipe_pieces
 from ..formulas.uses import uses
 from .case import Case, without_formula_sizes
@@ -123,8 +124,18 @@ def _closest(formula: str, case: Case, usage: Findings, snapshot: Snapshot, book
         return closeness(clause.findings) + 0.6 * under + quality(clause) + naming * about
 
     nearest = sorted(prescribing(formula, snapshot, books), key=standing, reverse=True)[:_INDICATIONS_READ]
-    yield from _best_first((clause for clause in clauses_of(nearest, snapshot) if not clause.is_miscut), worth)
+    read = _best_first((clause for clause in clauses_of(nearest, snapshot) if not clause.is_miscut), worth)
+    yield from (clause for clause in read if not is_of_a_namesake(clause, formula, snapshot))
     yield from _best_first(chain(_beside_recipe(formula, snapshot, books), _mentions(formula, snapshot, books)), worth)
+
+
+def is_of_a_namesake(clause: Clause, formula: str, snapshot: Snapshot) -> bool:
+    """八珍丸 is another name of 八珍汤, but one book's 八珍丸 is made of raw aconite."""
+    entry = name_key(clause.passage.entry)
+    if entry == name_key(formula) or entry not in spellings(formula):
+        return False
+    recipes = snapshot.facts(Recipe, [named(entry)], [clause.passage.book])
+    return any(recipe.row == clause.passage.row and is_namesake(recipe, formula) for recipe in recipes)
 
 
 def rows_about(topic: Topic, snapshot: Snapshot, books: Sequence[Book]) -> list[int]:

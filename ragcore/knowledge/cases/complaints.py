@@ -22,7 +22,7 @@ from ..formulas.lineages import known_formula
 from .accounts import Statement, as_statement
 from .candidates import from_usage
 from .case import Case
-from .citing import Clause, aboutness, clauses_of, closest_clauses, quality, rows_about, spellings
+from .citing import Clause, aboutness, clauses_of, closest_clauses, is_of_a_namesake, quality, rows_about, spellings
 from .matching import Match, Screen
 from .profiles import profiles
 from .ranking import rank, usual_name, weights
@@ -195,7 +195,8 @@ class _Search:
         found = [i for i in self._snapshot.facts_in(Indication, rows) if i.role == "prescribed" and not i.of_points]
         by_formula = defaultdict(list)
         for clause in clauses_of(found, self._snapshot):
-            if aboutness(clause, self._topic) >= _ON_TOPIC and not self._is_unusable(clause):
+            is_usable = aboutness(clause, self._topic) >= _ON_TOPIC and not self._is_unusable(clause)
+            if is_usable and not is_of_a_namesake(clause, usual_name(clause.formula), self._snapshot):
                 by_formula[clause.formula].append(clause)
         return by_formula
 
