@@ -63,12 +63,12 @@ def test_a_question_of_what_a_book_says_is_answered_under_the_warning():
     assert triage("《医林改错》怎么解释半身不遂，我爸突然口眼歪斜说不出话").books == "nothing"
 
 
-def test_a_follow_up_with_its_own_subject_stands_alone(sampler):
+def test_a_follow_up_on_one_kind_keeps_it_beside_its_complaint(sampler):
     conversation = Conversation(sampler)
     for turn in ("黄疸怎么治", "那阴黄用什么方？"):
         question, events = conversation.say(turn)
         list(events)
-    assert question == "那阴黄用什么方？"
+    assert question == "黄疸，阴黄用什么方？"
 
 
 def test_one_books_raw_drug_is_not_said_of_the_formula(full):

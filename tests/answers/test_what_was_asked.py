@@ -79,7 +79,7 @@ def test_the_answer_has_the_words_that_were_asked_for(full, question, words):
         (["肺经的五输穴", "那脾经呢"], "脾经的五输穴"),
         (["少阴三急下", "阳明的呢"], "阳明三急下"),
         (["桂枝汤的组成", "那麻黄汤呢", "两个有什么区别"], "桂枝汤和麻黄汤有什么区别"),
-        (["大承气汤的组成", "大黄是先下还是后下"], "大承气汤，大黄是先下还是后下"),
+        (["大承气汤的组成", "大黄是先下还是后下"], "大承气汤中的大黄是先下还是后下"),
     ],
 )
 def test_a_follow_up_is_put_in_full(sampler, turns, meant):
