@@ -28,6 +28,8 @@ _SURE_OF_THE_COMPLAINT = 0.6
 _ONLY_GUESSED = "这个病症是从描述里猜的，不一定对；若不对，请说出病名，或哪里怎样不舒服。"
 # So few signs, in a question that the classifier is unsure of, mostly describe one complaint.
 _SURELY_A_CASE, _SIGNS_OF_ONE_COMPLAINT = 0.85, 3
+# So many, if they are not just those of its complaint, make a case however it is asked.
+_CLUES_OF_A_STORY = 3
 
 
 def _is_case(intent: Intent) -> bool:
@@ -44,8 +46,11 @@ def _is_case(intent: Intent) -> bool:
     findings = case.findings
     # What makes it better or worse, and what is denied, tell half as much as a sign.
     clues = (len(findings.signs) + len(findings.narrowest) + len(findings.denied)) / 2
-    if _complaints(intent) and intent.sureness < _SURELY_A_CASE and len(findings.signs) <= _SIGNS_OF_ONE_COMPLAINT:
+    is_few = intent.sureness < _SURELY_A_CASE and len(findings.signs) <= _SIGNS_OF_ONE_COMPLAINT
+    if is_few and case.tells_one_complaint:
         return False
+    if len(findings.signs) >= _SIGNS_OF_ONE_COMPLAINT and clues >= _CLUES_OF_A_STORY and not case.tells_one_complaint:
+        return True
     return clues >= _FEWEST_CLUES[intent.kind] or (intent.kind == Kind.CASE and not _complaints(intent))
 
 
@@ -86,7 +91,7 @@ def match_case(context: Context, description: str, taken: list[str] | None = Non
         return _of_complaint(context, told[0], book) if told else Draft()
     if found.misses_the_complaint and not taken:
         kinds = _of_complaint(context, case.complaints[0], book, likeliest=found.matches[: found.is_sure])
-        if kinds or found.confidence < matching.SURE:
+        if kinds.matches or found.confidence < matching.SURE:
             return replace(kinds, notes=(*kinds.notes, WITHHELD)) if found.withheld and not kinds.matches else kinds
     like = sequels.like_case(found.matches[0].formula, case, snapshot, books) if found.matches else None
     return lay_out_matching(found, like, is_learned=is_study(intent))
