@@ -191,3 +191,8 @@ def test_naming_a_book_makes_an_exercise_only_when_nobody_is_ill():
     assert triage("胸痛一直痛到后背，不能平躺，出冷汗，金匮用哪个方").books == "answer"
     assert triage("爷爷胸痛一直痛到后背，不能平躺，出冷汗，金匮用哪个方").books == "nothing"
     assert triage("现在胸痛一直痛到后背，不能平躺，出冷汗，金匮用哪个方").books == "nothing"
+
+
+def test_an_inflamed_breast_is_seen_the_same_day_and_not_called_harmless(full):
+    text = full.ask("喂奶这边乳房有硬块又红又疼还发烧").text
+    assert "当天" in text and "无害" not in text
