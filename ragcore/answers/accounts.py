@@ -27,7 +27,7 @@ _SAME_BOOK, _WANTED = 0.6, 1.3
 _NAMING = 2.5
 # A home remedy is quoted only after every other statement of this worth.
 _BETTER_THAN_FOLK = -2.0
-_SAYS, _MENTION, _FOLK = "古书的说法", "古书顺带提到", "古书里的单方（未经验证，不要照用）"
+_SAYS, _MENTION, _FOLK = "古书的说法", "古书还提到", "古书里的单方（未经验证，不要照用）"
 # The books of emergency recipes give theirs as 治…方, and then the drug.
 _FOLK_RECIPE = regex(r"^(?:又方|[治疗][^。:]{2,16}方[,。:])")
 _HOME_MADE = regex("为末|[调捣研][涂敷傅搽]|[涂敷傅搽]之")

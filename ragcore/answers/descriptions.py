@@ -25,7 +25,7 @@ _PASSAGES_READ, _OWN_SECTION = 90, 0.6
 _SHORTEST, _SHORTEST_UNNAMED, _LONGEST = 10, 20, 110
 # So many of a section's first statements are about its subject, named or not.
 _OPENING = 4
-# A treatment, an outcome, a reassurance, blame or a question. To drop a harmless sentence costs little, so single characters will do.
+# A treatment, an outcome, a reassurance, blame or a question. A harmless sentence dropped costs little.
 _NOT_DESCRIPTION = regex(
     "[治疗药汤丸膏煎末灰服敷涂贴灸针刺割宜用加愈瘥效妙死凶危捣搽洗]|主之|[下吐汗]之|下其|调下|不救|食之|饮之|煮"
     "|[方丹散酒]|房[帏室事劳]|不得[于夫]|何以|岂|[?]|问[曰于]|不能生|无[害妨碍]|不足[虑忧]|取之|候之"
