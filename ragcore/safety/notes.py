@@ -9,7 +9,7 @@ from ..store import Snapshot
 from ..text import fold
 from ..text.doses import doses
 from .hidden import mentions
-from .practices import practices_in
+from .practices import to_correct
 from .situations import situation
 from .substances import Grade, Mention, Substance, caution, listed, opposed_in, substances_in
 
@@ -76,7 +76,7 @@ def _has_old_measure(text: str) -> bool:
 
 def corrections(text: str, passage: Passage) -> list[str]:
     """What is now known to be wrong with these words of a passage, as sentences."""
-    found = [f"{practice.correction}。" for practice in practices_in(text)]
+    found = [f"{practice.correction}。" for practice in to_correct(text)]
     if "无毒" in fold(text):
         subjects = (passage.entry, *reversed(passage.section[-2:]), passage.text[:_HEADWORD_CHARS])
         drug = next((mention.substance for subject in subjects for mention in substances_in(subject)), None)
