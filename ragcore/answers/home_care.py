@@ -4,13 +4,13 @@ from ..lexicon.everyday import has_any
 from ..lexicon.home_care import care_for, home_care
 from ..question.intent import Intent, Kind, Topic
 from ..regex import regex
-from ..safety.asker import is_own_complaint
+from ..safety.asker import is_by_a_classical_name, is_own_complaint
 from ..safety.situations import situation
 from ..safety.triage import triage
 from ..safety.warnings import hazards
 from ..safety.wordlists import is_english
 from ..store import Snapshot
-from ..text import simplify
+from ..text import key, simplify
 from .cautions import is_only_warned
 from .draft import Draft
 
@@ -18,6 +18,8 @@ _ASKS_FOR_HELP = (Kind.TREATMENT, Kind.CAUSE, Kind.CASE, Kind.POINTS, Kind.NEXT_
 # For them the general signs to watch for would come too late.
 _NEED_THEIR_OWN = ("pregnant", "baby")
 _MUST_ASK_FIRST = ("young", "nursing", "chronic", "kidney", "liver", "cancer", "bleeder", "modern_drug")
+_OF_A_PATIENT = ("own", "may_i", "what_to_do", *_MUST_ASK_FIRST)
+_OF_A_TEXTBOOK = "治疗 禁忌 证治 论治 原则 病因 分型 分类 特点 要点 鉴别 传变 证候 临床 哪些 如何 为何"
 _ASK_FIRST = "\n孩子、哺乳期、有慢性病或正在用药的人，请先问医生。"
 _SEE_THEIR_OWN = "何时就医：孕妇和婴幼儿不舒服，请尽早让产科或儿科医生看，不要自己用药；发烧、出血或精神差，当天就去。"
 _SEE_ANYONE = "何时就医：没查过原因、几天不见好或反复出现，请看医生；突然加重，或有高烧、剧痛、出血、气急，马上就医。"
@@ -43,6 +45,10 @@ def advice(draft: Draft, intent: Intent, snapshot: Snapshot) -> str:
         return ""
     needs_their_own = any(group in said for group in _NEED_THEIR_OWN)
     topic = _likeliest(complaints, intent.question) if complaints else None
+    # 湿温 is filed under a complaint of today, whose care is not its own. With no sign of a patient, a student asks.
+    is_bookish = topic and is_by_a_classical_name(topic) and has_any(_OF_A_TEXTBOOK, key(intent.question))
+    if is_bookish and not needs_their_own and said.keys().isdisjoint(_OF_A_PATIENT):
+        return ""
     care = care_for(topic.name) if topic else None
     if needs_their_own and (not care or care.is_general):
         return _SEE_THEIR_OWN

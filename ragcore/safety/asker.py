@@ -1,8 +1,8 @@
 """Whether a question comes from someone who may act on the answer, or from someone who studies."""
 
 from ..lexicon.everyday import asks_for_a_judgment, has_any, wording
-from ..question.intent import OF_THE_ILL, Intent, Kind
-from ..text import fold
+from ..question.intent import OF_THE_ILL, Intent, Kind, Topic
+from ..text import fold, key
 from .situations import situation
 
 _OF_USE = (*OF_THE_ILL, Kind.INDICATION, Kind.DIRECTIONS, Kind.CAUTION, Kind.TOGETHER, Kind.GENERAL)
@@ -32,6 +32,10 @@ def is_study(intent: Intent) -> bool:
     return (
         bool(intent.options or intent.books) or intent.kind not in _OF_USE or _is_learned(intent) or "bookish" in said
     )
+
+
+def is_by_a_classical_name(topic: Topic) -> bool:
+    return key(topic.said) in map(key, topic.spellings) and key(topic.said) != key(topic.name)
 
 
 def names_the_books(intent: Intent) -> bool:

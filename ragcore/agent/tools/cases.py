@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ...answers.draft import Draft
 from ...books import Book
 from ...question.intent import Intent, Kind, Topic
+from ...safety.asker import is_by_a_classical_name
 from ...text import fold, key
 from ..context import Context
 from ..registry import tool
@@ -116,7 +117,7 @@ def _tells_of_it(intent: Intent, topic: Topic) -> bool:
     from ...safety.proportion import everyday_complaint
 
     says_more = len(key(intent.question)) > len(topic.said) + _FEW_WORDS
-    is_plain = not (_is_by_a_classical_name(topic) or is_asking(fold(intent.question)))
+    is_plain = not (is_by_a_classical_name(topic) or is_asking(fold(intent.question)))
     return says_more and is_plain and everyday_complaint(intent) is topic
 
 
@@ -153,7 +154,7 @@ def _of_complaint(
         return is_too_harsh(f"{clause.formula}。{clause.text}", intent, snapshot, clause.passage.book)
 
     books = context.books_named(book)
-    if _is_by_a_classical_name(topic) and len(key(intent.question)) <= _ONLY_A_NAME:
+    if is_by_a_classical_name(topic) and len(key(intent.question)) <= _ONLY_A_NAME:
         # Whoever asks about 悬饮 means that, and not 支饮, which the lexicon keeps under the same complaint.
         topic = replace(topic, terms=tuple(term for term in topic.terms if key(topic.said)[0] in term))
     kinds = kinds_of(topic, intent, snapshot, books, is_unfit, is_harsh, likeliest)
@@ -187,11 +188,7 @@ def asks_as_a_student(intent: Intent, topic: Topic) -> bool:
     """By the books' own name, and with words of its own (痿证为什么独取阳明), which only a search can follow."""
     from ...safety.asker import is_study
 
-    return is_study(intent) and (_is_by_a_classical_name(topic) or topic.kind != "complaint")
-
-
-def _is_by_a_classical_name(topic: Topic) -> bool:
-    return key(topic.said) in map(key, topic.spellings) and key(topic.said) != key(topic.name)
+    return is_study(intent) and (is_by_a_classical_name(topic) or topic.kind != "complaint")
 
 
 def _screen(context: Context) -> Screen:
