@@ -155,6 +155,11 @@ class _Source:
             len(bare) > 7 and bool(fuzz.partial_ratio(bare[:40], self._text, score_cutoff=84))
         )
 
+    def goes_on_with(self, bare: str) -> bool:
+        """Whether a key is only more of the clause, which a commentator may read a little otherwise."""
+        own = key(COLLATION.sub("", self.clause.passage.text))
+        return len(bare) <= len(own) and bool(fuzz.partial_ratio(bare, own, score_cutoff=84))
+
     def has(self, text: str, *, begins_line: bool) -> bool:
         """Whether the text opens with its words. In mid-line they must open a clause, since comments cite it too."""
         bare = key(COLLATION.sub("", text))[:_CLAUSE_OPENING]
@@ -177,7 +182,7 @@ def _following(quotation: Quotation, source: _Source, snapshot: Snapshot) -> Ite
     comments = [comment for comment in comments if _lies_in(comment, after, running.passages)]
     if comments:
         after = between(running, start, running.starts[comments[0].row - running.passages[0].row] + comments[0].start)
-    if size(after) >= _SHORTEST_COMMENT:
+    if size(after) >= _SHORTEST_COMMENT and not source.goes_on_with("".join(stretch.key for stretch in after)):
         yield Remark(_unsigned_by(book), after)
     yield from (Remark(comment.speaker, placed(comment.pieces, running.passages)) for comment in comments)
 
@@ -237,7 +242,9 @@ def _comment_span(quotation: Quotation, source: _Source) -> tuple[int, int]:
             own, onwards = (key(COLLATION.sub("", line[begin:stop])) for stop in (end, None))
             # A few words with a variant in them are known for the clause's only by those that follow.
             begun = begun or not (
-                source.holds(own) or (len(own) < 8 and source.holds(onwards[: 2 * _SHORTEST_COMMENT]))
+                source.holds(own)
+                or (len(own) < 8 and source.holds(onwards[: 2 * _SHORTEST_COMMENT]))
+                or (len(own) < 8 and source.goes_on_with(onwards[:_CLAUSE_OPENING]))
             )
             start = start if begun else first + end
     return start, len(running.text)

@@ -13,6 +13,7 @@ _TITLES = "歌诗诀赋括"
 # Four lines or more of seven or of five characters, perhaps under a label; or a couplet of three.
 _LINE = r"(?:[\w□]、?){%d}(?:\([^()]*\))?[,。;?!\s]+"
 _RHYME = regex(rf"(?:[〔【]\w+[〕】]\s*)?(?<![\w、])(?:(?:{_LINE % 7}){{3,}}|(?:{_LINE % 5}){{4,}})|^\w{{3}} \w{{3}} ")
+_COUPLET = regex(r"\w{3} \w{3} ")
 _SECTION_OPENING, _SEARCHED, _ROOM, _LEAST_SHARE = 3, 30, 260, 0.3
 # What it is worth, as a share of the words, to stand under the subject's own title.
 _ITS_OWN = 0.3
@@ -48,6 +49,11 @@ def find_verses(
         worth += verse.passage.section in own
         found.append((worth, share + _ITS_OWN * is_its_own, verse))
     return [(share, verse) for _, share, verse in sorted(found, key=lambda entry: -entry[0]) if share >= _LEAST_SHARE]
+
+
+def is_a_couplet(verse: Stretch) -> bool:
+    """Six characters and a note in prose may name a formula, but are not the verse by which it is learnt."""
+    return bool(_COUPLET.match(fold(verse.text) + " "))
 
 
 def _rhymes(passage: Passage) -> Iterator[Stretch]:

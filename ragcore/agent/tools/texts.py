@@ -161,7 +161,7 @@ def find_verse(context: Context, question: str) -> Draft:
     """找脉诀、穴位歌、病证歌括等韵文。question 里写歌名、主题或其中一句，如“沉脉 主病诗”“四总穴歌”。"""
     from ...answers.sets import lay_out_verse
     from ...knowledge.stretches import Wanted
-    from ...knowledge.verses import find_verses
+    from ...knowledge.verses import find_verses, is_a_couplet
 
     # Another tool has given the formula's verse, or has said that the library lacks the set.
     drafts = () if context.open_ended else context.evidence.drafts
@@ -171,7 +171,12 @@ def find_verse(context: Context, question: str) -> Draft:
     words = [word for phrase in intent.phrases for word in _NAMES_FOR_A_VERSE.split(phrase)]
     words += (f"{label}诗" for label in re.findall("体状|相类|主病", key(question)))
     subject = next((key(topic.said).removesuffix("脉") for topic in intent.topics if topic.kind != "saying"), "")
-    draft = lay_out_verse(find_verses(subject, Wanted(words, context.snapshot), context.snapshot, intent.books))
+    found = find_verses(subject, Wanted(words, context.snapshot), context.snapshot, intent.books)
+    if not intent.books and any(topic.kind == "formula" for topic in intent.topics[:1]):
+        found = [(share, verse) for share, verse in found if not is_a_couplet(verse)]
+        if not found and not any(drafts):
+            return Draft(summary=f"书库中没有找到{intent.topics[0].name}的歌诀。", fit="partial", is_final=True)
+    draft = lay_out_verse(found)
     if not any(drafts):
         return draft
     # Beside the set that was asked for, only its own verse is wanted.
