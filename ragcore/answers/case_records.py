@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ..knowledge.case_records import Case
 from ..knowledge.stretches import size
 from ..question.remedies import herbs_in
@@ -16,6 +18,10 @@ _MOST_CASES, _ROOM = 3, 600
 _SAME_STORY, _NEARLY = 0.22, 0.8
 _CLEAR, _HALF_THE_TOPICS, _LONGEST_PART = 0.3, 0.5, 18
 _ONLY_A_VERB = regex("[不未消发解涣走即自渐][散饮]$")
+# A treatment that is denied, or is another doctor's, and the words after one that failed.
+_NOT_HIS = regex("^[非不未勿莫误]|^(?:[前他诸众某]?医者?|[前曾屡迭历])(?:[用投与以服进]|治以)|不[可宜敢][用与投服]")
+_FAILED = regex("[^。]{0,12}(?:不见?效|[无罔]效|不应|[益愈转更反][甚剧]|随止随发)")
+_AFTER_IT = 20
 
 
 def lay_out_cases(cases: Sequence[Case], subject: str, is_told: bool) -> Draft:
@@ -50,16 +56,24 @@ def _claim(case: Case) -> Claim:
     formulas = [fold(given)[start:end] for start, end in formula_spans(fold(given))]
     # 抱怀不散 only looks like a formula.
     is_named = herbs_in(given) or any(not _ONLY_A_VERB.search(name) for name in formulas)
+    heading = " · ".join(filter(None, [record.physician, *passage.section[-1:], record.patient]))
+    claim = Claim(quoted(case.stretches, speaker=record.physician), heading=heading)
+    if is_named and _is_not_the_cure(case):
+        # Nor is what followed it the end of the case.
+        return claim
     parts = [f"处治：{given}"] if is_named else []
     outcome = _short(case, record.outcome)
     # 此妇愈后 only leads to something else, and a treatment's own sentence may already tell how it ended.
     # That no ending was read does not show that the record has none, so nothing is said of it.
     if record.outcome[1] and not (outcome.endswith("后") or (is_named and outcome in given)):
         parts.append(f"结果：{outcome}")
-    heading = " · ".join(filter(None, [record.physician, *passage.section[-1:], record.patient]))
-    return Claim(
-        quoted(case.stretches, speaker=record.physician), heading=heading, remarks=("；".join(parts),) * bool(parts)
-    )
+    return replace(claim, remarks=("；".join(parts),) * bool(parts))
+
+
+def _is_not_the_cure(case: Case) -> bool:
+    start, end = case.record.prescription
+    given, after = fold(case.part((start, end))).strip(), fold(case.part((end, end + _AFTER_IT)))
+    return bool(_NOT_HIS.search(given) or _FAILED.match(after))
 
 
 def _short(case: Case, span: Span) -> str:

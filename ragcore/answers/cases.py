@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..knowledge.cases.case import Case
 from ..knowledge.cases.matching import SURE, Match, Matching
 from ..knowledge.cases.sequels import LikeCase
-from ..lexicon.findings import everyday_name
+from ..lexicon.findings import everyday_name, read_findings
 from ..lexicon.vocabulary import vocabulary
 from ..notes import Note
+from ..text import key
 from .credit import listed, quoted
 from .draft import CitedMatch, Claim, Draft, Fit, Quote
 
@@ -96,7 +97,7 @@ def _claims(case: Case, matches: Sequence[Match], words: Words) -> Iterator[Clai
             {"与原文相符": words.of(quoted_too), "与今说相符": words.of(today)},
             {
                 "相反": words.of(_opposed(case, match)),
-                "原文另有": words.of(case.lacking(match.clause.findings), _MOST_LISTED) if case.present else "",
+                "原文另有": words.of(_also_quoted(case, match), _MOST_LISTED) if case.present else "",
                 f"区别于{rival.formula}": words.of(apart, _MOST_LISTED - 1) if match.picture else "",
             },
         )
@@ -106,6 +107,16 @@ def _claims(case: Case, matches: Sequence[Match], words: Words) -> Iterator[Clai
             heading=f"{number} {title(match, words.is_learned)}",
             remarks=tuple(filter(None, remarks)),
         )
+
+
+def _also_quoted(case: Case, match: Match) -> list[str]:
+    """Only the signs that a reader can see there, by name or by its telling character (渴). Others were inferred."""
+    text = key(match.clause.whole_sentences)
+    return [
+        name
+        for name in case.lacking(match.clause.findings)
+        if name in text or any(letter in text and name in read_findings(letter).present for letter in name)
+    ]
 
 
 def title(match: Match, with_partners: bool = False) -> str:

@@ -34,6 +34,8 @@ _CROSS_REFERENCE = regex(r"见.{0,6}[卷门条类阵。)]|方见|方在")
 _BARE_NAME = regex(r"\w{1,8}[汤丸散饮丹煎]。")
 _SENTENCE_END = regex("[。.]")
 _PRESCRIBED_LAST = regex(r"[宜用]\w{2,8}[汤丸散饮丹煎][。.]$|主之[。.]$")
+# What follows a formula's name where it was tried in vain. 若不效 and 不效者 only say what to try next.
+_IN_VAIN = regex("[^。.;若如宜]{0,14}(?:不见?效|[无罔]效|不验)(?![者则])")
 _PRESCRIBES = regex("[治宜用主与服]|[者,][^,。]{2,9}[汤丸散饮丹煎]")
 
 
@@ -56,6 +58,12 @@ class Clause(NamedTuple):
             return False
         before, _, after = self.passage.text.partition(self.text)
         return before.endswith("。") and bool(_BARE_NAME.match(after))
+
+    @property
+    def tells_of_failure(self) -> bool:
+        """Whether it names the formula only to say that it did not work."""
+        _, named, after = fold(self.text).rpartition(name_stem(self.formula))
+        return bool(named and _IN_VAIN.match(after))
 
     @property
     def whole_sentences(self) -> str:
@@ -96,9 +104,9 @@ def closest_clauses(
     formula: str, case: Case, usage: Findings, snapshot: Snapshot, books: Sequence[Book] = ()
 ) -> Iterator[Clause]:
     """Best first. `usage` is today's picture of it, which tells the formula that is meant from a namesake."""
-    if not books and snapshot.standard is not snapshot:
-        yield from _closest(formula, case, usage, snapshot.standard, books)
-    yield from _closest(formula, case, usage, snapshot, books)
+    shelves = (snapshot.standard, snapshot) if not books and snapshot.standard is not snapshot else (snapshot,)
+    for shelf in shelves:
+        yield from (clause for clause in _closest(formula, case, usage, shelf, books) if not clause.tells_of_failure)
 
 
 def _closest(formula: str, case: Case, usage: Findings, snapshot: Snapshot, books: Sequence[Book]) -> Iterator[Clause]:

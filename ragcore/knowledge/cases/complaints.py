@@ -195,6 +195,8 @@ class _Search:
         found = [i for i in self._snapshot.facts_in(Indication, rows) if i.role == "prescribed" and not i.of_points]
         by_formula = defaultdict(list)
         for clause in clauses_of(found, self._snapshot):
+            if clause.tells_of_failure:
+                continue
             is_usable = aboutness(clause, self._topic) >= _ON_TOPIC and not self._is_unusable(clause)
             if is_usable and not is_of_a_namesake(clause, usual_name(clause.formula), self._snapshot):
                 by_formula[clause.formula].append(clause)

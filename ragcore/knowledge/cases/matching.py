@@ -185,7 +185,7 @@ def _clauses(ranked: Ranked, case: Case, snapshot: Snapshot, books: Sequence[Boo
     closest = closest_clauses(ranked.best.formula, case, source.findings, snapshot, books)
     if isinstance(source, Picture) or snapshot.book_at(source.row).supplementary:
         return closest
-    return chain(clauses_of([source], snapshot), closest)
+    return chain((clause for clause in clauses_of([source], snapshot) if not clause.tells_of_failure), closest)
 
 
 def _deciding(case: Case, ranking: Sequence[Ranked]) -> tuple[str, ...]:

@@ -57,9 +57,13 @@ def disagreements(shown: Witness, lineage: Lineage) -> list[Disagreement]:
     readings: dict[tuple[str, str | None], list[Book]] = defaultdict(list)
     for copy in faithful_copies(shown, lineage):
         theirs = doses_of(copy.recipe)
+        # 虫 is what is left of 䗪虫, so such a list does not show which drugs it has or lacks.
+        has_lost_a_character = any(len(herb) == 1 or "□" in herb for herb in mine.keys() ^ theirs.keys())
         for herb in dict.fromkeys([*mine, *theirs]):
             if herb in mine and herb in theirs:
                 differs = bool(mine[herb] and theirs[herb]) and not same_dose(mine[herb], theirs[herb])
+            elif has_lost_a_character:
+                continue
             else:
                 differs = not core([herb]) <= core(mine) & core(theirs) and herb not in ("生姜", "大枣")
             # Only a list that is counted (右四味) shows that a drug is absent, and was not lost or misread.
