@@ -14,6 +14,7 @@ from ..lexicon.physicians import physician
 from ..notes import Note
 from ..regex import regex
 from ..text import simplify
+from ..text.references import volume_numbers
 from .answer import Answer
 from .credit import listed, quoted, titled
 from .draft import Claim, Draft, Row, Table
@@ -71,8 +72,12 @@ def _size(facts: BookFacts) -> str:
 
 
 def _volumes(facts: BookFacts) -> str:
-    """A transcription may have lost a volume's heading, so the first and the last are named beside the count."""
+    """A transcription may have lost a volume's heading, and then a count of the headings is not that of the volumes."""
     volumes = [part.title for part in facts.parts if _VOLUME.fullmatch(part.title)]
+    numbers = [number for title in volumes for place in volume_numbers(title) for number in place.numbers]
+    is_numbered = len(numbers) == len(volumes) > 1 and not any(part in "".join(volumes) for part in "上中下")
+    if is_numbered and numbers[-1] - numbers[0] + 1 != len(volumes):
+        return f"，卷次从{volumes[0]}到{volumes[-1]}（录入本的卷标题有缺漏或重复）"
     return f"，其中列出 {len(volumes)} 卷（{volumes[0]}至{volumes[-1]}）" if len(volumes) > 1 else ""
 
 

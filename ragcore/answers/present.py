@@ -13,6 +13,7 @@ from ..question.intent import Intent, Kind
 from ..safety.proportion import everyday_complaint
 from ..store import Snapshot
 from ..text import is_traditional, key, printable, simplify
+from .absent_book import with_absent_book
 from .answer import Answer, Block, Citation
 from .cautions import for_the_screen, made_safe, safety_remarks, warnings
 from .draft import CitedMatch, CitedRecipe, Claim, Draft, Quote, Row, Table
@@ -29,7 +30,7 @@ def shown(text: str, passage: Passage, traditional_reader: bool) -> str:
 
 
 def present(draft: Draft, intent: Intent, snapshot: Snapshot) -> Answer:
-    draft = made_safe(draft, intent, snapshot)
+    draft = with_absent_book(made_safe(draft, intent, snapshot), intent, snapshot)
     sheet = _Sheet(is_traditional(intent.question))
     summary = sheet.own_words(draft.summary)
     sheet.blocks += (Block("warning", warning) for warning in warnings(draft, intent, snapshot))

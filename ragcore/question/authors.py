@@ -19,6 +19,11 @@ _JUDGES, _BESIDE = regex("[对看批评驳议赞称]|认为|同意|形容|纠正
 _IN_A_VERSE = (Kind.POINTS, Kind.TREATMENT, Kind.GENERAL, Kind.INDICATION)
 # Years are approximate, so a book may quote a man who is dated a little after it.
 LEEWAY = 20
+# All that is left of "what is this book about" without the title.
+OVERVIEW = regex(
+    "(?:请问)?(?:这[本部]书|一书)?的?(?:主要|大致|大概)?"
+    "(?:是?(?:讲|写|说|讲述|论述)的?[是了]?些?(?:什么|啥)(?:内容|的)?|内容(?:是什么|有哪些|简介)?|简介|是一?[本部]什么样?的?书)呢?$"
+)
 
 
 def judged_in(question: str) -> list[Physician]:
@@ -42,6 +47,8 @@ def where_to_look(
     if kind == Kind.CASE_RECORD and books and all(book.is_canon for book in books):
         # The canon tells no cases.
         kind = Kind.TREATMENT
+    if books and not (sections or references.clauses) and OVERVIEW.fullmatch(key(references.rest)):
+        kind, topics = Kind.BOOK, []
     is_of_a_title = missing or any(key(book.title) in key(sentence.question) for book in books)
     if kind == Kind.HISTORY and is_of_a_title and not has_a_history(sentence.text, topics):
         kind = Kind.BOOK

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ...answers.draft import Draft
 from ...answers.summaries import explain_terms
+from ...question.authors import OVERVIEW
 from ...question.intent import Intent, Kind, Scope
 from ...regex import regex
 from ...safety.asker import is_own_complaint, means_to_act
@@ -85,6 +86,8 @@ def _stands_by_itself(draft: Draft, intent: Intent) -> bool:
 
 def _asks_only_the_catalog(intent: Intent) -> bool:
     """Who wrote a book, when, and in what volumes: passages that share these words would only pad the answer."""
+    if not intent.topics and OVERVIEW.search(key(intent.question)):
+        return True
     asked = " ".join(intent.phrases)
     return bool(_OF_THE_CATALOG.search(asked)) and all(len(w) < 2 for w in _OF_THE_CATALOG.sub(" ", asked).split())
 

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from ....lexicon import lexicon
-from ....lexicon.entries import DATA
+from ....lexicon.known_works import known_works
 from ....lexicon.matcher import Terms
 from ....lexicon.physicians import physicians
 from ....safety.wordlists import whole_words, words
@@ -31,8 +31,7 @@ def without_the_known(text: str) -> str:
 
 @cache
 def _known() -> Terms[None]:
-    lines = (DATA / "known_works.txt").read_text("utf-8").splitlines()
-    names = [name for line in lines if not line.startswith("#") for name in line.replace(":", " ").split()]
+    names = [name for authors, titles in known_works() for name in (*authors, *titles)]
     names += [name for physician in physicians().values() for name in physician.names]
     names += [name for short, titles in lexicon().book_names.items() for name in (short, *titles)]
     names += table()["sources"]["physicians"].split()
