@@ -69,3 +69,8 @@ def test_a_note_does_not_deny_the_passages_found_beside_it(full):
 
 def test_what_a_drug_must_not_go_with_is_a_caution(full):
     assert "甘遂" in "".join(citation.quote for citation in full.ask("甘草不能和哪些药一起用").citations)
+
+
+def test_a_plain_complaint_needs_no_search_beside_its_kinds(full):
+    answer = full.ask("咳嗽怎么办")
+    assert answer.table and "searchClassicChunks" not in [entry.get("tool") for entry in answer.trace]

@@ -76,7 +76,7 @@ def _stands_by_itself(draft: Draft, intent: Intent) -> bool:
     if intent.kind in _OPEN_KINDS:
         return False
     # An old disease name with no table of kinds (悬饮) has its formula somewhere in the canon.
-    lacks_a_cure = intent.kind == Kind.TREATMENT and not draft.matches and not intent.everyday
+    lacks_a_cure = intent.kind == Kind.TREATMENT and not (draft.table or draft.matches or intent.everyday)
     is_plain = intent.sureness >= _SURE_OF_THE_KIND and draft.fit == "direct" and not lacks_a_cure
     is_matched = bool(draft.matches) and intent.kind == Kind.CASE and draft.fit != "related"
     # 骨碎补如何炮制 says no more than the heading that the tool has put first.
