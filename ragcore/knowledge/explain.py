@@ -27,6 +27,7 @@ _USES_READ = 60
 # A longer sentence is a poor example of a word.
 _READABLE = 70
 # How the books define a word.
+_NEVER_BY_CHANCE = 6
 _DEFINITIONS = ("名曰{}", "命曰{}", "名为{}", "谓之{}", "是谓{}", "此为{}", "{}之为病", "{}者", "{}之状")
 
 
@@ -126,8 +127,8 @@ def uses_of(word: str, snapshot: Snapshot, books: Sequence[Book] = ()) -> list[S
         forms = (form.format(wanted) for form in _DEFINITIONS)
         definition = next((form for form in forms if form in passage.key), None)
         source = _around(passage, passage.text, passage.key.index(definition or wanted), len(definition or wanted))
-        # A key has no punctuation, so the word may have been made of the ends of two phrases.
-        if any(wanted in key(phrase) for phrase in re.split(r"\W", source.text)):
+        # A key has no punctuation, so a short word may have been made of the ends of two phrases.
+        if len(wanted) >= _NEVER_BY_CHANCE or any(wanted in key(phrase) for phrase in re.split(r"\W", source.text)):
             (defining if definition else using).append(source)
     return sorted([*defining, *using], key=_awkwardness)
 

@@ -116,3 +116,7 @@ def test_two_things_together_get_a_no_a_yes_or_silence(write, one, other, verdic
 def test_a_season_reaches_the_books_advice(full):
     answer = full.ask("三伏天要注意什么")
     assert answer.summary.startswith("三伏属夏季") and answer.citations[0].quote.startswith("夏三月")
+
+
+def test_a_saying_is_found_across_an_editions_comma(full):
+    assert full.ask("胃不和则卧不安是什么意思").citations[0].passage.book.title == "素问"
